@@ -1,0 +1,75 @@
+// The functions that kernels call and each target lowers. They take scalars and pointers only.
+// Kernel images store these calls: add to the list freely, but never change a meaning or a number.
+//
+// Dimensions count from the fastest-varying one, the reverse of SYCL's order.
+#pragma once
+
+#include <stdint.h> // NOLINT(modernize-deprecated-headers): the device library is freestanding
+
+namespace falx {
+
+struct kernel_handle;
+
+enum class atomic_operation : uint32_t { load, store, exchange, add, bit_and, bit_or, bit_xor, min, max };
+enum class atomic_type : uint32_t { i32, u32, i64, u64, f32, f64 };
+enum class atomic_order : uint32_t { relaxed, acquire, release, acq_rel, seq_cst };
+enum class atomic_scope : uint32_t { work_item, sub_group, work_group, device, system };
+
+// No device has larger work-groups.
+inline constexpr uint32_t largest_group = 2048;
+
+using item_function = void(void *context, uint64_t x, uint64_t y, uint64_t z);
+
+} // namespace falx
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// Folded at compile time. Call it directly in the condition, so that the other branch is pruned at -O0 too.
+bool __falx_on_device() noexcept;
+// Host only: the frontend replaces this call with the handle of the kernel that starts at `entry`.
+const falx::kernel_handle *__falx_kernel(void (*entry)()) noexcept;
+
+uint64_t __falx_global_id(uint32_t dimension) noexcept; // without the offset
+uint64_t __falx_global_size(uint32_t dimension) noexcept;
+uint64_t __falx_global_offset(uint32_t dimension) noexcept;
+uint64_t __falx_group_id(uint32_t dimension) noexcept;
+uint64_t __falx_group_count(uint32_t dimension) noexcept;
+uint32_t __falx_local_id(uint32_t dimension) noexcept;
+uint32_t __falx_group_size(uint32_t dimension) noexcept;
+uint32_t __falx_local_linear_id() noexcept;
+uint32_t __falx_sub_group_capacity() noexcept; // sub-groups are consecutive runs of this many linear ids
+
+// In a range kernel, calls `body` for this work-item's share of the range. The calls are independent.
+void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *context) noexcept;
+
+// Whether a work-group's items take turns on one thread, where a loop beats a tree of shuffles.
+bool __falx_group_is_one_thread() noexcept;
+void __falx_group_barrier() noexcept;
+void __falx_sub_group_barrier() noexcept;
+// The value that lane `source` passes; unspecified if the sub-group has no such lane.
+uint32_t __falx_shuffle(uint32_t value, uint32_t source) noexcept;
+// One bit for each lane of the sub-group.
+uint64_t __falx_ballot(bool predicate) noexcept;
+
+// The work-group's block for local accessors.
+void *__falx_local_memory() noexcept;
+// Local memory that belongs to the call site. Both arguments are constants.
+void *__falx_static_local_memory(uint64_t bytes, uint64_t alignment) noexcept;
+// The launch's `reduction_scratch`.
+void *__falx_reduction_scratch() noexcept;
+
+// Values travel as their bits, zero-extended. `operation` and `type` are constants. Both return the old
+// value.
+uint64_t __falx_atomic(falx::atomic_operation operation, falx::atomic_type type, void *address,
+                       uint64_t operand, falx::atomic_order order, falx::atomic_scope scope) noexcept;
+uint64_t __falx_atomic_compare_exchange(falx::atomic_type type, void *address, uint64_t expected,
+                                        uint64_t desired, falx::atomic_order order,
+                                        falx::atomic_scope scope) noexcept;
+void __falx_fence(falx::atomic_order order, falx::atomic_scope scope) noexcept;
+
+// The C library's math functions are builtins too. These are the ones that it lacks and hardware has.
+float __falx_rsqrtf(float x) noexcept;
+double __falx_rsqrt(double x) noexcept;
+}
+#pragma GCC visibility pop

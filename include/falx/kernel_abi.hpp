@@ -1,0 +1,64 @@
+// The memory layouts that compiled programs share with the runtime. `image_version` covers all of them.
+#pragma once
+
+#include <stdint.h> // NOLINT(modernize-deprecated-headers): the device library is freestanding
+
+namespace falx {
+
+// Rises when a builtin, a layout in this file or the image format changes.
+inline constexpr uint32_t image_version = 1;
+
+// The frontend emits one of these for each translation unit that has device code.
+struct image_handle {
+  const void *bytes;
+  uint64_t size;
+  void *runtime_state;
+};
+
+struct kernel_handle {
+  image_handle *image;
+  uint64_t index;
+};
+
+// How a kernel's work-items find their work.
+enum class launch_kind : uint8_t { single_task, range, nd_range };
+
+// What a kernel knows about its launch, fastest dimension first. The functor follows it in the argument
+// block. All fields are 8-byte words, the unit in which specialisation folds arguments into code.
+struct launch_block {
+  uint64_t group_size[3];
+  uint64_t group_base[3]; // first group of this piece, when a launch exceeds the hardware's grid
+  uint64_t global_offset[3];
+  uint64_t ids_fit_in_int;    // every global id is below 2^31
+  uint64_t grid_covers_range; // range kernels: no work-item has more than one index to visit
+  uint64_t global_size[3];
+  uint64_t group_count[3];
+  uint64_t items_per_group; // range kernels on the CPU: the length of a group's run of linear indices
+  void *scratch;
+};
+
+constexpr uint64_t functor_offset(uint64_t alignment) {
+  return (sizeof(launch_block) + alignment - 1) / alignment * alignment;
+}
+
+inline constexpr uint64_t local_memory_alignment = 256;
+
+// The start of every accessor. Kernels see `location` alone, which the runtime sets in a byte copy of the
+// functor. A local accessor's extents follow it, as one word a dimension.
+struct accessor_slot {
+  union {
+    void *address;         // buffer accessor: its first element
+    uint64_t local_offset; // local accessor: from __falx_local_memory()
+  } location;
+  void *host_state;
+};
+
+// Where the work-groups of a reduction meet. It is zero before a launch, and the kernel leaves it so.
+// The partial results follow it, `slot_count` of each.
+struct alignas(256) reduction_scratch {
+  static constexpr uint32_t slot_count = 2048;
+  uint64_t groups_done;
+  uint32_t slot_state[slot_count];
+};
+
+} // namespace falx

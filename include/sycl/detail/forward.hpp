@@ -1,0 +1,37 @@
+// Declarations of the classes that refer to each other, with their default template arguments.
+#pragma once
+
+#include <sycl/access.hpp>
+
+#include <memory>
+#include <type_traits>
+
+FALX_BEGIN_NAMESPACE
+
+class context;
+class device;
+class event;
+class handler;
+class platform;
+class queue;
+
+template <int Dimensions = 1> class id;
+template <int Dimensions = 1> class range;
+template <int Dimensions = 1, bool WithOffset = true> class item;
+
+template <class T> using buffer_allocator = std::allocator<T>;
+template <class T, int Dimensions = 1, class Allocator = buffer_allocator<std::remove_const_t<T>>>
+class buffer;
+
+namespace detail {
+template <class T>
+inline constexpr access_mode default_mode = std::is_const_v<T> ? access_mode::read : access_mode::read_write;
+} // namespace detail
+
+template <class T, int Dimensions = 1, access_mode Mode = detail::default_mode<T>,
+          target Target = target::device, access::placeholder Placeholder = access::placeholder::false_t>
+class accessor;
+template <class T, int Dimensions = 1, access_mode Mode = detail::default_mode<T>> class host_accessor;
+template <class T, int Dimensions = 1> class local_accessor;
+
+FALX_END_NAMESPACE

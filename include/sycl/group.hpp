@@ -1,0 +1,64 @@
+// The work-group of the running work-item.
+#pragma once
+
+#include <sycl/detail/internals.hpp>
+#include <sycl/id.hpp>
+#include <sycl/memory_model.hpp>
+
+FALX_BEGIN_NAMESPACE
+
+template <int Dimensions = 1> class group {
+public:
+  using id_type = id<Dimensions>;
+  using range_type = range<Dimensions>;
+  using linear_id_type = std::size_t;
+  static constexpr int dimensions = Dimensions;
+  static constexpr memory_scope fence_scope = memory_scope::work_group;
+
+  id_type get_group_id() const noexcept { return FALX_FROM_BUILTIN(id_type, __falx_group_id); }
+  id_type get_local_id() const noexcept { return FALX_FROM_BUILTIN(id_type, __falx_local_id); }
+  range_type get_local_range() const noexcept { return FALX_FROM_BUILTIN(range_type, __falx_group_size); }
+  range_type get_group_range() const noexcept { return FALX_FROM_BUILTIN(range_type, __falx_group_count); }
+  range_type get_max_local_range() const noexcept { return get_local_range(); }
+
+  std::size_t get_group_id(int dimension) const noexcept {
+    return __falx_group_id(Dimensions - 1 - dimension);
+  }
+  std::size_t get_local_id(int dimension) const noexcept {
+    return __falx_local_id(Dimensions - 1 - dimension);
+  }
+  std::size_t get_local_range(int dimension) const noexcept {
+    return __falx_group_size(Dimensions - 1 - dimension);
+  }
+  std::size_t get_group_range(int dimension) const noexcept {
+    return __falx_group_count(Dimensions - 1 - dimension);
+  }
+  std::size_t operator[](int dimension) const noexcept { return get_group_id(dimension); }
+
+  std::size_t get_group_linear_id() const noexcept {
+    return detail::linearize(get_group_id(), get_group_range());
+  }
+  std::size_t get_local_linear_id() const noexcept { return __falx_local_linear_id(); }
+  std::size_t get_group_linear_range() const noexcept { return get_group_range().size(); }
+  std::size_t get_local_linear_range() const noexcept { return get_local_range().size(); }
+  bool leader() const noexcept { return get_local_linear_id() == 0; }
+
+  // The spellings of SYCL 1.2.1.
+  id_type get_id() const noexcept { return get_group_id(); }
+  std::size_t get_id(int dimension) const noexcept { return get_group_id(dimension); }
+  std::size_t get_linear_id() const noexcept { return get_group_linear_id(); }
+
+  // A work-item can only ever see its own group.
+  friend bool operator==(const group &, const group &) noexcept { return true; }
+  friend bool operator!=(const group &, const group &) noexcept { return false; }
+
+private:
+  friend detail::internals;
+  explicit group() = default;
+};
+
+template <class T> struct is_group : std::false_type {};
+template <int Dimensions> struct is_group<group<Dimensions>> : std::true_type {};
+template <class T> inline constexpr bool is_group_v = is_group<T>::value;
+
+FALX_END_NAMESPACE

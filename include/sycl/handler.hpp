@@ -1,0 +1,117 @@
+// Builds one command: its dependencies, its accessors and its action.
+#pragma once
+
+#include <sycl/accessor.hpp>
+#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/event.hpp>
+
+FALX_BEGIN_NAMESPACE
+
+class handler {
+public:
+  handler(const handler &) = delete;
+  handler &operator=(const handler &) = delete;
+
+  void depends_on(detail::event_span events);
+  void require(const detail::accessor_handle &placeholder);
+
+  template <class Name = void, class Kernel> void single_task(const Kernel &kernel) {
+    launch<Name, falx::launch_kind::single_task>(nd_range<1>(1, 1), kernel);
+  }
+
+  // The last argument is the kernel; any before it are reductions.
+  template <class Name = void, class... Rest> void parallel_for(range<1> items, const Rest &...rest) {
+    launch_range<Name>(items, rest...);
+  }
+  template <class Name = void, class... Rest> void parallel_for(range<2> items, const Rest &...rest) {
+    launch_range<Name>(items, rest...);
+  }
+  template <class Name = void, class... Rest> void parallel_for(range<3> items, const Rest &...rest) {
+    launch_range<Name>(items, rest...);
+  }
+  template <class Name = void, int D, class... Rest>
+  void parallel_for(nd_range<D> items, const Rest &...rest) {
+    launch<Name, falx::launch_kind::nd_range>(items, rest...);
+  }
+
+  template <class Task> void host_task(Task &&task) {
+    if constexpr (std::is_copy_constructible_v<std::decay_t<Task>>)
+      set_host_task(std::forward<Task>(task));
+    else
+      set_host_task([owner = std::make_shared<std::decay_t<Task>>(std::forward<Task>(task))] { (*owner)(); });
+  }
+
+  void memcpy(void *to, const void *from, std::size_t bytes);
+  template <class T> void copy(const T *from, T *to, std::size_t count) {
+    memcpy(to, from, count * sizeof(T));
+  }
+  void memset(void *to, int value, std::size_t bytes) { fill(to, static_cast<unsigned char>(value), bytes); }
+  template <class T> void fill(void *to, const T &pattern, std::size_t count) {
+    fill_memory(to, &pattern, sizeof(T), count);
+  }
+  void prefetch(const void *memory, std::size_t bytes);
+  void mem_advise(const void *memory, std::size_t bytes, int advice);
+
+  void copy(const detail::accessor_handle &from, void *to) { copy_out(from, to, nullptr); }
+  void copy(const void *from, const detail::accessor_handle &to) { copy_in(from, to, nullptr); }
+  template <class T> void copy(const detail::accessor_handle &from, std::shared_ptr<T> to) {
+    copy_out(from, to.get(), to);
+  }
+  template <class T> void copy(std::shared_ptr<T> from, const detail::accessor_handle &to) {
+    copy_in(from.get(), to, from);
+  }
+  void copy(const detail::accessor_handle &from, const detail::accessor_handle &to);
+  void update_host(const detail::accessor_handle &source);
+  template <class T, int D, access_mode M, target Target, access::placeholder P>
+  void fill(const accessor<T, D, M, Target, P> &to, const detail::non_deduced<T> &value) {
+    fill_accessor(to, &value);
+  }
+
+private:
+  friend detail::internals;
+  explicit handler(void *state) : state_(state) {}
+
+  template <class Name, int D, class... Rest> void launch_range(range<D> items, const Rest &...rest) {
+    launch<Name, falx::launch_kind::range>(nd_range<D>(items, items), rest...);
+  }
+  template <class Name, int D, class Kernel>
+  void launch_range(range<D> items, const id<D> &offset, const Kernel &kernel) {
+    launch<Name, falx::launch_kind::range>(nd_range<D>(items, items, offset), kernel);
+  }
+
+  template <class Name, falx::launch_kind Kind, int D, class First, class... Rest>
+  void launch(const nd_range<D> &items, const First &first, const Rest &...rest) {
+    if constexpr (sizeof...(Rest) == 0) {
+      launch_functor<Name, First, Kind>(items, first, 0);
+    } else {
+      using functor = detail::reducing_kernel<First, Rest...>;
+      launch_functor<Name, typename functor::user_kernel, Kind>(items, functor(first, rest...),
+                                                                functor::scratch_bytes);
+    }
+  }
+
+  template <class Name, class UserKernel, falx::launch_kind Kind, int D, class Functor>
+  void launch_functor(const nd_range<D> &items, const Functor &functor, std::size_t reduction_bytes) {
+    static_assert(std::is_class_v<UserKernel>, "a kernel is a lambda or a function object, not a function");
+    detail::kernel_call call{__falx_kernel(reinterpret_cast<void (*)()>(
+                                 &detail::kernel_entry<Name, UserKernel, Kind, D, Functor>)),
+                             std::addressof(functor), Kind, D, reduction_bytes};
+    for (int d = 0; d < D; ++d) {
+      call.global_size[D - 1 - d] = items.get_global_range()[d];
+      call.group_size[D - 1 - d] = items.get_local_range()[d];
+      call.global_offset[D - 1 - d] = items.get_offset()[d];
+    }
+    set_kernel(call);
+  }
+
+  void set_kernel(const detail::kernel_call &call);
+  void set_host_task(std::function<void()> task);
+  void fill_memory(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count);
+  void fill_accessor(const detail::accessor_handle &to, const void *element);
+  void copy_out(const detail::accessor_handle &from, void *to, std::shared_ptr<const void> owner);
+  void copy_in(const void *from, const detail::accessor_handle &to, std::shared_ptr<const void> owner);
+
+  void *state_;
+};
+
+FALX_END_NAMESPACE

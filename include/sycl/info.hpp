@@ -1,0 +1,113 @@
+// The information descriptors. Each list is the one table from which its queries derive.
+#pragma once
+
+#include <sycl/aspect.hpp>
+#include <sycl/memory_model.hpp>
+#include <sycl/range.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+FALX_BEGIN_NAMESPACE
+
+namespace info {
+
+enum class device_type { cpu, gpu, accelerator, custom, automatic, host, all };
+enum class partition_property {
+  no_partition,
+  partition_equally,
+  partition_by_counts,
+  partition_by_affinity_domain
+};
+enum class partition_affinity_domain {
+  not_applicable,
+  numa,
+  L4_cache,
+  L3_cache,
+  L2_cache,
+  L1_cache,
+  next_partitionable
+};
+enum class local_mem_type { none, local, global };
+enum class fp_config {
+  denorm,
+  inf_nan,
+  round_to_nearest,
+  round_to_zero,
+  round_to_inf,
+  fma,
+  correctly_rounded_divide_sqrt,
+  soft_float
+};
+enum class global_mem_cache_type { none, read_only, read_write };
+enum class execution_capability { exec_kernel, exec_native_kernel };
+enum class event_command_status { submitted, running, complete };
+
+// clang-format off
+#define FALX_PLATFORM_INFO(X) \
+  X(name, std::string) X(vendor, std::string) X(version, std::string) X(profile, std::string) \
+  X(extensions, std::vector<std::string>)
+
+#define FALX_MEMORY_MODEL_INFO(X) \
+  X(atomic_memory_order_capabilities, std::vector<sycl::memory_order>) \
+  X(atomic_fence_order_capabilities, std::vector<sycl::memory_order>) \
+  X(atomic_memory_scope_capabilities, std::vector<sycl::memory_scope>) \
+  X(atomic_fence_scope_capabilities, std::vector<sycl::memory_scope>)
+
+#define FALX_VECTOR_WIDTH_INFO(X, kind) \
+  X(kind##_vector_width_char, std::uint32_t) X(kind##_vector_width_short, std::uint32_t) \
+  X(kind##_vector_width_int, std::uint32_t) X(kind##_vector_width_long, std::uint32_t) \
+  X(kind##_vector_width_long_long, std::uint32_t) X(kind##_vector_width_float, std::uint32_t) \
+  X(kind##_vector_width_double, std::uint32_t) X(kind##_vector_width_half, std::uint32_t)
+
+#define FALX_DEVICE_INFO(X) \
+  X(name, std::string) X(vendor, std::string) X(vendor_id, std::uint32_t) X(version, std::string) \
+  X(driver_version, std::string) X(backend_version, std::string) X(profile, std::string) \
+  X(device_type, sycl::info::device_type) X(platform, sycl::platform) X(is_available, bool) \
+  X(aspects, std::vector<sycl::aspect>) X(extensions, std::vector<std::string>) \
+  X(max_compute_units, std::uint32_t) X(max_clock_frequency, std::uint32_t) \
+  X(max_work_item_dimensions, std::uint32_t) X(max_work_group_size, std::size_t) \
+  X(max_num_sub_groups, std::uint32_t) X(sub_group_sizes, std::vector<std::size_t>) \
+  FALX_VECTOR_WIDTH_INFO(X, preferred) FALX_VECTOR_WIDTH_INFO(X, native) \
+  X(half_fp_config, std::vector<sycl::info::fp_config>) X(single_fp_config, std::vector<sycl::info::fp_config>) \
+  X(double_fp_config, std::vector<sycl::info::fp_config>) \
+  X(address_bits, std::uint32_t) X(is_endian_little, bool) X(global_mem_size, std::uint64_t) \
+  X(max_mem_alloc_size, std::uint64_t) X(mem_base_addr_align, std::uint32_t) \
+  X(global_mem_cache_type, sycl::info::global_mem_cache_type) X(global_mem_cache_line_size, std::uint32_t) \
+  X(global_mem_cache_size, std::uint64_t) X(local_mem_type, sycl::info::local_mem_type) \
+  X(local_mem_size, std::uint64_t) X(max_constant_buffer_size, std::uint64_t) X(max_constant_args, std::uint32_t) \
+  X(max_parameter_size, std::size_t) X(error_correction_support, bool) X(host_unified_memory, bool) \
+  FALX_MEMORY_MODEL_INFO(X) \
+  X(image_support, bool) X(max_read_image_args, std::uint32_t) X(max_write_image_args, std::uint32_t) \
+  X(image2d_max_width, std::size_t) X(image2d_max_height, std::size_t) X(image3d_max_width, std::size_t) \
+  X(image3d_max_height, std::size_t) X(image3d_max_depth, std::size_t) X(image_max_buffer_size, std::size_t) \
+  X(max_samplers, std::uint32_t) \
+  X(queue_profiling, bool) X(profiling_timer_resolution, std::size_t) X(is_compiler_available, bool) \
+  X(is_linker_available, bool) X(built_in_kernels, std::vector<std::string>)
+
+#define FALX_CONTEXT_INFO(X) \
+  X(platform, sycl::platform) X(devices, std::vector<sycl::device>) FALX_MEMORY_MODEL_INFO(X)
+#define FALX_QUEUE_INFO(X) X(context, sycl::context) X(device, sycl::device)
+#define FALX_EVENT_INFO(X) X(command_execution_status, sycl::info::event_command_status)
+#define FALX_PROFILING_INFO(X) \
+  X(command_submit, std::uint64_t) X(command_start, std::uint64_t) X(command_end, std::uint64_t)
+
+#define FALX_DESCRIPTOR(name, type) struct name { using return_type = type; };
+namespace platform { FALX_PLATFORM_INFO(FALX_DESCRIPTOR) }
+namespace context { FALX_CONTEXT_INFO(FALX_DESCRIPTOR) }
+namespace queue { FALX_QUEUE_INFO(FALX_DESCRIPTOR) }
+namespace event { FALX_EVENT_INFO(FALX_DESCRIPTOR) }
+namespace event_profiling { FALX_PROFILING_INFO(FALX_DESCRIPTOR) }
+// clang-format on
+
+namespace device {
+FALX_DEVICE_INFO(FALX_DESCRIPTOR)
+template <int Dimensions = 3> struct max_work_item_sizes {
+  using return_type = range<Dimensions>;
+};
+} // namespace device
+
+} // namespace info
+
+FALX_END_NAMESPACE

@@ -1,0 +1,110 @@
+// Submits commands to one device.
+#pragma once
+
+#include <sycl/context.hpp>
+#include <sycl/handler.hpp>
+
+FALX_BEGIN_NAMESPACE
+
+namespace property::queue {
+struct in_order : detail::property_tag<detail::property_key::in_order> {};
+struct enable_profiling : detail::property_tag<detail::property_key::enable_profiling> {};
+} // namespace property::queue
+
+class queue : public detail::handle<queue>, public detail::with_properties<queue> {
+  using events = detail::event_span;
+  template <class T> static constexpr bool is_events = std::is_convertible_v<const T &, events>;
+
+public:
+  explicit queue(const property_list &properties = {});
+  explicit queue(const async_handler &on_error, const property_list &properties = {});
+  explicit queue(const device &target, const property_list &properties = {});
+  explicit queue(const device &target, const async_handler &on_error, const property_list &properties = {});
+  explicit queue(const context &owner, const device &target, const property_list &properties = {});
+  explicit queue(const context &owner, const device &target, const async_handler &on_error,
+                 const property_list &properties = {});
+
+  template <class Selector, FALX_REQUIRES(detail::is_selector<Selector>)>
+  explicit queue(const Selector &selector, const property_list &properties = {})
+      : queue(device(selector), properties) {}
+  template <class Selector, FALX_REQUIRES(detail::is_selector<Selector>)>
+  explicit queue(const Selector &selector, const async_handler &on_error,
+                 const property_list &properties = {})
+      : queue(device(selector), on_error, properties) {}
+  template <class Selector, FALX_REQUIRES(detail::is_selector<Selector>)>
+  explicit queue(const context &owner, const Selector &selector, const property_list &properties = {})
+      : queue(owner, select_in(owner, std::cref(selector)), properties) {}
+  template <class Selector, FALX_REQUIRES(detail::is_selector<Selector>)>
+  explicit queue(const context &owner, const Selector &selector, const async_handler &on_error,
+                 const property_list &properties = {})
+      : queue(owner, select_in(owner, std::cref(selector)), on_error, properties) {}
+
+  backend get_backend() const noexcept;
+  context get_context() const;
+  device get_device() const;
+  bool is_in_order() const;
+  template <class Descriptor> typename Descriptor::return_type get_info() const;
+
+  template <class CommandGroup> event submit(CommandGroup build) {
+    return submit_group(
+        [](void *function, handler &group) { (*static_cast<CommandGroup *>(function))(group); }, &build);
+  }
+
+  void wait();
+  void wait_and_throw();
+  void throw_asynchronous();
+
+  template <class Name = void, class Kernel> event single_task(const Kernel &kernel) {
+    return single_task<Name>({}, kernel);
+  }
+  template <class Name = void, class Kernel> event single_task(events after, const Kernel &kernel) {
+    return submit([&](handler &group) {
+      group.depends_on(after);
+      group.single_task<Name>(kernel);
+    });
+  }
+
+#define FALX_PARALLEL_FOR(space, ...)                                                                        \
+  template <__VA_ARGS__, class First, class... Rest, FALX_REQUIRES(!is_events<First>)>                       \
+  event parallel_for(space items, const First &first, const Rest &...rest) {                                 \
+    return parallel_for<Name>(items, events(), first, rest...);                                              \
+  }                                                                                                          \
+  template <__VA_ARGS__, class... Rest> event parallel_for(space items, events after, const Rest &...rest) { \
+    return submit([&](handler &group) {                                                                      \
+      group.depends_on(after);                                                                               \
+      group.parallel_for<Name>(items, rest...);                                                              \
+    });                                                                                                      \
+  }
+  FALX_PARALLEL_FOR(range<1>, class Name = void)
+  FALX_PARALLEL_FOR(range<2>, class Name = void)
+  FALX_PARALLEL_FOR(range<3>, class Name = void)
+  FALX_PARALLEL_FOR(nd_range<D>, class Name = void, int D)
+#undef FALX_PARALLEL_FOR
+
+  event memcpy(void *to, const void *from, std::size_t bytes, events after = {});
+  template <class T> event copy(const T *from, T *to, std::size_t count, events after = {}) {
+    return memcpy(to, from, count * sizeof(T), after);
+  }
+  event memset(void *to, int value, std::size_t bytes, events after = {});
+  template <class T> event fill(void *to, const T &pattern, std::size_t count, events after = {}) {
+    return submit([&](handler &group) {
+      group.depends_on(after);
+      group.fill(to, pattern, count);
+    });
+  }
+  event prefetch(const void *memory, std::size_t bytes, events after = {});
+  event mem_advise(const void *memory, std::size_t bytes, int advice, events after = {});
+
+private:
+  friend detail::internals;
+  const property_list &properties() const;
+  static device select_in(const context &owner, const std::function<int(const device &)> &selector);
+  event submit_group(void (*build)(void *function, handler &group), void *function);
+};
+
+template <> struct is_property_of<property::queue::in_order, queue> : std::true_type {};
+template <> struct is_property_of<property::queue::enable_profiling, queue> : std::true_type {};
+
+FALX_END_NAMESPACE
+
+template <> struct std::hash<sycl::queue> : sycl::detail::hash_by_state {};

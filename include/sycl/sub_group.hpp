@@ -1,0 +1,52 @@
+// The sub-group of the running work-item.
+#pragma once
+
+#include <sycl/group.hpp>
+
+#include <cstdint>
+
+FALX_BEGIN_NAMESPACE
+
+namespace detail {
+inline std::uint32_t work_group_size() {
+  return __falx_group_size(0) * __falx_group_size(1) * __falx_group_size(2);
+}
+} // namespace detail
+
+class sub_group {
+public:
+  using id_type = id<1>;
+  using range_type = range<1>;
+  using linear_id_type = std::uint32_t;
+  static constexpr int dimensions = 1;
+  static constexpr memory_scope fence_scope = memory_scope::sub_group;
+
+  id_type get_group_id() const noexcept { return get_group_linear_id(); }
+  id_type get_local_id() const noexcept { return get_local_linear_id(); }
+  range_type get_local_range() const noexcept { return get_local_linear_range(); }
+  range_type get_group_range() const noexcept { return get_group_linear_range(); }
+  range_type get_max_local_range() const noexcept { return capacity(); }
+
+  linear_id_type get_group_linear_id() const noexcept { return __falx_local_linear_id() / capacity(); }
+  linear_id_type get_local_linear_id() const noexcept { return __falx_local_linear_id() % capacity(); }
+  linear_id_type get_group_linear_range() const noexcept {
+    return (detail::work_group_size() - 1) / capacity() + 1;
+  }
+  linear_id_type get_local_linear_range() const noexcept {
+    const linear_id_type remainder = detail::work_group_size() % capacity();
+    return remainder != 0 && get_group_linear_id() + 1 == get_group_linear_range() ? remainder : capacity();
+  }
+  bool leader() const noexcept { return get_local_linear_id() == 0; }
+
+  friend bool operator==(const sub_group &, const sub_group &) noexcept { return true; }
+  friend bool operator!=(const sub_group &, const sub_group &) noexcept { return false; }
+
+private:
+  friend detail::internals;
+  explicit sub_group() = default;
+  static linear_id_type capacity() { return __falx_sub_group_capacity(); }
+};
+
+template <> struct is_group<sub_group> : std::true_type {};
+
+FALX_END_NAMESPACE

@@ -1,0 +1,67 @@
+#include "abi/codegen_request.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cctype>
+
+namespace falx {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(target_description, family, architecture, fingerprint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(known_word, offset, value)
+
+namespace {
+
+using nlohmann::json;
+
+json to_binary(const std::string &bytes) { return json::binary({bytes.begin(), bytes.end()}); }
+std::string from_binary(const json &value) { return {value.get_binary().begin(), value.get_binary().end()}; }
+
+std::string encode(const json &message) {
+  std::string bytes;
+  json::to_cbor(message, bytes);
+  return bytes;
+}
+
+} // namespace
+
+std::string entry_symbol(const kernel_description &kernel) {
+  constexpr size_t longest = 96;
+  std::string symbol = "falx_";
+  for (const unsigned char letter : std::string_view(kernel.name).substr(0, longest)) {
+    if (letter < 128 && std::isalnum(letter))
+      symbol += static_cast<char>(letter);
+    else if (symbol.back() != '_')
+      symbol += '_';
+  }
+  return symbol;
+}
+
+std::string write_request(const codegen_request &request) {
+  json modules = json::array();
+  for (const std::string &bitcode : request.modules) modules.push_back(to_binary(bitcode));
+  return encode({{"target", request.target},
+                 {"kernel", write_description(request.kernel)},
+                 {"known", request.known},
+                 {"modules", std::move(modules)}});
+}
+
+codegen_request read_request(std::string_view bytes) {
+  const json message = json::from_cbor(bytes);
+  codegen_request request{message.at("target"),
+                          read_description(message.at("kernel").get<std::string>()),
+                          message.at("known"),
+                          {}};
+  for (const json &bitcode : message.at("modules")) request.modules.push_back(from_binary(bitcode));
+  return request;
+}
+
+std::string write_reply(const codegen_reply &reply) {
+  return encode({{"code", to_binary(reply.code)}, {"error", reply.error}});
+}
+
+codegen_reply read_reply(std::string_view bytes) {
+  const json message = json::from_cbor(bytes);
+  return {from_binary(message.at("code")), message.at("error")};
+}
+
+} // namespace falx

@@ -1,0 +1,49 @@
+// What the runtime asks of falx-codegen, and what it gets back.
+#pragma once
+
+#include "abi/image.hpp"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace falx {
+
+enum class target_family : uint8_t { cpu, nvptx };
+
+struct target_description {
+  target_family family = target_family::cpu;
+  std::string architecture; // "native", an LLVM processor name, or "sm_90"
+  std::string fingerprint;  // whatever else makes compiled code unfit for reuse: CPU features, driver version
+};
+
+// A word of the argument block whose value is fixed in the code.
+struct known_word {
+  uint64_t offset = 0;
+  uint64_t value = 0;
+
+  bool operator==(const known_word &) const = default;
+};
+
+struct codegen_request {
+  target_description target;
+  kernel_description kernel;
+  std::vector<known_word> known;
+  std::vector<std::string> modules; // the kernel's bitcode, then what defines its SYCL_EXTERNAL functions
+};
+
+struct codegen_reply {
+  std::string code;  // a shared object for the CPU, PTX for NVIDIA
+  std::string error; // set instead of `code`
+};
+
+// The kernel's symbol in generated code, which profilers show.
+std::string entry_symbol(const kernel_description &kernel);
+
+std::string write_request(const codegen_request &request);
+codegen_request read_request(std::string_view bytes);
+std::string write_reply(const codegen_reply &reply);
+codegen_reply read_reply(std::string_view bytes);
+
+} // namespace falx

@@ -1,0 +1,25 @@
+// How the CPU back end calls a compiled kernel.
+#pragma once
+
+#include <falx/builtins.hpp>
+
+namespace falx::cpu {
+
+inline constexpr uint32_t sub_group_size = 32;
+inline constexpr uint32_t max_group_size = largest_group;
+inline constexpr uint64_t workspace_alignment = 4096;
+
+// Runs the work-groups [first, end), by linear id, one after another.
+// `local_memory` holds the static part and then the local accessors; `frames` holds what work-items keep
+// across barriers. Both have `workspace_alignment`.
+using kernel_function = void(const void *arguments, uint64_t first, uint64_t end, void *local_memory,
+                             void *frames);
+
+// Exported beside the kernel.
+inline constexpr char requirements_symbol[] = "falx.requirements";
+struct kernel_requirements {
+  uint64_t static_local_bytes;
+  uint64_t frame_bytes; // for a whole work-group
+};
+
+} // namespace falx::cpu

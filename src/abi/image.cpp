@@ -1,0 +1,79 @@
+#include "abi/image.hpp"
+
+#include <falx/kernel_abi.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <cstring>
+#include <stdexcept>
+
+namespace falx {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(accessor_position, offset, local_dimensions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(kernel_description, symbol, name, source, functor_size, functor_alignment,
+                                   accessors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(image, kernels, exports, imports, content_hash)
+
+namespace {
+
+constexpr std::string_view magic = "FALX";
+constexpr size_t image_alignment = 8;
+
+// Followed by the bitcode, the description as CBOR, and zeros up to `image_alignment`.
+struct image_header {
+  char magic[4];
+  uint32_t version;
+  uint64_t bitcode_size;
+  uint64_t description_size;
+};
+
+size_t padded(size_t size) { return (size + image_alignment - 1) / image_alignment * image_alignment; }
+
+[[noreturn]] void damaged(const std::string &why) {
+  throw std::runtime_error("the kernel image is damaged (" + why + "). Rebuild the program.");
+}
+
+} // namespace
+
+std::string write_image(const image &contents) {
+  std::string description;
+  nlohmann::json::to_cbor(nlohmann::json(contents), description);
+  image_header header{{}, image_version, contents.bitcode.size(), description.size()};
+  std::memcpy(header.magic, magic.data(), magic.size());
+  std::string bytes(reinterpret_cast<const char *>(&header), sizeof header);
+  bytes.append(contents.bitcode).append(description);
+  bytes.resize(padded(bytes.size()));
+  return bytes;
+}
+
+image read_image(std::string_view &bytes) {
+  image_header header{};
+  if (bytes.size() < sizeof header || !bytes.starts_with(magic)) damaged("it has no header");
+  std::memcpy(&header, bytes.data(), sizeof header);
+  if (header.version > image_version)
+    throw std::runtime_error("the program was built by a newer Falx (kernel image version " +
+                             std::to_string(header.version) + "; this one reads up to version " +
+                             std::to_string(image_version) + "). Update Falx.");
+  const std::string_view body = bytes.substr(sizeof header);
+  if (header.bitcode_size > body.size() || header.description_size > body.size() - header.bitcode_size)
+    damaged("it is truncated");
+
+  image result;
+  try {
+    nlohmann::json::from_cbor(body.substr(header.bitcode_size, header.description_size)).get_to(result);
+  } catch (const nlohmann::json::exception &error) {
+    damaged(error.what());
+  }
+  result.bitcode = body.substr(0, header.bitcode_size);
+  bytes.remove_prefix(
+      std::min(bytes.size(), padded(sizeof header + header.bitcode_size + header.description_size)));
+  return result;
+}
+
+std::string write_description(const kernel_description &kernel) {
+  return nlohmann::json(kernel).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+kernel_description read_description(std::string_view text) { return nlohmann::json::parse(text); }
+
+} // namespace falx

@@ -1,0 +1,74 @@
+// What is behind buffers and accessors.
+#pragma once
+
+#include "api/state.hpp"
+
+#include <sycl/detail/accessor_handle.hpp>
+
+#include <optional>
+
+namespace falx::api {
+
+struct buffer_state {
+  buffer_state() = default;
+  buffer_state(const buffer_state &) = delete;
+  buffer_state &operator=(const buffer_state &) = delete;
+  // Writes back, and unless this is a sub-buffer, waits for the buffer's commands.
+  ~buffer_state();
+
+  bool writes_back() const;
+
+  std::shared_ptr<buffer_state> parent;
+  sycl::detail::host_data initial;
+  std::shared_ptr<runtime::buffer_storage> storage;
+  size_t offset = 0;
+  size_t bytes = 0;
+  sycl::property_list properties;
+
+  bool write_back_wanted = true;
+  bool redirected = false; // by set_final_data, to `destination` if there is one
+  std::function<void(const void *)> destination;
+};
+
+// A stretch of bytes, from the start of the storage.
+struct byte_run {
+  size_t offset;
+  size_t bytes;
+};
+
+struct accessor_state {
+  accessor_state(const sycl::detail::region &part, sycl::property_list properties)
+      : part(part), properties(std::move(properties)) {}
+  accessor_state(const accessor_state &) = delete;
+  accessor_state &operator=(const accessor_state &) = delete;
+  ~accessor_state();
+
+  // The accessor's elements in linear order, in as few runs as possible.
+  std::vector<byte_run> runs() const;
+
+  std::atomic<unsigned> references{1};
+  sycl::detail::region part;
+  sycl::property_list properties;
+  runtime::buffer_use use; // without storage for a local accessor
+  bool placeholder = false;
+  bool for_host = false;
+
+  // A host accessor keeps its buffer from writing back, and holds up conflicting commands.
+  std::shared_ptr<void> buffer;
+  runtime::command_ptr hold;
+};
+
+// Null for a default-constructed accessor.
+inline accessor_state *state_of(const sycl::detail::accessor_handle &accessor) {
+  return static_cast<accessor_state *>(accessor.slot().host_state);
+}
+
+// Nothing if it overflows.
+std::optional<size_t> bytes_in(const size_t (&extents)[3], size_t element_size);
+// From the first element to just past the last.
+byte_run bounds_of(const sycl::detail::region &part);
+bool lies_within_array(const sycl::detail::region &part);
+// "offset 2x0 and range 4x8 in a buffer of 4x8"
+std::string spell(const sycl::detail::region &part);
+
+} // namespace falx::api

@@ -1,0 +1,113 @@
+#include "backends/cpu/cpu_backend.hpp"
+
+#include "backends/cpu/cpu_stream.hpp"
+#include "device/error.hpp"
+#include "os/file.hpp"
+#include "os/shared_library.hpp"
+
+#include <cstdlib>
+
+namespace falx::cpu {
+namespace {
+
+class cpu_executor final : public executor {
+public:
+  cpu_executor(unsigned threads, std::string fingerprint)
+      : threads_(threads), fingerprint_(std::move(fingerprint)) {}
+
+  void *allocate(memory_kind, size_t bytes) override {
+    return os::allocate_memory(bytes, allocation_alignment);
+  }
+  void release(memory_kind, void *memory) override { std::free(memory); }
+
+  std::unique_ptr<stream> open_stream() override {
+    std::call_once(started_, [&] { pool_ = new thread_pool(threads_); });
+    return make_stream(*pool_);
+  }
+
+  target_description target() const override { return {target_family::cpu, "native", fingerprint_}; }
+  std::string finish_compiling(std::string code) override { return code; }
+
+  std::unique_ptr<program> load(std::string_view binary, const std::filesystem::path &file,
+                                const std::string &symbol) override {
+    try {
+      std::optional<os::temporary_file> copy;
+      if (file.empty()) copy.emplace(std::filesystem::temp_directory_path(), binary);
+      const os::shared_library library(copy ? copy->path() : file);
+      auto result = std::make_unique<cpu_program>();
+      result->function = library.get<kernel_function>(symbol.c_str());
+      result->needs = *library.get<const kernel_requirements>(requirements_symbol);
+      return result;
+    } catch (const std::runtime_error &problem) {
+      fail(error_kind::build, "its code cannot be loaded: ", problem.what());
+    }
+  }
+
+  // A group is one work-item with a run of the range. Several runs a thread let uneven work balance out.
+  void shape_range(launch_block &launch, bool) const override {
+    const uint64_t items = launch.global_size[0] * launch.global_size[1] * launch.global_size[2];
+    const uint64_t runs = threads_ * std::clamp<uint64_t>(items / threads_ / 256, 4, 32);
+    uint64_t length = items / runs + 1;
+    if (length > 64) length += -length % 64; // whole vectors and cache lines
+    if (items <= runs) length = 1;
+    std::ranges::fill(launch.group_size, 1);
+    std::ranges::fill(launch.group_count, 1);
+    launch.items_per_group = length;
+    if (items > 0) launch.group_count[0] = (items - 1) / length + 1;
+  }
+
+  bool fits_one_grid(const launch_block &) const override { return true; }
+
+private:
+  unsigned threads_;
+  std::string fingerprint_;
+  std::once_flag started_;
+  thread_pool *pool_ = nullptr;
+};
+
+uint32_t pci_vendor_id(const std::string &vendor) {
+  if (vendor == "GenuineIntel") return 0x8086;
+  return vendor == "AuthenticAMD" ? 0x1022 : 0;
+}
+
+uint32_t vector_bytes(const std::string &features) {
+  if (features.find("avx512f") != std::string::npos) return 64;
+  return features.find("avx") != std::string::npos ? 32 : 16;
+}
+
+} // namespace
+
+std::vector<route> discover() {
+  const os::processor_description processor = os::describe_processor();
+  unsigned threads = os::allowed_processors().size();
+  if (const unsigned quota = os::processor_quota()) threads = std::min(threads, quota);
+
+  const device_facts facts{
+      .backend = backend_kind::native_cpu,
+      .platform = {"Falx CPU", "Falx", FALX_VERSION},
+      .type = device_type::cpu,
+      .name = processor.name,
+      .vendor = processor.vendor,
+      .vendor_id = pci_vendor_id(processor.vendor),
+      .version = FALX_VERSION,
+      .driver_version = FALX_VERSION,
+      .compute_units = threads,
+      .megahertz = processor.megahertz,
+      .vector_bytes = vector_bytes(processor.features),
+      .sub_group_size = sub_group_size,
+      .max_group_size = max_group_size,
+      .max_group_extent = {max_group_size, max_group_size, max_group_size},
+      .max_argument_bytes = uint64_t{1} << 20,
+      .memory_bytes = os::physical_memory_bytes(),
+      .local_memory_bytes = uint64_t{256} << 10,
+      .cache_bytes = processor.cache_bytes,
+      .cache_line_bytes = processor.cache_line_bytes,
+      .timer_resolution_ns = 1,
+      .uses_host_memory = true,
+      .host_atomics = true,
+      .shared_atomics = true,
+  };
+  return {{facts, std::make_shared<cpu_executor>(threads, processor.name + ' ' + processor.features), {}}};
+}
+
+} // namespace falx::cpu

@@ -1,0 +1,133 @@
+#include "backends/cpu/cpu_stream.hpp"
+
+#include "backends/cpu/step_queue.hpp"
+#include "device/error.hpp"
+
+#include <cstdlib>
+#include <utility>
+
+namespace falx::cpu {
+namespace {
+
+constexpr size_t transfer_unit_bytes = size_t{128} << 10;
+
+uint64_t divide_up(uint64_t value, uint64_t divisor) { return value / divisor + (value % divisor ? 1 : 0); }
+
+std::shared_ptr<std::byte> allocate_workspace(size_t bytes) {
+  auto *memory = static_cast<std::byte *>(os::allocate_memory(bytes, workspace_alignment));
+  if (!memory) throw std::bad_alloc();
+  return {memory, std::free};
+}
+
+void run_groups(const launch_request &request, uint64_t first, uint64_t end) {
+  // Raw, as kernels still run on the main thread after its thread-local objects are destroyed.
+  thread_local std::byte *workspace = nullptr;
+  thread_local size_t capacity = 0;
+  thread_local struct release_at_thread_exit {
+    ~release_at_thread_exit() {
+      std::free(std::exchange(workspace, nullptr));
+      capacity = 0;
+    }
+  } const release;
+
+  const auto &code = static_cast<const cpu_program &>(*request.code);
+  const size_t local_bytes =
+      divide_up(code.needs.static_local_bytes + request.local_bytes, workspace_alignment) *
+      workspace_alignment;
+  if (capacity < local_bytes + code.needs.frame_bytes) {
+    capacity = local_bytes + code.needs.frame_bytes;
+    std::free(workspace);
+    workspace = static_cast<std::byte *>(os::allocate_memory(capacity, workspace_alignment));
+    if (!workspace)
+      fail(error_kind::memory_allocation, "a work-group needs ", capacity, " bytes, which the host lacks");
+  }
+  code.function(request.arguments.data(), first, end, workspace, workspace + local_bytes);
+}
+
+// Copies the pattern once, and then doubles what is there.
+void fill_run(std::byte *to, std::span<const std::byte> pattern, size_t bytes) {
+  if (std::ranges::all_of(pattern, [&](std::byte each) { return each == pattern[0]; })) {
+    std::memset(to, static_cast<int>(pattern[0]), bytes);
+    return;
+  }
+  std::memcpy(to, pattern.data(), pattern.size());
+  for (size_t done = pattern.size(); done < bytes; done *= 2)
+    std::memcpy(to + done, to, std::min(done, bytes - done));
+}
+
+struct cpu_fence final : fence {
+  bool reached() override { return steps->has_reached(position); }
+  void wait() override { steps->wait(position); }
+  uint64_t nanoseconds() override { return time; }
+  uint64_t nanoseconds_since(fence &earlier) override { return time - earlier.nanoseconds(); }
+
+  step_queue *steps = nullptr;
+  uint64_t position = 0;
+  uint64_t time = 0;
+};
+
+class cpu_stream final : public stream {
+public:
+  explicit cpu_stream(thread_pool &pool) : steps_(pool) {}
+
+  void launch(launch_request request) override {
+    if (request.scratch_bytes > scratch_bytes_) {
+      scratch_ = allocate_workspace(request.scratch_bytes);
+      scratch_bytes_ = request.scratch_bytes;
+      new (scratch_.get()) reduction_scratch{};
+    }
+    launch_block &launch = request.arguments.launch();
+    launch.scratch = scratch_.get();
+    const uint64_t groups = launch.group_count[0] * launch.group_count[1] * launch.group_count[2];
+    std::shared_ptr<std::byte> scratch = request.scratch_bytes ? scratch_ : nullptr;
+    steps_.add(groups, [request = std::move(request), kept = std::move(scratch)](
+                           uint64_t first, uint64_t end) { run_groups(request, first, end); });
+  }
+
+  void copy(void *to, const void *from, size_t bytes) override {
+    steps_.add(divide_up(bytes, transfer_unit_bytes), [=](uint64_t first, uint64_t end) {
+      const size_t offset = first * transfer_unit_bytes;
+      std::memcpy(static_cast<std::byte *>(to) + offset, static_cast<const std::byte *>(from) + offset,
+                  std::min(end * transfer_unit_bytes, bytes) - offset);
+    });
+  }
+
+  void fill(void *to, std::span<const std::byte> pattern, size_t count) override {
+    const size_t per_unit = divide_up(transfer_unit_bytes, pattern.size());
+    steps_.add(divide_up(count, per_unit), [=, pattern = std::vector(pattern.begin(), pattern.end())](
+                                               uint64_t first, uint64_t end) {
+      for (size_t index = first * per_unit; index < std::min(end * per_unit, count); index += per_unit)
+        fill_run(static_cast<std::byte *>(to) + index * pattern.size(), pattern,
+                 std::min(per_unit, count - index) * pattern.size());
+    });
+  }
+
+  void prefetch(const void *, size_t) override {} // the memory is already where the device is
+
+  std::shared_ptr<fence> insert_fence(bool timed) override {
+    auto result = std::make_shared<cpu_fence>();
+    if (timed) steps_.add_instant([result] { result->time = os::monotonic_nanoseconds(); });
+    result->steps = &steps_;
+    result->position = steps_.end_position();
+    return result;
+  }
+
+  void wait_for(const std::shared_ptr<fence> &other) override {
+    const auto &point = static_cast<const cpu_fence &>(*other);
+    steps_.add_wait(*point.steps, point.position);
+  }
+
+  bool idle() override { return steps_.has_reached(steps_.end_position()); }
+  void synchronize() override { steps_.wait(steps_.end_position()); }
+
+private:
+  step_queue steps_;
+  std::shared_ptr<std::byte> scratch_;
+  size_t scratch_bytes_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<stream> make_stream(thread_pool &pool) { return std::make_unique<cpu_stream>(pool); }
+
+} // namespace falx::cpu

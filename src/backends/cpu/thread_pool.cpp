@@ -1,0 +1,117 @@
+#include "backends/cpu/thread_pool.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace falx::cpu {
+namespace {
+
+constexpr uint64_t chunks_per_share = 32;
+constexpr std::chrono::milliseconds standby_period{1};
+constexpr uint64_t standby_spin_nanoseconds = 50'000;
+
+} // namespace
+
+thread_pool::thread_pool(unsigned seats) : seats_(seats) {
+  os::start_thread("falx-standby", {}, [this] { stand_by(); });
+  for (unsigned seat = 1; seat < seats; ++seat)
+    os::start_thread("falx-cpu", {}, [this, seat] { work(seat); });
+}
+
+void thread_pool::post(std::shared_ptr<batch> work) {
+  const unsigned count = work->share_count_ = std::min<uint64_t>(seats_, work->units);
+  const uint64_t length = work->units / count;
+  const uint64_t longer = work->units % count;
+  work->shares_ = std::make_unique_for_overwrite<batch::share[]>(count);
+  for (uint64_t index = 0, first = 0; index < count; ++index) {
+    work->shares_[index].next.store(first, std::memory_order_relaxed);
+    work->shares_[index].end = first += length + (index < longer ? 1 : 0);
+  }
+  work->chunk_ = std::max<uint64_t>(1, length / chunks_per_share);
+  {
+    const std::scoped_lock lock(open_lock_);
+    work->unfinished_.store(work->units, std::memory_order_release);
+    open_.push_back(std::move(work));
+    open_count_ = open_.size();
+  }
+  posts_.fetch_add(1, std::memory_order_relaxed);
+  if (sleepers_ > 0) {
+    const std::scoped_lock lock(sleep_mutex_);
+    posted_.notify_all();
+  }
+}
+
+bool thread_pool::participate(batch &work, unsigned seat) {
+  if (work.unfinished_.load(std::memory_order_acquire) == 0) return false; // done, or not posted yet
+  uint64_t done = 0;
+  for (unsigned step = 0; step < work.share_count_; ++step) {
+    batch::share &share = work.shares_[(seat + step) % work.share_count_];
+    while (share.next.load(std::memory_order_relaxed) < share.end) {
+      const uint64_t first = share.next.fetch_add(work.chunk_, std::memory_order_relaxed);
+      if (first >= share.end) break;
+      const uint64_t end = std::min(first + work.chunk_, share.end);
+      work.run(first, end);
+      done += end - first;
+    }
+  }
+  {
+    const std::scoped_lock lock(open_lock_);
+    std::erase_if(open_, [&](const std::shared_ptr<batch> &each) { return each.get() == &work; });
+    open_count_ = open_.size();
+  }
+  if (done > 0 && work.unfinished_.fetch_sub(done, std::memory_order_acq_rel) == done) work.finish();
+  return true;
+}
+
+bool thread_pool::run_next(unsigned seat) {
+  std::shared_ptr<batch> next;
+  if (const std::scoped_lock lock(open_lock_); !open_.empty()) next = open_.front();
+  if (next) participate(*next, seat);
+  return next != nullptr;
+}
+
+void thread_pool::sleep_until_posted() {
+  std::unique_lock lock(sleep_mutex_);
+  ++sleepers_;
+  // Any post ends the sleep, even one that others have finished, as more are likely to follow.
+  if (open_count_ == 0) posted_.wait(lock);
+  --sleepers_;
+}
+
+void thread_pool::work(unsigned seat) {
+  for (;;) {
+    if (spin_until([&] { return open_count_.load(std::memory_order_relaxed) > 0; }))
+      run_next(seat);
+    else
+      sleep_until_posted();
+  }
+}
+
+// Looks in now and then, as waking it for each batch would cost the submitter a system call.
+void thread_pool::stand_by() {
+  for (;;) {
+    const uint64_t posts_before = posts_;
+    std::this_thread::sleep_for(standby_period);
+    if (open_count_ == 0) {
+      if (posts_ == posts_before) sleep_until_posted();
+    } else if (!first_seat_taken_.exchange(true)) {
+      while (run_next(0) && guests_ == 0)
+        spin_until([&] { return open_count_ > 0 || guests_ > 0; }, standby_spin_nanoseconds);
+      first_seat_taken_ = false;
+    }
+  }
+}
+
+thread_pool::guest::~guest() {
+  leave_seat();
+  --pool_.guests_;
+}
+
+bool thread_pool::guest::take_seat() { return seated_ = seated_ || !pool_.first_seat_taken_.exchange(true); }
+
+void thread_pool::guest::leave_seat() {
+  if (seated_) pool_.first_seat_taken_ = false;
+  seated_ = false;
+}
+
+} // namespace falx::cpu

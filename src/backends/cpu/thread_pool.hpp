@@ -1,0 +1,87 @@
+// The threads that run a CPU device's work.
+#pragma once
+
+#include "backends/cpu/spinning.hpp"
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace falx::cpu {
+
+// Work made of independent units. Each thread starts on a share of its own, the same from batch to batch,
+// which keeps data in that core's cache; then it takes what is left of the others'.
+class batch {
+public:
+  virtual ~batch() = default;
+  virtual void run(uint64_t first, uint64_t end) = 0;
+  // Called once, by the thread that ran the last unit.
+  virtual void finish() = 0;
+
+  uint64_t units = 1;
+
+private:
+  friend class thread_pool;
+
+  struct share {
+    std::atomic<uint64_t> next;
+    uint64_t end;
+    char keep_apart[48]; // one to a cache line
+  };
+
+  std::unique_ptr<share[]> shares_;
+  unsigned share_count_ = 0;
+  uint64_t chunk_ = 1;
+  std::atomic<uint64_t> unfinished_{0};
+};
+
+// There is a seat for each processor. Seat 0 is kept for a thread that waits for the work, since it holds a
+// processor anyway; if none comes, a standby thread takes it. The pool lives until the process ends.
+class thread_pool {
+public:
+  explicit thread_pool(unsigned seats);
+
+  void post(std::shared_ptr<batch> work);
+
+  // Held by a thread while it waits for the pool.
+  class guest {
+  public:
+    explicit guest(thread_pool &pool) : pool_(pool) { ++pool_.guests_; }
+    guest(const guest &) = delete;
+    guest &operator=(const guest &) = delete;
+    ~guest();
+
+    bool take_seat();
+    void leave_seat();
+    // Needs the seat. Returns false if the batch is not in the pool.
+    bool help(batch &work) { return pool_.participate(work, 0); }
+
+  private:
+    thread_pool &pool_;
+    bool seated_ = false;
+  };
+
+private:
+  void work(unsigned seat);
+  void stand_by();
+  void sleep_until_posted();
+  bool run_next(unsigned seat);
+  bool participate(batch &work, unsigned seat);
+
+  unsigned seats_;
+  spin_lock open_lock_;
+  std::vector<std::shared_ptr<batch>> open_; // batches that may have unclaimed units
+  std::atomic<size_t> open_count_{0};
+  std::atomic<uint64_t> posts_{0};
+
+  alignas(64) std::atomic<bool> first_seat_taken_{false};
+  std::atomic<unsigned> guests_{0};
+  std::atomic<unsigned> sleepers_{0};
+  std::mutex sleep_mutex_;
+  std::condition_variable posted_;
+};
+
+} // namespace falx::cpu

@@ -1,0 +1,135 @@
+#include "backends/cuda/cuda_executor.hpp"
+
+#include "backends/cuda/cuda_stream.hpp"
+#include "device/error.hpp"
+
+#include <bit>
+
+namespace falx::cuda {
+namespace {
+
+constexpr uint64_t range_group_size = 256;
+
+class cuda_executor final : public executor {
+public:
+  explicit cuda_executor(CUdevice device)
+      : gpu_(device),
+        resident_groups_(attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
+                         (attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / range_group_size)) {
+  }
+
+  void *allocate(memory_kind kind, size_t bytes) override {
+    gpu_.enter();
+    if (kind == memory_kind::host) {
+      void *memory = nullptr;
+      constexpr unsigned flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP;
+      return driver.cuMemHostAlloc.unless(CUDA_ERROR_OUT_OF_MEMORY, &memory, bytes, flags) ? memory : nullptr;
+    }
+    CUdeviceptr memory = 0;
+    const bool made =
+        kind == memory_kind::device
+            ? driver.cuMemAlloc_v2.unless(CUDA_ERROR_OUT_OF_MEMORY, &memory, bytes)
+            : driver.cuMemAllocManaged.unless(CUDA_ERROR_OUT_OF_MEMORY, &memory, bytes, CU_MEM_ATTACH_GLOBAL);
+    return made ? reinterpret_cast<void *>(memory) : nullptr;
+  }
+
+  // Once the driver has shut down at exit, all memory is free already.
+  void release(memory_kind kind, void *memory) override {
+    gpu_.enter();
+    if (kind == memory_kind::host)
+      driver.cuMemFreeHost.unless(CUDA_ERROR_DEINITIALIZED, memory);
+    else
+      driver.cuMemFree_v2.unless(CUDA_ERROR_DEINITIALIZED, device_pointer(memory));
+  }
+
+  std::unique_ptr<stream> open_stream() override { return make_stream(gpu_); }
+
+  target_description target() const override {
+    return {target_family::nvptx,
+            concat("sm_", attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+                   attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
+            std::to_string(driver.version)};
+  }
+
+  // The driver assembles PTX into a cubin, which loads far faster.
+  std::string finish_compiling(std::string ptx) override {
+    gpu_.enter();
+    char log[4096] = "";
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, reinterpret_cast<void *>(sizeof log)};
+    CUlinkState link = nullptr;
+    driver.cuLinkCreate_v2(std::size(options), options, values, &link);
+    const auto destroy = [](CUlinkState state) { run_or_report([&] { driver.cuLinkDestroy(state); }); };
+    const std::unique_ptr<CUlinkState_st, decltype(destroy)> owner(link);
+    try {
+      driver.cuLinkAddData_v2(link, CU_JIT_INPUT_PTX, ptx.data(), ptx.size() + 1, "kernel", 0, nullptr,
+                              nullptr);
+      void *cubin = nullptr;
+      size_t size = 0;
+      driver.cuLinkComplete(link, &cubin, &size);
+      return {static_cast<const char *>(cubin), size};
+    } catch (const error &problem) {
+      fail(error_kind::build, problem.cause(), *log ? ": " : "", log);
+    }
+  }
+
+  std::unique_ptr<program> load(std::string_view cubin, const std::filesystem::path &,
+                                const std::string &symbol) override {
+    gpu_.enter();
+    CUmodule module = nullptr;
+    driver.cuModuleLoadData(&module, cubin.data());
+    auto result = std::make_unique<cuda_program>();
+    driver.cuModuleGetFunction(&result->function, module, symbol.c_str());
+    int static_bytes = 0;
+    driver.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, result->function);
+    result->static_local_bytes = static_bytes;
+    driver.cuFuncSetAttribute(result->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                              attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) -
+                                  static_bytes);
+    return result;
+  }
+
+  // Blocks fill the fastest dimension first. Threads stride over whatever the grid does not cover, and a
+  // reduction gets just enough blocks to fill the GPU, so that few partial results remain.
+  void shape_range(launch_block &launch, bool reduces) const override {
+    const bool one_dimensional = launch.global_size[1] == 1 && launch.global_size[2] == 1;
+    uint64_t threads_left = range_group_size;
+    uint64_t groups_left = reduces ? resident_groups_ : UINT64_MAX;
+    launch.grid_covers_range = !reduces;
+    for (int dimension = 0; dimension < 3; ++dimension) {
+      const uint64_t extent = std::max<uint64_t>(launch.global_size[dimension], 1);
+      uint64_t size = std::bit_ceil(
+          std::min(extent, dimension == 2 ? std::min<uint64_t>(threads_left, 64) : threads_left));
+      if (one_dimensional) size = threads_left; // one variant of the kernel for all lengths
+      const uint64_t needed = (extent - 1) / size + 1;
+      const uint64_t count = std::min({needed, grid_limit[dimension], groups_left});
+      launch.group_size[dimension] = size;
+      launch.group_count[dimension] = count;
+      if (count < needed) launch.grid_covers_range = false;
+      threads_left /= size;
+      if (reduces) groups_left /= count;
+    }
+  }
+
+  bool fits_one_grid(const launch_block &launch) const override {
+    return std::ranges::equal(launch.group_count, grid_limit, std::less_equal());
+  }
+
+private:
+  int attribute(CUdevice_attribute which) const { return attribute_of(gpu_.device(), which); }
+
+  context gpu_;
+  uint64_t resident_groups_;
+};
+
+} // namespace
+
+int attribute_of(CUdevice device, CUdevice_attribute attribute) {
+  int value = 0;
+  driver.cuDeviceGetAttribute(&value, attribute, device);
+  return value;
+}
+
+std::shared_ptr<executor> make_executor(CUdevice device) { return std::make_shared<cuda_executor>(device); }
+
+} // namespace falx::cuda

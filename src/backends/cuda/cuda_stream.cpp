@@ -1,0 +1,127 @@
+#include "backends/cuda/cuda_stream.hpp"
+
+#include <utility>
+
+namespace falx::cuda {
+namespace {
+
+bool repeats_every(std::span<const std::byte> pattern, size_t period) {
+  return pattern.size() % period == 0 &&
+         std::equal(pattern.begin() + static_cast<ptrdiff_t>(period), pattern.end(), pattern.begin());
+}
+
+class cuda_stream final : public stream {
+public:
+  explicit cuda_stream(context &gpu) : gpu_(gpu) {
+    gpu_.enter();
+    driver.cuStreamCreate(&handle_, CU_STREAM_NON_BLOCKING);
+  }
+
+  void launch(launch_request request) override {
+    gpu_.enter();
+    launch_block &launch = request.arguments.launch();
+    if (request.scratch_bytes) launch.scratch = scratch(request.scratch_bytes);
+    void *parameters[] = {request.arguments.data()};
+    uint64_t *base = launch.group_base;
+    const auto piece = [&](int dimension) {
+      return std::min(launch.group_count[dimension] - base[dimension], grid_limit[dimension]);
+    };
+    for (base[2] = 0; base[2] < launch.group_count[2]; base[2] += grid_limit[2])
+      for (base[1] = 0; base[1] < launch.group_count[1]; base[1] += grid_limit[1])
+        for (base[0] = 0; base[0] < launch.group_count[0]; base[0] += grid_limit[0])
+          driver.cuLaunchKernel(static_cast<const cuda_program &>(*request.code).function, piece(0), piece(1),
+                                piece(2), launch.group_size[0], launch.group_size[1], launch.group_size[2],
+                                request.local_bytes, handle_, parameters, nullptr);
+  }
+
+  // With unified addressing the driver finds the way: peer to peer, or through the host.
+  void copy(void *to, const void *from, size_t bytes) override {
+    gpu_.enter();
+    driver.cuMemcpyAsync(device_pointer(to), device_pointer(from), bytes, handle_);
+  }
+
+  void fill(void *to, std::span<const std::byte> pattern, size_t count) override {
+    gpu_.enter();
+    const size_t bytes = pattern.size() * count;
+    const CUdeviceptr start = device_pointer(to);
+    uint32_t word = 0;
+    std::memcpy(&word, pattern.data(), std::min(sizeof word, pattern.size()));
+    if (repeats_every(pattern, 1)) {
+      driver.cuMemsetD8Async(start, word, bytes, handle_);
+    } else if (start % 4 == 0 && repeats_every(pattern, 4)) {
+      driver.cuMemsetD32Async(start, word, bytes / 4, handle_);
+    } else if (start % 2 == 0 && repeats_every(pattern, 2)) {
+      driver.cuMemsetD16Async(start, word, bytes / 2, handle_);
+    } else {
+      fill_by_doubling(static_cast<std::byte *>(to), pattern, bytes);
+    }
+  }
+
+  void prefetch(const void *memory, size_t bytes) override {
+    gpu_.enter();
+    unsigned managed = 0;
+    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_IS_MANAGED;
+    void *answer = &managed;
+    driver.cuPointerGetAttributes(1, &attribute, &answer, device_pointer(memory));
+    if (!managed) return;
+    CUmemLocation location{};
+    location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+    location.id = gpu_.device();
+    // A hint, which devices without on-demand paging refuse.
+    driver.cuMemPrefetchAsync_v2.unless(CUDA_ERROR_INVALID_DEVICE, device_pointer(memory), bytes, location, 0,
+                                        handle_);
+  }
+
+  std::shared_ptr<fence> insert_fence(bool timed) override { return gpu_.record(handle_, timed); }
+
+  void wait_for(const std::shared_ptr<fence> &other) override {
+    gpu_.enter();
+    driver.cuStreamWaitEvent(handle_, static_cast<const cuda_fence &>(*other).event, 0);
+  }
+
+  bool idle() override {
+    gpu_.enter();
+    return driver.cuStreamQuery.unless(CUDA_ERROR_NOT_READY, handle_);
+  }
+
+  void synchronize() override {
+    gpu_.enter();
+    driver.cuStreamSynchronize(handle_);
+  }
+
+private:
+  // The driver has read pageable memory by the time the copy call returns, so the seed need not outlive it.
+  void fill_by_doubling(std::byte *to, std::span<const std::byte> pattern, size_t bytes) {
+    constexpr size_t seed_bytes = 32768;
+    std::vector<std::byte> seed;
+    while (seed.size() < std::min(bytes, seed_bytes)) seed.insert(seed.end(), pattern.begin(), pattern.end());
+    copy(to, seed.data(), seed.size());
+    for (size_t done = seed.size(); done < bytes; done *= 2)
+      copy(to + done, to, std::min(done, bytes - done));
+  }
+
+  void *scratch(size_t bytes) {
+    if (bytes > scratch_bytes_) {
+      scratch_bytes_ = 0;
+      if (scratch_) {
+        synchronize();
+        driver.cuMemFree_v2(std::exchange(scratch_, 0));
+      }
+      driver.cuMemAlloc_v2(&scratch_, bytes);
+      driver.cuMemsetD8Async(scratch_, 0, sizeof(reduction_scratch), handle_);
+      scratch_bytes_ = bytes;
+    }
+    return reinterpret_cast<void *>(scratch_);
+  }
+
+  context &gpu_;
+  CUstream handle_ = nullptr;
+  CUdeviceptr scratch_ = 0;
+  size_t scratch_bytes_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<stream> make_stream(context &gpu) { return std::make_unique<cuda_stream>(gpu); }
+
+} // namespace falx::cuda

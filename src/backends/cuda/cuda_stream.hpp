@@ -1,0 +1,17 @@
+// Kernels, copies and fills on a CUDA stream.
+#pragma once
+
+#include "backends/cuda/context.hpp"
+
+namespace falx::cuda {
+
+// The most blocks that one launch can have, fastest dimension first.
+inline constexpr uint64_t grid_limit[3] = {(uint64_t{1} << 31) - 1, 65535, 65535};
+
+struct cuda_program final : program {
+  CUfunction function = nullptr;
+};
+
+std::unique_ptr<stream> make_stream(context &gpu);
+
+} // namespace falx::cuda

@@ -1,0 +1,61 @@
+// NVIDIA's driver library, opened at run time. Every call through it is checked.
+#pragma once
+
+#include <cuda.h>
+
+// The functions that Falx calls, by their versioned names.
+#define FALX_CUDA_FUNCTIONS(X)                                                                               \
+  X(cuCtxSetCurrent)                                                                                         \
+  X(cuDeviceGet) X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain)  \
+      X(cuDeviceTotalMem_v2) X(cuEventCreate) X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord)         \
+          X(cuEventSynchronize) X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuInit) X(cuLaunchKernel)      \
+              X(cuLinkAddData_v2) X(cuLinkComplete) X(cuLinkCreate_v2) X(cuLinkDestroy) X(cuMemAllocManaged) \
+                  X(cuMemAlloc_v2) X(cuMemFreeHost) X(cuMemFree_v2) X(cuMemHostAlloc)                        \
+                      X(cuMemPrefetchAsync_v2) X(cuMemcpyAsync) X(cuMemsetD16Async) X(cuMemsetD32Async)      \
+                          X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData)                      \
+                              X(cuPointerGetAttributes) X(cuStreamCreate) X(cuStreamQuery)                   \
+                                  X(cuStreamSynchronize) X(cuStreamWaitEvent)
+
+// The first version of this one is in every driver.
+#undef cuEventElapsedTime
+extern "C" CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
+
+namespace falx::cuda {
+
+// Throws an error that names the call and the result.
+[[noreturn]] void fail_call(const char *call, CUresult result);
+
+template <class Function> struct driver_function;
+
+template <class... Parameters> struct driver_function<CUresult(Parameters...)> {
+  void operator()(Parameters... arguments) const {
+    if (const CUresult result = unchecked(arguments...); result != CUDA_SUCCESS) fail_call(name, result);
+  }
+
+  // Returns false for the one result that the caller expects besides success.
+  bool unless(CUresult expected, Parameters... arguments) const {
+    const CUresult result = unchecked(arguments...);
+    if (result != CUDA_SUCCESS && result != expected) fail_call(name, result);
+    return result == CUDA_SUCCESS;
+  }
+
+  const char *name;
+  CUresult (*unchecked)(Parameters...) = nullptr;
+};
+
+struct driver_api {
+#define FALX_MEMBER(function) driver_function<decltype(::function)> function{#function};
+  FALX_CUDA_FUNCTIONS(FALX_MEMBER)
+#undef FALX_MEMBER
+  int version = 0; // 1000 * major + 10 * minor
+};
+
+// Valid after `open_driver`.
+extern driver_api driver;
+
+// Throws if the library is missing, too old, or cannot start.
+void open_driver();
+
+inline CUdeviceptr device_pointer(const void *memory) { return reinterpret_cast<CUdeviceptr>(memory); }
+
+} // namespace falx::cuda

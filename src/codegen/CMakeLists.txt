@@ -1,0 +1,34 @@
+add_executable(
+  falx-codegen
+  compile.cpp kernel_module.cpp libraries.cpp main.cpp
+  passes/flatten.cpp passes/fold_arguments.cpp passes/load_kernel.cpp passes/local_memory.cpp
+  passes/lower_atomics.cpp passes/math.cpp
+  cpu/cpu_target.cpp cpu/item_loops.cpp cpu/shared_object.cpp cpu/split_regions.cpp cpu/vector_math.cpp
+  nvptx/library_calls.cpp nvptx/nvptx_target.cpp nvptx/scoped_atomics.cpp)
+set_target_properties(falx-codegen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FALX_PRIVATE})
+
+set(bitcode_folder ${PROJECT_BINARY_DIR}/src/devicelib/CMakeFiles/falx_devicelib.dir)
+get_target_property(bitcode falx_devicelib SOURCES)
+list(TRANSFORM bitcode REPLACE "(.+)" "${bitcode_folder}/\\1.o")
+set_source_files_properties(
+  libraries.cpp PROPERTIES OBJECT_DEPENDS "${bitcode}" COMPILE_DEFINITIONS
+                           "FALX_DEVICELIB=\"${bitcode_folder}\";FALX_LIBDEVICE=\"${FALX_LIBDEVICE}\"")
+add_dependencies(falx-codegen falx_devicelib)
+
+# LLVM is linked statically, so that programs run where it is not installed. lld's link-time optimiser names
+# every target and Polly; Falx gives it no bitcode, so those are stubbed out.
+set(targets ${LLVM_NATIVE_ARCH} NVPTX)
+llvm_map_components_to_libnames(llvm_libraries ${targets} passes linker lto dtlto option debuginfodwarf)
+target_link_libraries(falx-codegen PRIVATE falx_abi falx_os falx_llvm_headers ${FALX_LLD_ELF} ${FALX_LLD_COMMON}
+                                           ${llvm_libraries})
+set_target_properties(LLVMExtensions PROPERTIES INTERFACE_LINK_LIBRARIES LLVMSupport)
+target_link_options(falx-codegen PRIVATE LINKER:--defsym=_Z18getPollyPluginInfov=0)
+set(other_targets ${LLVM_TARGETS_TO_BUILD})
+list(REMOVE_ITEM other_targets ${targets})
+foreach(target IN LISTS other_targets)
+  foreach(part Target TargetInfo TargetMC AsmPrinter AsmParser)
+    target_link_options(falx-codegen PRIVATE
+                        LINKER:--defsym=LLVMInitialize${target}${part}=LLVMInitialize${LLVM_NATIVE_ARCH}TargetInfo)
+  endforeach()
+endforeach()
+target_link_options(falx-codegen PRIVATE -no-pie $<$<CONFIG:Release>:-s>)

@@ -1,0 +1,170 @@
+#include "codegen/cpu/split_regions.hpp"
+
+#include "abi/cpu_kernel.hpp"
+#include "codegen/kernel_module.hpp"
+
+#include <llvm/Analysis/Loads.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+namespace falx::codegen {
+
+using namespace llvm;
+
+namespace {
+
+class region_splitter {
+public:
+  region_splitter(Function &item, uint64_t group_size) : item_(item), group_size_(group_size) {}
+
+  region_summary split(ArrayRef<CallInst *> stops) {
+    // With loops closed, a value that a loop computes is saved once, after it.
+    DominatorTree dominators(item_);
+    const LoopInfo loops(dominators);
+    for (Loop *loop : loops) formLCSSARecursively(*loop, dominators, &loops, nullptr);
+
+    BasicBlock *body = &item_.getEntryBlock();
+    IRBuilder<> builder(BasicBlock::Create(item_.getContext(), "choose_region", &item_, body));
+    choice_ = builder.CreateSwitch(item_.getArg(item_parameter::state), body);
+    summary_.states.push_back(cpu::start);
+    for (CallInst *stop : stops) add_stop(*stop);
+
+    move_variables_to_frames();
+    keep_values_across_stops();
+    return summary_;
+  }
+
+private:
+  void add_stop(CallInst &stop) {
+    const bool for_sub_group = stop.getCalledFunction()->getName() == "__falx_sub_group_barrier";
+    summary_.stops =
+        std::max(summary_.stops, for_sub_group ? cpu::stop_kind::sub_group : cpu::stop_kind::group);
+    const uint32_t state =
+        (cpu::first_stop + resume_blocks_.size()) | (for_sub_group ? cpu::waits_for_sub_group : 0);
+    summary_.states.push_back(state);
+
+    BasicBlock *before = stop.getParent();
+    BasicBlock *after = before->splitBasicBlock(&stop);
+    stop.eraseFromParent();
+    before->getTerminator()->eraseFromParent();
+    IRBuilder<> builder(before);
+    builder.CreateRet(builder.getInt32(state));
+    builder.SetInsertPoint(BasicBlock::Create(item_.getContext(), "resume", &item_, after));
+    builder.CreateBr(after);
+    resume_blocks_.push_back(builder.GetInsertBlock());
+    choice_->addCase(builder.getInt32(state), builder.GetInsertBlock());
+  }
+
+  // This work-item's element of a new array in the frames.
+  Value *frame_slot(uint64_t bytes, Align alignment) {
+    const uint64_t offset = alignTo(summary_.frame_bytes, std::max(alignment, Align(64)));
+    const uint64_t stride = alignTo(bytes, alignment);
+    summary_.frame_bytes = offset + stride * group_size_;
+    IRBuilder<> builder(choice_);
+    Value *array = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(),
+                                                      item_.getArg(item_parameter::cpu_frames), offset);
+    return builder.CreateInBoundsGEP(ArrayType::get(builder.getInt8Ty(), stride), array,
+                                     item_.getArg(item_parameter::cpu_local_linear));
+  }
+
+  void move_variables_to_frames() {
+    for (Instruction &instruction : make_early_inc_range(instructions(item_)))
+      if (instruction.isLifetimeStartOrEnd() || isa<NoAliasScopeDeclInst>(instruction))
+        instruction.eraseFromParent();
+    for (Instruction &instruction : make_early_inc_range(instructions(item_))) {
+      // Without their declarations, the scopes of one work-item would be taken to hold between work-items.
+      instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
+      auto *variable = dyn_cast<AllocaInst>(&instruction);
+      if (!variable) continue;
+      const std::optional<TypeSize> size = variable->getAllocationSize(item_.getDataLayout());
+      if (!size) throw compile_error("it has a variable-length array, which devices do not allow");
+      variable->replaceAllUsesWith(frame_slot(*size, variable->getAlign()));
+      variable->eraseFromParent();
+    }
+  }
+
+  bool is_cheap_to_repeat(const Instruction &instruction) const {
+    if (const auto *load = dyn_cast<LoadInst>(&instruction))
+      return load->isSimple() && isSafeToSpeculativelyExecute(load) &&
+             getUnderlyingObject(load->getPointerOperand()) == item_.getArg(item_parameter::arguments);
+    return isa<BinaryOperator, CastInst, CmpInst, GetElementPtrInst, SelectInst, FreezeInst, MinMaxIntrinsic>(
+               instruction) &&
+           instruction.getOpcode() != Instruction::FDiv && isSafeToSpeculativelyExecute(&instruction);
+  }
+
+  // Moves a value that follows from the parameters alone to the block that every region starts in.
+  bool hoist(Value &value) {
+    auto *instruction = dyn_cast<Instruction>(&value);
+    if (!instruction || instruction->getParent() == choice_->getParent()) return true;
+    if (stays_.contains(instruction)) return false;
+    if (!is_cheap_to_repeat(*instruction) ||
+        !all_of(instruction->operand_values(), [&](Value *operand) { return hoist(*operand); })) {
+      stays_.insert(instruction);
+      return false;
+    }
+    instruction->dropUBImplyingAttrsAndMetadata();
+    instruction->moveBefore(choice_->getIterator());
+    return true;
+  }
+
+  void save_and_restore(Instruction &value, ArrayRef<Use *> cut_off) {
+    const DataLayout &layout = item_.getDataLayout();
+    Type *type = value.getType();
+    Value *slot = frame_slot(layout.getTypeAllocSize(type), layout.getABITypeAlign(type));
+    IRBuilder<>(value.getParent(), value.getInsertionPointAfterDef().value_or(value.getIterator()))
+        .CreateStore(&value, slot);
+
+    SSAUpdater versions;
+    versions.Initialize(type, value.getName());
+    versions.AddAvailableValue(value.getParent(), &value);
+    for (BasicBlock *resume : resume_blocks_)
+      versions.AddAvailableValue(resume, IRBuilder<>(resume->getTerminator()).CreateLoad(type, slot));
+    for (Use *use : cut_off) versions.RewriteUse(*use);
+  }
+
+  void keep_values_across_stops() {
+    const DominatorTree dominators(item_);
+    const auto uses_cut_off = [&](Instruction &value) {
+      SmallVector<Use *> uses;
+      for (Use &use : value.uses())
+        if (!dominators.dominates(&value, use)) uses.push_back(&use);
+      return uses;
+    };
+    SmallVector<Instruction *> live;
+    for (Instruction &value : instructions(item_))
+      if (!uses_cut_off(value).empty()) live.push_back(&value);
+    erase_if(live, [&](Instruction *value) { return hoist(*value); });
+    for (Instruction *value : live) save_and_restore(*value, uses_cut_off(*value));
+  }
+
+  Function &item_;
+  uint64_t group_size_;
+  SwitchInst *choice_ = nullptr;
+  SmallVector<BasicBlock *> resume_blocks_;
+  SmallPtrSet<const Instruction *, 32> stays_;
+  region_summary summary_;
+};
+
+} // namespace
+
+region_summary split_regions(Function &item, const std::optional<std::array<uint64_t, 3>> &group_size) {
+  const uint64_t items =
+      group_size ? (*group_size)[0] * (*group_size)[1] * (*group_size)[2] : cpu::max_group_size;
+  SmallVector<CallInst *> stops = calls_of(*item.getParent(), "__falx_sub_group_barrier");
+  for (CallInst *barrier : calls_of(*item.getParent(), "__falx_group_barrier")) {
+    if (items == 1)
+      barrier->eraseFromParent();
+    else
+      stops.push_back(barrier);
+  }
+  if (stops.empty()) return {};
+  return region_splitter(item, items).split(stops);
+}
+
+} // namespace falx::codegen

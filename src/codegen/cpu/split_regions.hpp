@@ -1,0 +1,30 @@
+// Makes a work-item resumable: it returns at each barrier, and is called again to go on from there.
+#pragma once
+
+#include "devicelib/cpu_item.hpp"
+
+#include <llvm/IR/Function.h>
+
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace falx::codegen {
+
+// The positions of the item function's parameters.
+namespace item_parameter {
+#define FALX_POSITION(type, name) name,
+enum : uint8_t { FALX_CPU_ITEM_PARAMETERS(FALX_POSITION) state };
+} // namespace item_parameter
+
+struct region_summary {
+  cpu::stop_kind stops = cpu::stop_kind::none;
+  std::vector<uint32_t> states; // that the item can resume from
+  uint64_t frame_bytes = 0;
+};
+
+// `item` then starts from its `state` parameter and returns the next one. Values that live across a barrier
+// are recomputed where that is cheap, and otherwise kept in the frames, as one array for each value.
+region_summary split_regions(llvm::Function &item, const std::optional<std::array<uint64_t, 3>> &group_size);
+
+} // namespace falx::codegen

@@ -1,0 +1,173 @@
+#include "codegen/kernel_module.hpp"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+
+namespace falx::codegen {
+
+using namespace llvm;
+
+namespace {
+
+struct rewrite_pass : PassInfoMixin<rewrite_pass> {
+  explicit rewrite_pass(function_rewrite rewrite) : rewrite(std::move(rewrite)) {}
+
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &) const {
+    return rewrite(function) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+
+  function_rewrite rewrite;
+};
+
+void record_error(const DiagnosticInfo *diagnostic, void *errors) {
+  if (diagnostic->getSeverity() != DS_Error) return;
+  raw_string_ostream stream(*static_cast<std::string *>(errors));
+  DiagnosticPrinterRawOStream printer(stream);
+  diagnostic->print(printer);
+}
+
+SmallVector<std::string> undefined_functions(const Module &module) {
+  SmallVector<std::string> names;
+  for (const Function &function : module)
+    if (function.isDeclaration() && !function.isIntrinsic()) names.push_back(function.getName().str());
+  return names;
+}
+
+} // namespace
+
+kernel_module::kernel_module(const Triple &triple, const std::string &processor,
+                             const std::string &features) {
+  context_.setDiagnosticHandlerCallBack(record_error, &errors_);
+  const Target *target = TargetRegistry::lookupTarget(triple, errors_);
+  throw_reported_errors();
+  if (!std::unique_ptr<MCSubtargetInfo>(target->createMCSubtargetInfo(triple, "", ""))
+           ->isCPUStringValid(processor))
+    throw compile_error("'" + processor + "' is not a processor of " + triple.str());
+  machine_.reset(target->createTargetMachine(triple, processor, features, TargetOptions(), Reloc::PIC_,
+                                             std::nullopt, CodeGenOptLevel::Aggressive));
+  module_ = std::make_unique<Module>("kernel", context_);
+  module_->setTargetTriple(triple);
+  module_->setDataLayout(machine_->createDataLayout());
+}
+
+void kernel_module::throw_reported_errors() {
+  if (!errors_.empty()) throw compile_error(errors_);
+}
+
+void kernel_module::link(ArrayRef<std::string_view> bitcode) {
+  for (bool progress = true; std::exchange(progress, false);)
+    for (const std::string_view bytes : bitcode) {
+      auto source = getLazyBitcodeModule(MemoryBufferRef(bytes, ""), context_);
+      if (!source) throw compile_error("unreadable bitcode: " + toString(source.takeError()));
+      const auto defines = [&](const std::string &name) {
+        const Function *function = (*source)->getFunction(name);
+        return function && !function->isDeclaration() && !function->hasLocalLinkage();
+      };
+      if (none_of(undefined_functions(*module_), defines)) continue;
+      (*source)->setTargetTriple(module_->getTargetTriple());
+      (*source)->setDataLayout(module_->getDataLayout());
+      Linker::linkModules(*module_, std::move(*source), Linker::LinkOnlyNeeded);
+      throw_reported_errors();
+      progress = bitcode.size() > 1;
+    }
+  // The libraries were compiled for a baseline processor; the target machine decides.
+  for (Function &function : *module_)
+    for (const char *attribute : {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width",
+                                  "frame-pointer", "no-builtins"})
+      function.removeFnAttr(attribute);
+}
+
+void kernel_module::export_only(ArrayRef<const GlobalValue *> exported) {
+  for (GlobalObject &object : module_->global_objects()) {
+    if (object.isDeclaration() || is_contained(exported, &object)) continue;
+    object.setComdat(nullptr);
+    if (!object.hasAppendingLinkage()) object.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
+
+template <class Build> void kernel_module::run_passes(const pipeline_hooks &hooks, Build build) {
+  PipelineTuningOptions tuning;
+  tuning.SLPVectorization = true;
+  PassBuilder builder(machine_.get(), tuning);
+  if (hooks.peephole)
+    builder.registerPeepholeEPCallback([&](FunctionPassManager &passes, OptimizationLevel) {
+      passes.addPass(rewrite_pass(hooks.peephole));
+    });
+  if (hooks.before_vectoriser)
+    builder.registerVectorizerStartEPCallback(
+        [&](FunctionPassManager &passes, OptimizationLevel) { hooks.before_vectoriser(passes); });
+
+  TargetLibraryInfoImpl library(module_->getTargetTriple());
+  if (hooks.describe_library) hooks.describe_library(library);
+  LoopAnalysisManager loop_analyses;
+  FunctionAnalysisManager function_analyses;
+  CGSCCAnalysisManager graph_analyses;
+  ModuleAnalysisManager module_analyses;
+  function_analyses.registerPass([&] { return TargetLibraryAnalysis(library); });
+  builder.registerModuleAnalyses(module_analyses);
+  builder.registerCGSCCAnalyses(graph_analyses);
+  builder.registerFunctionAnalyses(function_analyses);
+  builder.registerLoopAnalyses(loop_analyses);
+  builder.crossRegisterProxies(loop_analyses, function_analyses, graph_analyses, module_analyses);
+
+  raw_string_ostream faults(errors_);
+  verifyModule(*module_, &faults);
+  throw_reported_errors();
+  build(builder).run(*module_, module_analyses);
+  throw_reported_errors();
+}
+
+void kernel_module::run(StringRef pipeline) {
+  run_passes({}, [&](PassBuilder &builder) {
+    ModulePassManager passes;
+    cantFail(builder.parsePassPipeline(passes, pipeline));
+    return passes;
+  });
+}
+
+void kernel_module::simplify(const pipeline_hooks &hooks) {
+  run_passes(hooks, [](PassBuilder &builder) {
+    return builder.buildModuleSimplificationPipeline(OptimizationLevel::O2, ThinOrFullLTOPhase::None);
+  });
+}
+
+void kernel_module::optimise(const pipeline_hooks &hooks) {
+  run_passes(hooks, [](PassBuilder &builder) {
+    return builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3);
+  });
+}
+
+std::string kernel_module::emit(output_form form) {
+  SmallString<0> output;
+  raw_svector_ostream stream(output);
+  if (form == output_form::ir) {
+    module_->print(stream, nullptr);
+  } else {
+    legacy::PassManager passes;
+    machine_->addPassesToEmitFile(passes, stream, nullptr,
+                                  form == output_form::binary ? CodeGenFileType::ObjectFile
+                                                              : CodeGenFileType::AssemblyFile);
+    passes.run(*module_);
+    throw_reported_errors();
+  }
+  return std::string(output);
+}
+
+SmallVector<CallInst *> calls_of(const Module &module, StringRef name) {
+  SmallVector<CallInst *> calls;
+  if (Function *function = module.getFunction(name))
+    for (User *user : function->users())
+      if (auto *call = dyn_cast<CallInst>(user); call && call->getCalledOperand() == function)
+        calls.push_back(call);
+  return calls;
+}
+
+} // namespace falx::codegen

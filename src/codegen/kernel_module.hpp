@@ -1,0 +1,58 @@
+// One kernel on its way to one target: the module, and the LLVM machinery that links, optimises and emits it.
+#pragma once
+
+#include "codegen/compile.hpp"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <functional>
+
+namespace llvm {
+class TargetLibraryInfoImpl;
+} // namespace llvm
+
+namespace falx::codegen {
+
+using function_rewrite = std::function<bool(llvm::Function &)>; // returns whether it changed anything
+
+struct pipeline_hooks {
+  function_rewrite peephole;
+  std::function<void(llvm::FunctionPassManager &)> before_vectoriser;
+  std::function<void(llvm::TargetLibraryInfoImpl &)> describe_library;
+};
+
+class kernel_module {
+public:
+  kernel_module(const llvm::Triple &triple, const std::string &processor, const std::string &features);
+
+  llvm::Module &module() { return *module_; }
+  const llvm::TargetMachine &machine() const { return *machine_; }
+
+  // Defines what the module declares and these modules have, and what that needs in turn.
+  void link(llvm::ArrayRef<std::string_view> bitcode);
+  // Hides everything else, which lets the optimiser drop it.
+  void export_only(llvm::ArrayRef<const llvm::GlobalValue *> exported);
+
+  void run(llvm::StringRef pipeline);
+  // Inlining and scalar clean-up, which leaves loops for the target's passes to see.
+  void simplify(const pipeline_hooks &hooks);
+  void optimise(const pipeline_hooks &hooks);
+
+  // `binary` is an object file.
+  std::string emit(output_form form);
+
+private:
+  template <class Build> void run_passes(const pipeline_hooks &hooks, Build build);
+  void throw_reported_errors();
+
+  llvm::LLVMContext context_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+  std::unique_ptr<llvm::Module> module_;
+  std::string errors_;
+};
+
+// The direct calls of a function, which may be absent.
+llvm::SmallVector<llvm::CallInst *> calls_of(const llvm::Module &module, llvm::StringRef name);
+
+} // namespace falx::codegen

@@ -1,0 +1,27 @@
+// ccache:disable, as it cannot see the included files.
+#include "codegen/libraries.hpp"
+
+// Builds a file into the program as `name`.
+#define FALX_INCLUDE(name, file)                                                                             \
+  __asm__(".pushsection .rodata\n.balign 4\n" #name "_begin:\n.incbin \"" file "\"\n" #name                  \
+          "_end:\n.popsection");                                                                             \
+  extern "C" const char name##_begin[], name##_end[];                                                        \
+  const std::string_view name(name##_begin, name##_end)
+#define FALX_INCLUDE_DEVICELIB(name) FALX_INCLUDE(name, FALX_DEVICELIB "/" #name ".cpp.o")
+
+namespace falx::codegen::libraries {
+
+FALX_INCLUDE_DEVICELIB(launch);
+FALX_INCLUDE_DEVICELIB(c_library);
+FALX_INCLUDE_DEVICELIB(complex);
+FALX_INCLUDE_DEVICELIB(cpu_item);
+FALX_INCLUDE_DEVICELIB(cpu_group);
+FALX_INCLUDE_DEVICELIB(nvptx);
+
+#ifdef FALX_WITH_CUDA
+FALX_INCLUDE(libdevice, FALX_LIBDEVICE "/libdevice.10.bc");
+#else
+const std::string_view libdevice;
+#endif
+
+} // namespace falx::codegen::libraries

@@ -1,0 +1,12 @@
+// The bitcode built into falx-codegen.
+#pragma once
+
+#include <string_view>
+
+namespace falx::codegen::libraries {
+
+extern const std::string_view launch, c_library, complex, cpu_item, cpu_group, nvptx;
+// NVIDIA's math library; empty in a build without the CUDA toolkit.
+extern const std::string_view libdevice;
+
+} // namespace falx::codegen::libraries

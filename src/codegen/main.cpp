@@ -1,0 +1,121 @@
+// falx-codegen: serves the runtime's compile requests, or compiles the kernels stored in a file.
+#include "codegen/compile.hpp"
+#include "os/process.hpp"
+
+#include <falx/kernel_abi.hpp>
+
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/FileSystem.h>
+
+#include <unistd.h>
+
+#include <csignal>
+
+namespace falx::codegen {
+namespace {
+
+namespace cl = llvm::cl;
+
+cl::OptionCategory category("falx-codegen options");
+cl::opt<bool> serve_option("serve", cl::desc("Answer the runtime's requests on standard input"),
+                           cl::cat(category));
+cl::opt<std::string> file_option(cl::Positional, cl::desc("<object, library or executable>"),
+                                 cl::cat(category));
+cl::opt<std::string> target_option("target", cl::desc("native, an LLVM processor name, or sm_NN"),
+                                   cl::init("native"), cl::cat(category));
+cl::opt<std::string> kernel_option("kernel", cl::desc("Only kernels whose name contains this"),
+                                   cl::cat(category));
+cl::opt<std::string> folder_option("output-folder",
+                                   cl::desc("Write a file a kernel here, not to standard output"),
+                                   cl::cat(category));
+cl::opt<unsigned> group_size_option("group-size",
+                                    cl::desc("Specialise for a one-dimensional work-group size"),
+                                    cl::cat(category));
+cl::opt<output_form> form_option("emit", cl::desc("What to write"), cl::init(output_form::assembly),
+                                 cl::values(clEnumValN(output_form::assembly, "asm", "Assembly or PTX"),
+                                            clEnumValN(output_form::ir, "ir", "Optimised LLVM IR")),
+                                 cl::cat(category));
+
+void serve() {
+  // Ctrl-C goes to the whole process group; a program that survives it still needs its compiler.
+  std::signal(SIGINT, SIG_IGN);
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+    os::send_message(STDIN_FILENO, write_reply({{}, reason}));
+    _exit(1);
+  });
+  while (const auto message = os::receive_message(STDIN_FILENO)) {
+    codegen_reply reply;
+    try {
+      reply.code = compile(read_request(*message), output_form::binary);
+    } catch (const std::exception &error) {
+      reply.error = error.what();
+    }
+    os::send_message(STDIN_FILENO, write_reply(reply));
+  }
+}
+
+std::vector<image> images_in(const llvm::object::ObjectFile &file) {
+  std::vector<image> images;
+  for (const llvm::object::SectionRef &section : file.sections())
+    if (llvm::expectedToOptional(section.getName()) == image_section)
+      for (std::string_view bytes = llvm::cantFail(section.getContents()); !bytes.empty();)
+        images.push_back(read_image(bytes));
+  if (images.empty()) throw compile_error(file_option + " holds no kernels");
+  return images;
+}
+
+void write_output(const std::string &name, const std::string &text) {
+  std::error_code error;
+  llvm::raw_fd_ostream stream(folder_option.empty() ? "-" : folder_option + "/" + name, error);
+  if (error) throw compile_error("cannot write to " + folder_option + ": " + error.message());
+  stream << text;
+}
+
+void compile_file() {
+  auto file = llvm::object::ObjectFile::createObjectFile(file_option);
+  if (!file) throw compile_error(file_option + ": " + toString(file.takeError()));
+  const std::vector<image> images = images_in(*file->getBinary());
+
+  codegen_request request;
+  request.target = {
+      target_option.starts_with("sm_") ? target_family::nvptx : target_family::cpu, target_option, {}};
+  for (uint64_t dimension = 0; group_size_option && dimension < 3; ++dimension)
+    request.known.push_back({offsetof(launch_block, group_size) + dimension * sizeof(uint64_t),
+                             dimension == 0 ? group_size_option.getValue() : 1});
+  request.modules.emplace_back();
+  for (const image &each : images)
+    if (!each.exports.empty()) request.modules.emplace_back(each.bitcode);
+
+  unsigned count = 0;
+  for (const image &each : images)
+    for (const kernel_description &kernel : each.kernels) {
+      if (kernel.name.find(kernel_option) == std::string::npos) continue;
+      request.kernel = kernel;
+      request.modules[0] = each.bitcode;
+      write_output(std::to_string(count++) + "-" + entry_symbol(kernel), compile(request, form_option));
+    }
+  if (count == 0) throw compile_error("no kernel's name contains '" + kernel_option + "'");
+}
+
+} // namespace
+} // namespace falx::codegen
+
+int main(int argc, char **argv) {
+  using namespace falx::codegen;
+  initialise();
+  cl::HideUnrelatedOptions(category);
+  cl::ParseCommandLineOptions(argc, argv, "Falx's code generator\n");
+  try {
+    if (serve_option)
+      serve();
+    else if (file_option.empty())
+      throw compile_error("name a file that holds kernels; see --help");
+    else
+      compile_file();
+  } catch (const std::exception &error) {
+    llvm::errs() << "falx-codegen: " << error.what() << '\n';
+    return 1;
+  }
+}

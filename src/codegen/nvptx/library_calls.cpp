@@ -1,0 +1,97 @@
+#include "codegen/nvptx/library_calls.hpp"
+
+#include "codegen/passes/math.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace falx::codegen {
+
+using namespace llvm;
+
+namespace {
+
+AllocaInst *make_variable(Instruction &user, Type *type) {
+  return IRBuilder<>(&*user.getFunction()->getEntryBlock().begin()).CreateAlloca(type);
+}
+
+Value *call(IRBuilder<> &builder, const Twine &name, Type *result, ArrayRef<Value *> arguments) {
+  const auto types = map_to_vector(arguments, [](const Value *argument) { return argument->getType(); });
+  Module &module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(module.getOrInsertFunction(name.str(), FunctionType::get(result, types, false)),
+                            arguments);
+}
+
+// The C name of the function that an intrinsic stands for, if PTX has no instruction for it.
+StringRef library_name(const Function &intrinsic) {
+  const StringRef name = intrinsic.getName().split('.').second.split('.').first;
+  const bool native = is_contained(
+      {"ceil", "copysign", "fabs", "floor", "fma", "nearbyint", "rint", "round", "sqrt", "trunc"}, name);
+  return !native && (is_math_function(name) || name == "powi") ? name : "";
+}
+
+Value *call_libdevice(Instruction &original, std::string name, SmallVector<Value *> arguments) {
+  IRBuilder<> builder(&original);
+  const bool approximate = isa<FPMathOperator>(original) && original.hasApproxFunc();
+  if (approximate &&
+      is_contained({"cosf", "exp10f", "expf", "log10f", "log2f", "logf", "sinf", "tanf"}, name))
+    name.insert(0, "fast_");
+  if (name.starts_with("lrint") || name.starts_with("lround")) name.insert(0, "l");
+
+  auto *pair = dyn_cast<StructType>(original.getType());
+  if (!pair) return call(builder, "__nv_" + name, original.getType(), arguments);
+
+  // Intrinsics return two results where C writes through pointers: sincos both, frexp and modf the second.
+  const bool both = name.starts_with("sincos");
+  AllocaInst *results = make_variable(original, pair);
+  if (both) arguments.push_back(results);
+  arguments.push_back(builder.CreateStructGEP(pair, results, 1));
+  Value *first =
+      call(builder, "__nv_" + name, both ? builder.getVoidTy() : pair->getElementType(0), arguments);
+  if (!both) builder.CreateStore(first, results);
+  return builder.CreateLoad(pair, results);
+}
+
+Value *call_vprintf(CallInst &original) {
+  IRBuilder<> builder(&original);
+  const auto values = drop_begin(original.args());
+  auto *pack = StructType::get(original.getContext(),
+                               map_to_vector(values, [](const Use &value) { return value->getType(); }));
+  AllocaInst *packed = make_variable(original, pack);
+  for (const auto &[position, value] : enumerate(values))
+    builder.CreateStore(value, builder.CreateStructGEP(pack, packed, position));
+  return call(builder, "vprintf", original.getType(), {original.getArgOperand(0), packed});
+}
+
+Value *replacement_for(Instruction &instruction) {
+  const auto typed = [&](StringRef name) {
+    return name.str() + (instruction.getOperand(0)->getType()->isFloatTy() ? "f" : "");
+  };
+  if (instruction.getOpcode() == Instruction::FRem)
+    return call_libdevice(instruction, typed("fmod"), SmallVector<Value *>(instruction.operands()));
+
+  auto *original = dyn_cast<CallInst>(&instruction);
+  const Function *callee = original ? original->getCalledFunction() : nullptr;
+  if (!callee || !callee->isDeclaration()) return nullptr;
+  if (callee->getName() == "printf") return call_vprintf(*original);
+  const SmallVector<Value *> arguments(original->args());
+  if (is_math_function(callee->getName()))
+    return call_libdevice(instruction, callee->getName().str(), arguments);
+  if (callee->isIntrinsic() && !library_name(*callee).empty())
+    return call_libdevice(instruction, typed(library_name(*callee)), arguments);
+  return nullptr;
+}
+
+} // namespace
+
+void lower_library_calls(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
+      if (Value *replacement = replacement_for(instruction)) {
+        instruction.replaceAllUsesWith(replacement);
+        instruction.eraseFromParent();
+      }
+}
+
+} // namespace falx::codegen

@@ -1,0 +1,113 @@
+#include "codegen/nvptx/nvptx_target.hpp"
+
+#include "codegen/libraries.hpp"
+#include "codegen/nvptx/library_calls.hpp"
+#include "codegen/nvptx/scoped_atomics.hpp"
+#include "codegen/passes/flatten.hpp"
+#include "codegen/passes/fold_arguments.hpp"
+#include "codegen/passes/load_kernel.hpp"
+#include "codegen/passes/local_memory.hpp"
+#include "codegen/passes/lower_atomics.hpp"
+#include "codegen/passes/math.hpp"
+
+#include <falx/kernel_abi.hpp>
+
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+
+namespace falx::codegen {
+
+using namespace llvm;
+
+namespace {
+
+struct shared_memory final : local_memory_layout {
+  Value *static_block(IRBuilder<> &builder, uint64_t bytes, Align alignment) override {
+    GlobalVariable *block = declare(builder, bytes, alignment);
+    block->setLinkage(GlobalValue::InternalLinkage);
+    block->setInitializer(UndefValue::get(block->getValueType()));
+    return builder.CreateAddrSpaceCast(block, builder.getPtrTy());
+  }
+
+  Value *accessor_block(IRBuilder<> &builder) override {
+    if (!dynamic) dynamic = declare(builder, 0, Align(local_memory_alignment));
+    return builder.CreateAddrSpaceCast(dynamic, builder.getPtrTy());
+  }
+
+  static GlobalVariable *declare(IRBuilder<> &builder, uint64_t bytes, Align alignment) {
+    Module &module = *builder.GetInsertBlock()->getModule();
+    auto *block =
+        new GlobalVariable(module, ArrayType::get(builder.getInt8Ty(), bytes), false,
+                           GlobalValue::ExternalLinkage, nullptr, "local" + Twine(module.global_size()),
+                           nullptr, GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_SHARED);
+    block->setAlignment(alignment);
+    return block;
+  }
+
+  GlobalVariable *dynamic = nullptr;
+};
+
+// PTX 8.1 is the first with large kernel parameters. A GPU runs the PTX of any older architecture, so newer
+// ones than that version knows get sm_90's, and their driver still compiles it for the real chip.
+constexpr char ptx_version[] = "+ptx81";
+constexpr unsigned oldest_architecture = 70;
+constexpr unsigned newest_architecture = 90;
+
+std::string ptx_architecture(StringRef architecture) {
+  unsigned number = 0;
+  if (architecture.drop_front(3).getAsInteger(10, number) || number < oldest_architecture)
+    throw compile_error(
+        formatv("'{0}' is not an NVIDIA architecture from sm_{1} on", architecture, oldest_architecture));
+  return "sm_" + std::to_string(std::min(number, newest_architecture));
+}
+
+Function &declare_entry(Module &module, const codegen_request &request) {
+  IRBuilder<> types(module.getContext());
+  Function &entry = *Function::Create(FunctionType::get(types.getVoidTy(), types.getPtrTy(), false),
+                                      GlobalValue::ExternalLinkage, entry_symbol(request.kernel), module);
+  entry.setCallingConv(CallingConv::PTX_Kernel);
+  entry.addParamAttrs(
+      0, AttrBuilder(module.getContext())
+             .addByValAttr(ArrayType::get(types.getInt8Ty(), argument_block_size(request.kernel)))
+             .addAlignmentAttr(argument_block_alignment(request.kernel)));
+  // Either bound makes ptxas fit the registers to the block, so every valid size can be launched.
+  if (const auto size = known_group_size(request.known))
+    entry.addFnAttr("nvvm.reqntid", formatv("{0},{1},{2}", (*size)[0], (*size)[1], (*size)[2]).str());
+  else
+    entry.addFnAttr("nvvm.maxntid", "1024");
+  return entry;
+}
+
+} // namespace
+
+std::string compile_for_nvptx(const codegen_request &request, output_form form) {
+  if (libraries::libdevice.empty())
+    throw compile_error("this Falx was built without the CUDA toolkit, so it has no NVIDIA target");
+  kernel_module kernel(Triple("nvptx64-nvidia-cuda"), ptx_architecture(request.target.architecture),
+                       ptx_version);
+  Module &module = kernel.module();
+  Function &entry = declare_entry(module, request);
+  load_kernel(kernel, entry, request);
+  canonicalise_math(module);
+  shared_memory layout;
+  place_local_memory(module, layout);
+  kernel.link({libraries::nvptx, libraries::launch});
+  flatten(kernel, entry, {"__falx_arguments"});
+
+  pipeline_hooks hooks;
+  hooks.peephole = [&](Function &function) {
+    return &function == &entry && fold_arguments(*entry.getArg(0), request.known);
+  };
+  hooks.peephole(entry);
+  kernel.simplify(hooks);
+
+  lower_atomics(module, {"block", "block", "block", "device", ""});
+  spell_out_atomic_consistency(module);
+  lower_library_calls(module);
+  kernel.link(libraries::libdevice);
+  kernel.export_only(&entry);
+  kernel.optimise(hooks);
+  return kernel.emit(form == output_form::ir ? form : output_form::assembly);
+}
+
+} // namespace falx::codegen

@@ -1,0 +1,64 @@
+#include "codegen/nvptx/scoped_atomics.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace falx::codegen {
+
+using namespace llvm;
+
+namespace {
+
+// Empty where LLVM builds a compare-and-swap loop, which does keep its scope.
+StringRef ptx_operation(AtomicRMWInst::BinOp operation) {
+  switch (operation) {
+  case AtomicRMWInst::Xchg: return "exch.b";
+  case AtomicRMWInst::Add: return "add.u";
+  case AtomicRMWInst::FAdd: return "add.f";
+  case AtomicRMWInst::And: return "and.b";
+  case AtomicRMWInst::Or: return "or.b";
+  case AtomicRMWInst::Xor: return "xor.b";
+  case AtomicRMWInst::Min: return "min.s";
+  case AtomicRMWInst::Max: return "max.s";
+  case AtomicRMWInst::UMin: return "min.u";
+  case AtomicRMWInst::UMax: return "max.u";
+  default: return "";
+  }
+}
+
+void write_as_system_atomic(AtomicRMWInst &atomic) {
+  const StringRef operation = ptx_operation(atomic.getOperation());
+  Type *type = atomic.getType();
+  const uint64_t width = type->getPrimitiveSizeInBits();
+  if (operation.empty() || (width != 32 && width != 64)) return;
+  const char kind = (type->isFloatingPointTy() ? "fd" : "rl")[width / 64];
+  auto *assembly =
+      InlineAsm::get(FunctionType::get(type, {atomic.getPointerOperand()->getType(), type}, false),
+                     formatv("atom.relaxed.sys.{0}{1} $0, [$1], $2;", operation, width).str(),
+                     formatv("={0},l,{0},~{{memory}", kind).str(), true);
+  atomic.replaceAllUsesWith(
+      IRBuilder<>(&atomic).CreateCall(assembly, {atomic.getPointerOperand(), atomic.getValOperand()}));
+  atomic.eraseFromParent();
+}
+
+void spell_out(AtomicRMWInst &atomic) {
+  const AtomicOrdering order = atomic.getOrdering();
+  const SyncScope::ID scope = atomic.getSyncScopeID();
+  if (isReleaseOrStronger(order)) IRBuilder<>(&atomic).CreateFence(order, scope);
+  if (isAcquireOrStronger(order))
+    IRBuilder<>(atomic.getNextNode()).CreateFence(AtomicOrdering::Acquire, scope);
+  atomic.setOrdering(AtomicOrdering::Monotonic);
+  if (scope == SyncScope::System) write_as_system_atomic(atomic);
+}
+
+} // namespace
+
+void spell_out_atomic_consistency(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
+      if (auto *atomic = dyn_cast<AtomicRMWInst>(&instruction)) spell_out(*atomic);
+}
+
+} // namespace falx::codegen

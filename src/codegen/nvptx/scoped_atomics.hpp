@@ -1,0 +1,11 @@
+// LLVM's NVPTX back end emits every `atomicrmw` as relaxed and device-wide, whatever it says.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace falx::codegen {
+
+// Puts fences around those with a stronger order, and writes those with system scope as PTX.
+void spell_out_atomic_consistency(llvm::Module &module);
+
+} // namespace falx::codegen

@@ -1,0 +1,80 @@
+#include "codegen/passes/flatten.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+namespace falx::codegen {
+
+using namespace llvm;
+
+namespace {
+
+// The functions that mention a chosen one, directly or through others.
+template <class Choose> SetVector<Function *> users_of(Module &module, Choose choose) {
+  SetVector<Function *> found;
+  for (Function &function : module)
+    if (choose(function.getName())) found.insert(&function);
+  for (size_t next = 0; next < found.size(); ++next)
+    for (User *user : found[next]->users())
+      if (auto *instruction = dyn_cast<Instruction>(user)) found.insert(instruction->getFunction());
+  return found;
+}
+
+bool is_builtin(StringRef name) { return name.starts_with("__falx_"); }
+
+bool is_collective(StringRef name) {
+  return is_contained({"__falx_group_barrier", "__falx_sub_group_barrier", "__falx_shuffle", "__falx_ballot"},
+                      name);
+}
+
+bool synchronises(StringRef name) {
+  return is_collective(name) || name == "__falx_fence" || name.starts_with("__falx_atomic");
+}
+
+void mark_synchronisation(Module &module) {
+  for (Function *function : users_of(module, is_collective)) function->setConvergent();
+  // `__restrict` speaks of one work-item. LLVM would take it to mean that no other writes during a barrier.
+  for (Function *function : users_of(module, synchronises))
+    for (Argument &parameter : function->args())
+      if (!parameter.hasStructRetAttr()) parameter.removeAttr(Attribute::NoAlias);
+}
+
+const Function *callee_to_inline(const Function &item) {
+  for (const Instruction &instruction : instructions(item))
+    if (const auto *call = dyn_cast<CallInst>(&instruction))
+      if (const Function *callee = call->getCalledFunction();
+          callee && !callee->isDeclaration() && callee->hasFnAttribute(Attribute::AlwaysInline))
+        return callee;
+  return nullptr;
+}
+
+} // namespace
+
+void flatten(kernel_module &kernel, Function &item, ArrayRef<const char *> parameter_builtins) {
+  Module &module = kernel.module();
+  kernel.export_only(&item);
+  mark_synchronisation(module);
+  for (Function *function : users_of(module, is_builtin))
+    if (function != &item && !function->isDeclaration()) function->addFnAttr(Attribute::AlwaysInline);
+
+  // Each round can turn a call through a function pointer into a direct one.
+  constexpr int most_rounds = 16;
+  for (int round = 0; const Function *callee = callee_to_inline(item); ++round) {
+    if (round == most_rounds)
+      throw compile_error("'" + demangle(callee->getName()) + "' is recursive, which devices do not allow");
+    kernel.run("function(sroa),always-inline,function(sroa,early-cse),globaldce");
+  }
+
+  for (const auto &[position, name] : enumerate(parameter_builtins))
+    for (CallInst *call : calls_of(module, name)) {
+      if (call->getFunction() != &item)
+        throw compile_error("it calls '" + demangle(call->getFunction()->getName()) +
+                            "' through a pointer, which devices do not allow");
+      call->replaceAllUsesWith(item.getArg(position));
+      call->eraseFromParent();
+    }
+}
+
+} // namespace falx::codegen

@@ -1,0 +1,12 @@
+// Inlines into one function all code that depends on which work-item runs it.
+#pragma once
+
+#include "codegen/kernel_module.hpp"
+
+namespace falx::codegen {
+
+// Afterwards only `item` calls builtins, and each builtin in `parameter_builtins` is replaced by the
+// parameter of `item` at the same position. Barriers and collectives are convergent.
+void flatten(kernel_module &kernel, llvm::Function &item, llvm::ArrayRef<const char *> parameter_builtins);
+
+} // namespace falx::codegen

@@ -1,0 +1,15 @@
+// The first step for every target: brings a kernel and all that it calls into the module.
+#pragma once
+
+#include "codegen/kernel_module.hpp"
+
+namespace falx::codegen {
+
+// Makes `item`, which has no body yet, call the kernel on the functor in the argument block, its first
+// parameter. Links SYCL_EXTERNAL definitions and the C library, and throws if a function stays undefined.
+void load_kernel(kernel_module &kernel, llvm::Function &item, const codegen_request &request);
+
+uint64_t argument_block_size(const kernel_description &kernel);
+llvm::Align argument_block_alignment(const kernel_description &kernel);
+
+} // namespace falx::codegen

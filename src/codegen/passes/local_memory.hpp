@@ -1,0 +1,18 @@
+// Gives the local-memory builtins their addresses.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace falx::codegen {
+
+struct local_memory_layout {
+  virtual ~local_memory_layout() = default;
+  // Both return a generic pointer. All static blocks are placed before the accessors' block is asked for.
+  virtual llvm::Value *static_block(llvm::IRBuilder<> &builder, uint64_t bytes, llvm::Align alignment) = 0;
+  virtual llvm::Value *accessor_block(llvm::IRBuilder<> &builder) = 0;
+};
+
+// Run it before inlining, so that all copies of a call site share one block.
+void place_local_memory(llvm::Module &module, local_memory_layout &layout);
+
+} // namespace falx::codegen

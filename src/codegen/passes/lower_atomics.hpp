@@ -1,0 +1,16 @@
+// Turns the atomic builtins into LLVM's atomic instructions.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <array>
+
+namespace falx::codegen {
+
+// The target's names for LLVM synchronisation scopes, by atomic_scope.
+using scope_names = std::array<const char *, 5>;
+
+// Run it after inlining. An order or scope that is still not a constant becomes the strongest one.
+void lower_atomics(llvm::Module &module, const scope_names &scopes);
+
+} // namespace falx::codegen

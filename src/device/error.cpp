@@ -1,0 +1,21 @@
+#include "device/error.hpp"
+
+#include <cstdio>
+#include <cstring>
+
+namespace falx {
+namespace {
+
+#define FALX_PREFIX(name) #name " error: ",
+constexpr const char *prefixes[] = {FALX_ERROR_KINDS(FALX_PREFIX)};
+
+} // namespace
+
+error::error(error_kind kind, const std::string &cause)
+    : runtime_error(prefixes[static_cast<size_t>(kind)] + cause), kind_(kind) {}
+
+const char *error::cause() const { return what() + std::strlen(prefixes[static_cast<size_t>(kind_)]); }
+
+void report(const std::exception &problem) noexcept { std::fprintf(stderr, "falx: %s\n", problem.what()); }
+
+} // namespace falx

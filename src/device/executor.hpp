@@ -1,0 +1,87 @@
+// The interface that every back end implements. Failures are falx::error.
+#pragma once
+
+#include "abi/codegen_request.hpp"
+#include "device/argument_block.hpp"
+#include "device/facts.hpp"
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+namespace falx {
+
+enum class memory_kind : uint8_t { host, device, shared };
+
+// Every allocation has at least this alignment.
+inline constexpr size_t allocation_alignment = 256;
+
+// A compiled kernel, loaded on one device.
+struct program {
+  virtual ~program() = default;
+  uint64_t static_local_bytes = 0;
+};
+
+struct launch_request {
+  const program *code = nullptr;
+  argument_block arguments;
+  uint64_t local_bytes = 0;   // for local accessors
+  uint64_t scratch_bytes = 0; // of reduction scratch, which the stream provides
+};
+
+// A point in a stream. Any thread may use it.
+struct fence {
+  virtual ~fence() = default;
+  virtual bool reached() = 0;
+  virtual void wait() = 0;
+  // These need timed fences that have been reached. Times are on the host's monotonic clock.
+  virtual uint64_t nanoseconds() = 0;
+  virtual uint64_t nanoseconds_since(fence &earlier) = 0;
+};
+
+// Runs work in order, without blocking the caller. One thread at a time adds work; any may wait or poll.
+struct stream {
+  virtual ~stream() = default;
+  virtual void launch(launch_request request) = 0;
+  virtual void copy(void *to, const void *from, size_t bytes) = 0;
+  virtual void fill(void *to, std::span<const std::byte> pattern, size_t count) = 0;
+  virtual void prefetch(const void *memory, size_t bytes) = 0;
+
+  virtual std::shared_ptr<fence> insert_fence(bool timed) = 0;
+  // `other` is from any stream of the same back end.
+  virtual void wait_for(const std::shared_ptr<fence> &other) = 0;
+  virtual bool idle() = 0;
+  virtual void synchronize() = 0;
+};
+
+// Runs kernels on one device. It is thread-safe, opens the device on first use, and lives until the process
+// ends.
+struct executor {
+  virtual ~executor() = default;
+
+  // Null when memory runs out.
+  virtual void *allocate(memory_kind kind, size_t bytes) = 0;
+  virtual void release(memory_kind kind, void *memory) = 0;
+  virtual std::unique_ptr<stream> open_stream() = 0;
+
+  virtual target_description target() const = 0;
+  // Turns the code generator's output into what is cached and loaded.
+  virtual std::string finish_compiling(std::string code) = 0;
+  // Unless it is empty, `file` starts with `binary`.
+  virtual std::unique_ptr<program> load(std::string_view binary, const std::filesystem::path &file,
+                                        const std::string &symbol) = 0;
+
+  // Divides a range kernel's `global_size` into work-groups.
+  virtual void shape_range(launch_block &launch, bool reduces) const = 0;
+  // Whether the groups need no `group_base`.
+  virtual bool fits_one_grid(const launch_block &launch) const = 0;
+};
+
+// One way to reach a device.
+struct route {
+  device_facts facts;
+  std::shared_ptr<executor> engine; // null if the route cannot run kernels,
+  std::string unusable_reason;      // and then why
+};
+
+} // namespace falx

@@ -1,0 +1,15 @@
+#include "device/facts.hpp"
+
+namespace falx {
+
+std::string_view name_of(backend_kind backend) {
+  constexpr std::string_view names[] = {"cuda", "native_cpu"};
+  return names[static_cast<size_t>(backend)];
+}
+
+std::string_view name_of(device_type type) {
+  constexpr std::string_view names[] = {"cpu", "gpu", "fpga"};
+  return names[static_cast<size_t>(type)];
+}
+
+} // namespace falx

@@ -1,0 +1,55 @@
+// What a back end knows about a device without opening it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace falx {
+
+// Best first, where several reach the same device.
+enum class backend_kind : uint8_t { cuda, native_cpu };
+enum class device_type : uint8_t { cpu, gpu, accelerator };
+
+std::string_view name_of(backend_kind backend);
+std::string_view name_of(device_type type);
+
+struct platform_facts {
+  std::string name;
+  std::string vendor;
+  std::string version;
+
+  bool operator==(const platform_facts &) const = default;
+};
+
+struct device_facts {
+  backend_kind backend = backend_kind::native_cpu;
+  platform_facts platform;
+  device_type type = device_type::cpu;
+  std::string name;
+  std::string vendor;
+  uint32_t vendor_id = 0;
+  std::string version;
+  std::string driver_version;
+
+  uint32_t compute_units = 0;
+  uint32_t megahertz = 0;
+  uint32_t vector_bytes = 0; // 0 where work-items are scalar
+  uint32_t sub_group_size = 0;
+  uint64_t max_group_size = 0;
+  std::array<uint64_t, 3> max_group_extent{}; // fastest dimension first
+  uint64_t max_argument_bytes = 0;
+
+  uint64_t memory_bytes = 0;
+  uint64_t local_memory_bytes = 0;
+  uint64_t cache_bytes = 0;
+  uint32_t cache_line_bytes = 0;
+  uint64_t timer_resolution_ns = 0;
+  bool error_correction = false;
+  bool uses_host_memory = false; // kernels work on any host pointer, in place
+  bool host_atomics = false;     // on host USM, together with the host
+  bool shared_atomics = false;   // on shared USM, together with the host
+};
+
+} // namespace falx

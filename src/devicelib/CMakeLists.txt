@@ -1,0 +1,7 @@
+# Each file becomes a bitcode module inside falx-codegen, which optimises it together with the kernel.
+add_library(falx_devicelib OBJECT c_library.cpp complex.cpp cpu_group.cpp cpu_item.cpp launch.cpp nvptx.cpp)
+target_compile_options(falx_devicelib PRIVATE -O2 -g0 -emit-llvm "SHELL:-Xclang -disable-llvm-passes" -ffreestanding
+                                              -fno-exceptions -fno-rtti -fno-math-errno -fno-sanitize=all)
+set_target_properties(falx_devicelib PROPERTIES POSITION_INDEPENDENT_CODE OFF CXX_VISIBILITY_PRESET default)
+set_source_files_properties(nvptx.cpp PROPERTIES COMPILE_OPTIONS
+                            "--target=nvptx64-nvidia-cuda;-march=sm_70;--cuda-feature=+ptx81;-nogpulib;-Wno-unknown-cuda-version")

@@ -1,0 +1,31 @@
+// The parts of the C library, math aside, that kernels may call.
+#include <stddef.h> // NOLINT(modernize-deprecated-headers): the device library is freestanding
+
+// No out-of-line copy may remain, as code generation turns the intrinsics back into calls of these names.
+#define FALX_LIBRARY extern "C" [[gnu::always_inline]]
+
+FALX_LIBRARY void *memcpy(void *to, const void *from, size_t size) {
+  return __builtin_memcpy(to, from, size);
+}
+FALX_LIBRARY void *memmove(void *to, const void *from, size_t size) {
+  return __builtin_memmove(to, from, size);
+}
+FALX_LIBRARY void *memset(void *to, int value, size_t size) { return __builtin_memset(to, value, size); }
+
+FALX_LIBRARY int memcmp(const void *left, const void *right, size_t size) {
+  const auto *a = static_cast<const unsigned char *>(left);
+  const auto *b = static_cast<const unsigned char *>(right);
+  for (size_t i = 0; i < size; ++i)
+    if (a[i] != b[i]) return a[i] - b[i];
+  return 0;
+}
+
+FALX_LIBRARY size_t strlen(const char *text) {
+  size_t length = 0;
+  while (text[length]) ++length;
+  return length;
+}
+
+FALX_LIBRARY int abs(int x) { return x < 0 ? -x : x; }
+FALX_LIBRARY long labs(long x) { return x < 0 ? -x : x; }
+FALX_LIBRARY long long llabs(long long x) { return x < 0 ? -x : x; }

@@ -1,0 +1,13 @@
+// The builtins that only read the launch block, the same on every target.
+#include "devicelib/launch.hpp"
+
+using falx::devicelib::launch;
+
+extern "C" {
+
+uint64_t __falx_global_size(uint32_t dimension) noexcept { return launch().global_size[dimension]; }
+uint64_t __falx_global_offset(uint32_t dimension) noexcept { return launch().global_offset[dimension]; }
+uint64_t __falx_group_count(uint32_t dimension) noexcept { return launch().group_count[dimension]; }
+uint32_t __falx_group_size(uint32_t dimension) noexcept { return launch().group_size[dimension]; }
+void *__falx_reduction_scratch() noexcept { return launch().scratch; }
+}

@@ -1,0 +1,95 @@
+// The builtins on NVIDIA GPUs: a work-group is a block, and a sub-group is a warp.
+#include "devicelib/launch.hpp"
+
+using falx::devicelib::launch;
+using falx::devicelib::pick;
+
+namespace {
+
+constexpr uint32_t warp_size = 32;
+
+// The lanes of this warp that exist. Those that have returned do not hold up a collective.
+uint32_t warp_members() {
+  const uint32_t group_size = __falx_group_size(0) * __falx_group_size(1) * __falx_group_size(2);
+  const uint32_t remainder = group_size % warp_size;
+  const bool partial = remainder != 0 && __falx_local_linear_id() >= group_size - remainder;
+  return partial ? (1U << remainder) - 1 : ~0U;
+}
+
+uint64_t grid_size(uint32_t dimension) {
+  return __falx_group_count(dimension) * __falx_group_size(dimension);
+}
+
+} // namespace
+
+extern "C" {
+
+float __nv_rsqrtf(float);
+double __nv_rsqrt(double);
+[[noreturn]] void __assertfail(const char *, const char *, unsigned, const char *, uint64_t);
+
+uint32_t __falx_local_id(uint32_t dimension) noexcept {
+  return pick(dimension, __nvvm_read_ptx_sreg_tid_x(), __nvvm_read_ptx_sreg_tid_y(),
+              __nvvm_read_ptx_sreg_tid_z());
+}
+
+uint64_t __falx_group_id(uint32_t dimension) noexcept {
+  const uint32_t block = pick(dimension, __nvvm_read_ptx_sreg_ctaid_x(), __nvvm_read_ptx_sreg_ctaid_y(),
+                              __nvvm_read_ptx_sreg_ctaid_z());
+  return launch().group_base[dimension] + block;
+}
+
+uint64_t __falx_global_id(uint32_t dimension) noexcept {
+  if (!launch().ids_fit_in_int)
+    return __falx_group_id(dimension) * __falx_group_size(dimension) + __falx_local_id(dimension);
+  const int id =
+      static_cast<int>(__falx_group_id(dimension)) * static_cast<int>(__falx_group_size(dimension)) +
+      static_cast<int>(__falx_local_id(dimension));
+  __builtin_assume(id >= 0);
+  return id;
+}
+
+uint32_t __falx_local_linear_id() noexcept {
+  return (__falx_local_id(2) * __falx_group_size(1) + __falx_local_id(1)) * __falx_group_size(0) +
+         __falx_local_id(0);
+}
+
+bool __falx_group_is_one_thread() noexcept { return false; }
+uint32_t __falx_sub_group_capacity() noexcept { return warp_size; }
+
+void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *context) noexcept {
+  const auto first = [&](uint32_t dimension) {
+    return dimension < dimensions ? __falx_global_id(dimension) : 0;
+  };
+  const auto inside = [&](uint32_t dimension, uint64_t index) {
+    return dimension < dimensions ? index < __falx_global_size(dimension) : index == 0;
+  };
+  const auto step = [&](uint32_t dimension) { return dimension < dimensions ? grid_size(dimension) : 1; };
+
+  if (!inside(0, first(0)) || !inside(1, first(1)) || !inside(2, first(2))) return;
+  for (uint64_t z = first(2); inside(2, z); z += step(2))
+    for (uint64_t y = first(1); inside(1, y); y += step(1))
+      for (uint64_t x = first(0); inside(0, x); x += step(0)) {
+        body(context, x, y, z);
+        if (launch().grid_covers_range) return;
+      }
+}
+
+void __falx_group_barrier() noexcept { __syncthreads(); }
+void __falx_sub_group_barrier() noexcept { __nvvm_bar_warp_sync(warp_members()); }
+
+uint32_t __falx_shuffle(uint32_t value, uint32_t source) noexcept {
+  return __nvvm_shfl_sync_idx_i32(warp_members(), static_cast<int>(value), static_cast<int>(source),
+                                  warp_size - 1);
+}
+
+uint64_t __falx_ballot(bool predicate) noexcept { return __nvvm_vote_ballot_sync(warp_members(), predicate); }
+
+float __falx_rsqrtf(float x) noexcept { return __nv_rsqrtf(x); }
+double __falx_rsqrt(double x) noexcept { return __nv_rsqrt(x); }
+
+[[noreturn]] void __assert_fail(const char *condition, const char *file, unsigned line,
+                                const char *function) {
+  __assertfail(condition, file, line, function, sizeof(char));
+}
+}

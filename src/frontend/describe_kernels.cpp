@@ -1,0 +1,127 @@
+// The plugin's AST stage: notes on each kernel entry what only the AST knows, its name and its functor's
+// layout.
+#include "abi/image.hpp"
+#include "frontend/annotations.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/RecordLayout.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <llvm/Support/Path.h>
+
+namespace falx::frontend {
+namespace {
+
+using namespace clang;
+
+bool has_annotation(const Decl &declaration, llvm::StringRef text) {
+  return llvm::any_of(declaration.specific_attrs<AnnotateAttr>(),
+                      [&](const AnnotateAttr *attribute) { return attribute->getAnnotation() == text; });
+}
+
+std::vector<accessor_position> find_accessors(const ASTContext &context, QualType type) {
+  std::vector<accessor_position> found;
+  const auto include = [&](const std::vector<accessor_position> &inner, CharUnits offset) {
+    for (const accessor_position &position : inner)
+      found.push_back({position.offset + offset.getQuantity(), position.local_dimensions});
+  };
+
+  if (const ConstantArrayType *array = context.getAsConstantArrayType(type)) {
+    const auto element = find_accessors(context, array->getElementType());
+    const CharUnits stride = context.getTypeSizeInChars(array->getElementType());
+    for (int64_t index = 0; !element.empty() && index < array->getSExtSize(); ++index)
+      include(element, stride * index);
+    return found;
+  }
+
+  // Which member of a union is alive is unknown, so none can be patched.
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition() || record->isUnion() || record->isInvalidDecl()) return found;
+  if (has_annotation(*record, buffer_accessor_annotation)) return {accessor_position{}};
+  if (has_annotation(*record, local_accessor_annotation)) {
+    const auto &arguments = cast<ClassTemplateSpecializationDecl>(record)->getTemplateArgs();
+    return {accessor_position{0, static_cast<uint32_t>(arguments[0].getAsIntegral().getZExtValue())}};
+  }
+
+  const ASTRecordLayout &layout = context.getASTRecordLayout(record);
+  for (const CXXBaseSpecifier &base : record->bases())
+    if (!base.isVirtual())
+      include(find_accessors(context, base.getType()),
+              layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()));
+  for (const FieldDecl *field : record->fields())
+    include(find_accessors(context, field->getType()),
+            context.toCharUnitsFromBits(static_cast<int64_t>(layout.getFieldOffset(field->getFieldIndex()))));
+  return found;
+}
+
+// The named function that a lambda is written in.
+const NamedDecl *enclosing_function(const CXXRecordDecl &lambda) {
+  for (const DeclContext *scope = lambda.getParent(); scope; scope = scope->getParent()) {
+    const auto *method = dyn_cast<CXXMethodDecl>(scope);
+    if (isa<FunctionDecl>(scope) && !(method && method->getParent()->isLambda()))
+      return cast<FunctionDecl>(scope);
+  }
+  return nullptr;
+}
+
+std::string readable_name(const ASTContext &context, QualType name, QualType user_functor) {
+  PrintingPolicy policy = context.getPrintingPolicy();
+  policy.SuppressTagKeyword = true;
+  policy.SuppressUnwrittenScope = true;
+  if (!name->isVoidType()) return name.getAsString(policy);
+  const CXXRecordDecl *record = user_functor->getAsCXXRecordDecl();
+  if (!record || !record->isLambda()) return user_functor.getAsString(policy);
+  const NamedDecl *function = enclosing_function(*record);
+  return function ? "lambda in " + function->getNameAsString() : "lambda";
+}
+
+std::string source_position(const ASTContext &context, QualType user_functor) {
+  const CXXRecordDecl *record = user_functor->getAsCXXRecordDecl();
+  if (!record) return {};
+  const PresumedLoc position = context.getSourceManager().getPresumedLoc(record->getLocation());
+  if (position.isInvalid()) return {};
+  return llvm::sys::path::filename(position.getFilename()).str() + ":" + std::to_string(position.getLine());
+}
+
+void describe(FunctionDecl &entry) {
+  ASTContext &context = entry.getASTContext();
+  const TemplateArgumentList &arguments = *entry.getTemplateSpecializationArgs();
+  const QualType functor = entry.getParamDecl(0)->getType().getNonReferenceType();
+  kernel_description kernel;
+  kernel.name = readable_name(context, arguments[0].getAsType(), arguments[1].getAsType());
+  kernel.source = source_position(context, arguments[1].getAsType());
+  kernel.functor_size = context.getTypeSizeInChars(functor).getQuantity();
+  kernel.functor_alignment = context.getTypeAlignInChars(functor).getQuantity();
+  kernel.accessors = find_accessors(context, functor);
+  entry.addAttr(AnnotateAttr::CreateImplicit(context, description_prefix.str() + write_description(kernel),
+                                             nullptr, 0));
+}
+
+class kernel_describer : public ASTConsumer {
+  // Clang passes each instantiated function here before it generates code for it.
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl *declaration : group) {
+      auto *function = dyn_cast<FunctionDecl>(declaration);
+      if (function && function->getTemplateSpecializationArgs() && !function->isInvalidDecl() &&
+          has_annotation(*function, kernel_annotation))
+        describe(*function);
+    }
+    return true;
+  }
+};
+
+class describe_kernels : public PluginASTAction {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, llvm::StringRef) override {
+    return std::make_unique<kernel_describer>();
+  }
+  bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override { return true; }
+  ActionType getActionType() override { return AddBeforeMainAction; }
+};
+
+const FrontendPluginRegistry::Add<describe_kernels> registration("falx", "describes SYCL kernels");
+
+} // namespace
+} // namespace falx::frontend

@@ -1,0 +1,88 @@
+#include "frontend/embed.hpp"
+
+#include "abi/hash.hpp"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace falx::frontend {
+namespace {
+
+using namespace llvm;
+
+std::string make_image(Module &device, const device_roots &roots) {
+  StripDebugInfo(device);
+  for (NamedMDNode &node : make_early_inc_range(device.named_metadata())) device.eraseNamedMetadata(&node);
+
+  image contents;
+  for (const auto &kernel : roots.kernels) contents.kernels.push_back(kernel.second);
+  for (const Function *external : roots.externals)
+    if (!external->hasLocalLinkage()) contents.exports.push_back(external->getName().str());
+  for (const Function &function : device)
+    if (function.isDeclaration() && !function.isIntrinsic() && !function.getName().starts_with("__falx_"))
+      contents.imports.push_back(function.getName().str());
+
+  std::string bitcode;
+  raw_string_ostream stream(bitcode);
+  WriteBitcodeToFile(device, stream);
+  contents.bitcode = bitcode;
+  contents.content_hash = content_hash(bitcode);
+  return write_image(contents);
+}
+
+GlobalVariable *add_global(Module &host, const Twine &name, Constant *value, bool is_constant) {
+  auto *global =
+      new GlobalVariable(host, value->getType(), is_constant, GlobalValue::PrivateLinkage, value, name);
+  global->setAlignment(Align(8));
+  // Red zones would come between the images of a section.
+  GlobalValue::SanitizerMetadata untouched;
+  untouched.NoAddress = untouched.NoHWAddress = true;
+  global->setSanitizerMetadata(untouched);
+  return global;
+}
+
+Function *make_caller(Module &host, StringRef runtime_function, Constant *image) {
+  IRBuilder<> builder(host.getContext());
+  Function *caller = Function::Create(FunctionType::get(builder.getVoidTy(), false),
+                                      GlobalValue::InternalLinkage, runtime_function + ".caller", host);
+  builder.SetInsertPoint(BasicBlock::Create(host.getContext(), "", caller));
+  builder.CreateCall(host.getOrInsertFunction(runtime_function, builder.getVoidTy(), builder.getPtrTy()),
+                     image);
+  builder.CreateRetVoid();
+  return caller;
+}
+
+} // namespace
+
+void embed_device_code(Module &host, Module &device, const device_roots &roots) {
+  IRBuilder<> types(host.getContext());
+  const std::string bytes = make_image(device, roots);
+  GlobalVariable *stored =
+      add_global(host, "falx.image", ConstantDataArray::getString(host.getContext(), bytes, false), true);
+  stored->setSection(image_section);
+  GlobalVariable *image = add_global(host, "falx.image_handle",
+                                     ConstantStruct::getAnon({stored, types.getInt64(bytes.size()),
+                                                              ConstantPointerNull::get(types.getPtrTy())}),
+                                     false);
+
+  // Ahead of every constructor that a program can write, as those may launch kernels.
+  constexpr int priority = 100;
+  appendToGlobalCtors(host, make_caller(host, "__falx_register_image", image), priority);
+  appendToGlobalDtors(host, make_caller(host, "__falx_unregister_image", image), priority);
+
+  for (const auto &[index, kernel] : enumerate(roots.kernels)) {
+    Function *entry = kernel.first;
+    GlobalVariable *handle =
+        add_global(host, "falx.kernel_handle", ConstantStruct::getAnon({image, types.getInt64(index)}), true);
+    for (User *user : make_early_inc_range(entry->users()))
+      if (auto *call = dyn_cast<CallInst>(user);
+          call && call->getCalledOperand()->getName() == "__falx_kernel") {
+        call->replaceAllUsesWith(handle);
+        call->eraseFromParent();
+      }
+  }
+}
+
+} // namespace falx::frontend

@@ -1,0 +1,13 @@
+// Copies the device code out of a host module.
+#pragma once
+
+#include "frontend/device_roots.hpp"
+
+#include <memory>
+
+namespace falx::frontend {
+
+// The result holds the roots and what they reach on a device, normalised. Only the roots are visible in it.
+std::unique_ptr<llvm::Module> extract_device_code(const llvm::Module &host, const device_roots &roots);
+
+} // namespace falx::frontend

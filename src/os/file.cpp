@@ -1,0 +1,81 @@
+#include "os/file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+namespace falx::os {
+
+file_descriptor &file_descriptor::operator=(file_descriptor &&other) noexcept {
+  std::swap(number_, other.number_);
+  return *this;
+}
+
+file_descriptor::~file_descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+temporary_file::temporary_file(const std::filesystem::path &folder, std::string_view contents) {
+  std::string name = folder / "falx-XXXXXX";
+  const file_descriptor file(mkostemp(name.data(), O_CLOEXEC));
+  if (file.get() < 0) throw_errno("cannot create a file in " + folder.string());
+  while (!contents.empty()) {
+    const ssize_t written = write(file.get(), contents.data(), contents.size());
+    if (written >= 0) {
+      contents.remove_prefix(written);
+    } else if (const int cause = errno; cause != EINTR) {
+      unlink(name.c_str());
+      throw std::system_error(cause, std::generic_category(), "cannot write " + name);
+    }
+  }
+  path_ = name;
+}
+
+temporary_file::~temporary_file() {
+  if (!path_.empty()) unlink(path_.c_str());
+}
+
+void temporary_file::move_to(const std::filesystem::path &destination) {
+  std::filesystem::rename(path_, destination);
+  path_.clear();
+}
+
+std::optional<std::string> read_file(const std::filesystem::path &path) {
+  const file_descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.get() < 0) return std::nullopt;
+  std::string contents;
+  char block[16384];
+  while (const ssize_t count = read(file.get(), block, sizeof block)) {
+    if (count > 0)
+      contents.append(block, count);
+    else if (errno != EINTR)
+      return std::nullopt;
+  }
+  return contents;
+}
+
+bool make_private_folder(const std::filesystem::path &folder) {
+  std::error_code ignored; // stat gives the verdict
+  std::filesystem::create_directories(folder.parent_path(), ignored);
+  mkdir(folder.c_str(), S_IRWXU);
+  struct stat status{};
+  return stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+std::optional<std::string> environment(const char *name) {
+  const char *value = std::getenv(name);
+  if (!value || !*value) return std::nullopt;
+  return value;
+}
+
+void throw_errno(const std::string &action) {
+  throw std::system_error(errno, std::generic_category(), action);
+}
+
+} // namespace falx::os

@@ -1,0 +1,52 @@
+// Files and folders. Failures are std::system_error.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace falx::os {
+
+// Closes its descriptor.
+class file_descriptor {
+public:
+  explicit file_descriptor(int number = -1) : number_(number) {}
+  file_descriptor(file_descriptor &&other) noexcept : number_(other.number_) { other.number_ = -1; }
+  file_descriptor &operator=(file_descriptor &&other) noexcept;
+  ~file_descriptor();
+
+  int get() const { return number_; }
+
+private:
+  int number_;
+};
+
+// A new file that only its owner can use, removed at the end of its life unless it was moved into place.
+class temporary_file {
+public:
+  temporary_file(const std::filesystem::path &folder, std::string_view contents);
+  temporary_file(const temporary_file &) = delete;
+  temporary_file &operator=(const temporary_file &) = delete;
+  ~temporary_file();
+
+  const std::filesystem::path &path() const { return path_; }
+  // Atomic within one file system.
+  void move_to(const std::filesystem::path &destination);
+
+private:
+  std::filesystem::path path_;
+};
+
+// Nothing if the file cannot be read.
+std::optional<std::string> read_file(const std::filesystem::path &path);
+
+// Creates the folder, for its owner alone, if it is missing. Returns whether only this user can write to it.
+bool make_private_folder(const std::filesystem::path &folder);
+
+// Nothing if the variable is unset or empty.
+std::optional<std::string> environment(const char *name);
+
+[[noreturn]] void throw_errno(const std::string &action);
+
+} // namespace falx::os

@@ -1,0 +1,118 @@
+#include "os/machine.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+
+namespace falx::os {
+namespace {
+
+// An affinity mask with room for more processors than cpu_set_t has.
+struct processor_set {
+  static constexpr unsigned capacity = 8 * CPU_SETSIZE;
+  cpu_set_t words[capacity / CPU_SETSIZE] = {};
+};
+
+uint64_t system_value(int name) { return std::max(sysconf(name), 0L); }
+
+double quota_in(const std::filesystem::path &group) {
+  double quota = 0;
+  double period = 0;
+  std::ifstream(group / "cpu.max") >> quota >> period;
+  return period > 0 ? quota / period : 0;
+}
+
+} // namespace
+
+processor_description describe_processor() {
+  processor_description result;
+  result.name = "CPU";
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line) && !line.empty();) {
+    const std::string value = line.substr(std::min(line.size(), line.find(':') + 2));
+    if (line.starts_with("model name")) result.name = value.substr(0, value.find_last_not_of(' ') + 1);
+    if (line.starts_with("vendor_id") || line.starts_with("CPU implementer")) result.vendor = value;
+    if (line.starts_with("flags") || line.starts_with("Features")) result.features = value;
+    if (line.starts_with("cpu MHz")) result.megahertz = std::strtoul(value.c_str(), nullptr, 10);
+  }
+  result.cache_bytes = std::max(system_value(_SC_LEVEL3_CACHE_SIZE), system_value(_SC_LEVEL2_CACHE_SIZE));
+  result.cache_line_bytes = system_value(_SC_LEVEL1_DCACHE_LINESIZE);
+  return result;
+}
+
+std::vector<unsigned> allowed_processors() {
+  processor_set set;
+  sched_getaffinity(0, sizeof set, set.words);
+  std::vector<unsigned> result;
+  for (unsigned processor = 0; processor < processor_set::capacity; ++processor)
+    if (CPU_ISSET_S(processor, sizeof set, set.words)) result.push_back(processor);
+  return result;
+}
+
+unsigned processor_quota() {
+  std::filesystem::path own;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);)
+    if (line.starts_with("0::/")) own = line.substr(4);
+
+  std::filesystem::path group = "/sys/fs/cgroup";
+  double tightest = quota_in(group);
+  for (const auto &level : own) {
+    const double quota = quota_in(group /= level);
+    if (quota > 0 && (tightest == 0 || quota < tightest)) tightest = quota;
+  }
+  return static_cast<unsigned>(std::ceil(tightest));
+}
+
+uint64_t physical_memory_bytes() { return system_value(_SC_PHYS_PAGES) * system_value(_SC_PAGESIZE); }
+
+void *allocate_memory(size_t bytes, size_t alignment) {
+  constexpr size_t huge_page = size_t{2} << 20;
+  const bool huge = bytes >= 2 * huge_page;
+  void *memory = nullptr;
+  if (posix_memalign(&memory, std::max(alignment, huge ? huge_page : sizeof(void *)), bytes) != 0)
+    return nullptr;
+  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+void start_thread(const char *name, const std::vector<unsigned> &processors, std::function<void()> body) {
+  std::thread([name, processors, body = std::move(body)] {
+    sigset_t signals;
+    sigfillset(&signals);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF})
+      sigdelset(&signals, fault);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    pthread_setname_np(pthread_self(), name);
+    if (!processors.empty()) {
+      processor_set set;
+      for (const unsigned processor : processors) CPU_SET_S(processor, sizeof set, set.words);
+      sched_setaffinity(0, sizeof set, set.words);
+    }
+    body();
+  }).detach();
+}
+
+void relax() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("yield");
+#endif
+}
+
+uint64_t monotonic_nanoseconds() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+} // namespace falx::os

@@ -1,0 +1,39 @@
+// The host's processors, memory, threads and clock.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace falx::os {
+
+struct processor_description {
+  std::string name;
+  std::string vendor;
+  std::string features; // separated by spaces
+  uint32_t megahertz = 0;
+  uint64_t cache_bytes = 0; // of the last level
+  uint32_t cache_line_bytes = 0;
+};
+
+processor_description describe_processor();
+
+// The processors in this process's affinity mask.
+std::vector<unsigned> allowed_processors();
+// How many processors' worth of time the control group allows; 0 for no limit.
+unsigned processor_quota();
+uint64_t physical_memory_bytes();
+
+// Null on failure. Release with std::free. Large blocks use huge pages.
+void *allocate_memory(size_t bytes, size_t alignment);
+
+// A detached thread that receives no asynchronous signals. It runs on `processors`, unless that is empty.
+void start_thread(const char *name, const std::vector<unsigned> &processors, std::function<void()> body);
+// Tells the processor that the caller is spinning.
+void relax();
+
+uint64_t monotonic_nanoseconds();
+
+} // namespace falx::os

@@ -1,0 +1,86 @@
+#include "os/process.hpp"
+
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+namespace falx::os {
+namespace {
+
+template <class Byte, class Transfer> bool transfer_all(Byte *bytes, size_t size, Transfer transfer) {
+  while (size) {
+    const ssize_t count = transfer(bytes, size);
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) return false;
+    bytes += count;
+    size -= count;
+  }
+  return true;
+}
+
+std::vector<char *> argument_pointers(const std::vector<std::string> &command) {
+  std::vector<char *> pointers;
+  pointers.reserve(command.size() + 1);
+  for (const std::string &word : command) pointers.push_back(const_cast<char *>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+} // namespace
+
+bool send_message(int socket, std::string_view message) {
+  const auto put = [&](const char *bytes, size_t size) { return send(socket, bytes, size, MSG_NOSIGNAL); };
+  const uint64_t size = message.size();
+  return transfer_all(reinterpret_cast<const char *>(&size), sizeof size, put) &&
+         transfer_all(message.data(), message.size(), put);
+}
+
+std::optional<std::string> receive_message(int socket) {
+  const auto get = [&](char *bytes, size_t size) { return recv(socket, bytes, size, 0); };
+  uint64_t size = 0;
+  if (!transfer_all(reinterpret_cast<char *>(&size), sizeof size, get)) return std::nullopt;
+  std::string message(size, '\0');
+  if (!transfer_all(message.data(), size, get)) return std::nullopt;
+  return message;
+}
+
+helper_process::helper_process(const std::vector<std::string> &command) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    throw_errno("cannot create a socket pair");
+  socket_ = file_descriptor(ends[0]);
+  const file_descriptor child_end(ends[1]);
+
+  // The child must not hold the program's output or its other files open.
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, child_end.get(), STDIN_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", 0, 0);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  const int cause =
+      posix_spawn(&id_, command[0].c_str(), &actions, nullptr, argument_pointers(command).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (cause) throw std::system_error(cause, std::generic_category(), "cannot start " + command[0]);
+}
+
+std::string helper_process::stop() {
+  socket_ = file_descriptor();
+  int status = 0;
+  if (!id_ || waitpid(std::exchange(id_, 0), &status, 0) < 0) return "ended";
+  if (WIFSIGNALED(status)) return std::string("was killed (") + strsignal(WTERMSIG(status)) + ")";
+  return "exited with status " + std::to_string(WEXITSTATUS(status));
+}
+
+void execute(const std::vector<std::string> &command) {
+  execv(command[0].c_str(), argument_pointers(command).data());
+  throw_errno("cannot run " + command[0]);
+}
+
+} // namespace falx::os

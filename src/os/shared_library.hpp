@@ -1,0 +1,26 @@
+// Shared libraries opened at run time. Failures are std::runtime_error, in the loader's own words.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace falx::os {
+
+// Stays loaded until the process ends: drivers and kernels may still be running when their users go.
+class shared_library {
+public:
+  explicit shared_library(const std::string &name);
+
+  template <class T> T *get(const char *symbol) const { return reinterpret_cast<T *>(address_of(symbol)); }
+  std::filesystem::path path() const;
+
+private:
+  void *address_of(const char *symbol) const;
+
+  void *handle_;
+};
+
+// The library or executable that this code is linked into.
+std::filesystem::path own_binary();
+
+} // namespace falx::os

@@ -1,0 +1,49 @@
+#include "runtime/discovery/selector_text.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+namespace falx::runtime {
+
+std::string clean(std::string_view text) {
+  constexpr std::string_view padding = " \t\r\n\"'";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(padding)));
+  std::string result(text.substr(0, text.find_last_not_of(padding) + 1));
+  for (char &letter : result)
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  return result;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces;
+  for (size_t start = 0; start <= text.size();) {
+    const size_t end = std::min(text.size(), text.find(separator, start));
+    pieces.push_back(clean(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return pieces;
+}
+
+std::optional<backend_word> parse_backend(std::string_view word) {
+  constexpr std::string_view old_prefix = "ext_oneapi_";
+  if (word.starts_with(old_prefix)) word.remove_prefix(old_prefix.size());
+  if (word == "cuda") return backend_word{backend_kind::cuda};
+  if (word == "native_cpu" || word == "host") return backend_word{backend_kind::native_cpu};
+  if (word == "hip" || word == "opencl" || word == "level_zero") return backend_word{};
+  return std::nullopt;
+}
+
+std::optional<device_type> parse_type(std::string_view word) {
+  if (word == "cpu") return device_type::cpu;
+  if (word == "gpu") return device_type::gpu;
+  if (word == "fpga" || word == "acc" || word == "accelerator") return device_type::accelerator;
+  return std::nullopt;
+}
+
+std::optional<unsigned> parse_index(std::string_view word) {
+  unsigned index = 0;
+  const auto [end, problem] = std::from_chars(word.begin(), word.end(), index);
+  return problem == std::errc() && end == word.end() ? std::optional(index) : std::nullopt;
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,30 @@
+// The words that the selector grammars share. Errors quote the bad part and list the valid words.
+#pragma once
+
+#include "device/facts.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace falx::runtime {
+
+// Without surrounding spaces and quotes, in lower case.
+std::string clean(std::string_view text);
+// The cleaned pieces, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+
+// A back end as a selector names it. Those that Falx lacks are valid, and match no device.
+struct backend_word {
+  std::optional<backend_kind> kind;
+
+  bool operator==(const backend_word &) const = default;
+};
+
+inline constexpr char backend_words[] = "cuda, hip, opencl, native_cpu, level_zero";
+inline constexpr char type_words[] = "cpu, gpu, fpga, acc";
+
+std::optional<backend_word> parse_backend(std::string_view word);
+std::optional<device_type> parse_type(std::string_view word);
+std::optional<unsigned> parse_index(std::string_view word);
+
+} // namespace falx::runtime

@@ -1,0 +1,255 @@
+#include "runtime/memory/buffer_storage.hpp"
+
+#include "device/error.hpp"
+#include "os/machine.hpp"
+#include "runtime/device.hpp"
+#include "runtime/scheduler/timeline.hpp"
+#include "runtime/scheduler/work_queue.hpp"
+
+#include <bit>
+#include <cstdlib>
+#include <utility>
+
+namespace falx::runtime {
+namespace {
+
+// The buffers that have a replica on a device.
+struct device_buffers {
+  std::mutex mutex;
+  std::map<const buffer_storage *, std::weak_ptr<buffer_storage>> all;
+
+  static device_buffers &get() {
+    static auto &instance = *new device_buffers;
+    return instance;
+  }
+};
+
+template <class Iterator> auto between(Iterator first, Iterator last) {
+  struct span {
+    Iterator first, last;
+    Iterator begin() const { return first; }
+    Iterator end() const { return last; }
+  };
+  return span{first, last};
+}
+
+device *memory_of(device *place) { return place && place->facts().uses_host_memory ? nullptr : place; }
+
+// Keeps the list as short as the number of streams, plus the commands that have not reached one.
+void add_reader(std::vector<command_ptr> &readers, command_ptr reader) {
+  if (readers.size() >= 8 && std::has_single_bit(readers.size())) {
+    std::map<const timeline *, uint64_t> latest;
+    for (const command_ptr &each : readers)
+      if (each->is_issued()) latest[each->line()] = std::max(latest[each->line()], each->position());
+    std::erase_if(readers, [&](const command_ptr &each) {
+      return each->known_complete() || (each->is_issued() && each->position() < latest[each->line()]);
+    });
+  }
+  readers.push_back(std::move(reader));
+}
+
+} // namespace
+
+buffer_storage::buffer_storage(size_t bytes, size_t alignment, void *user_memory, bool writable)
+    : bytes_(bytes), alignment_(std::max(alignment, allocation_alignment)) {
+  stretch &whole = stretches_[0];
+  whole.end = bytes;
+  if (!user_memory) return;
+  replicas_.push_back({nullptr, nullptr, static_cast<std::byte *>(user_memory), writable});
+  whole.copies.push_back({&replicas_.back(), nullptr});
+}
+
+buffer_storage::~buffer_storage() {
+  if (listed_) {
+    const std::scoped_lock lock(device_buffers::get().mutex);
+    device_buffers::get().all.erase(this);
+  }
+  run_or_report([&] { wait_for_users(); });
+  for (const replica &each : replicas_) {
+    if (each.place)
+      run_or_report([&] { each.place->engine().release(memory_kind::device, each.allocation); });
+    else
+      std::free(each.allocation);
+  }
+}
+
+void buffer_storage::wait_for_users() {
+  std::vector<command_ptr> users;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const auto &[begin, part] : stretches_) {
+      if (part.writer) users.push_back(part.writer);
+      users.insert(users.end(), part.readers.begin(), part.readers.end());
+    }
+  }
+  for (const command_ptr &user : users) user->wait();
+}
+
+buffer_storage::replica &buffer_storage::replica_in(device *place) {
+  place = memory_of(place);
+  for (replica &each : replicas_)
+    if (each.place == place && each.writable) {
+      user_memory_in_use_ |= !each.allocation;
+      return each;
+    }
+
+  const size_t bytes = std::max<size_t>(bytes_, 1);
+  const size_t slack = alignment_ - allocation_alignment;
+  void *allocation = place ? place->engine().allocate(memory_kind::device, bytes + slack)
+                           : os::allocate_memory(bytes, alignment_);
+  if (!allocation)
+    fail(error_kind::memory_allocation, "there is no room for a buffer of ", bytes_, " bytes on ",
+         place ? place->label() : "the host", ". Destroy other buffers, or use a smaller one.");
+  if (place && !std::exchange(listed_, true)) {
+    const std::scoped_lock lock(device_buffers::get().mutex);
+    device_buffers::get().all[this] = weak_from_this();
+  }
+  const size_t padding = -reinterpret_cast<uintptr_t>(allocation) % alignment_;
+  return replicas_.emplace_back(
+      replica{place, allocation, static_cast<std::byte *>(allocation) + padding, true});
+}
+
+std::byte *buffer_storage::address(device *place) {
+  const std::scoped_lock lock(mutex_);
+  return replica_in(place).address;
+}
+
+void buffer_storage::protect_user_memory() {
+  const std::scoped_lock lock(mutex_);
+  if (!user_memory_in_use_ && !replicas_.empty() && !replicas_.front().allocation)
+    replicas_.front().writable = false;
+}
+
+buffer_storage::stretch_map::iterator buffer_storage::split_at(size_t offset) {
+  if (offset == bytes_) return stretches_.end();
+  const auto around = std::prev(stretches_.upper_bound(offset));
+  if (around->first == offset) return around;
+  const auto second_half = stretches_.emplace_hint(std::next(around), offset, around->second);
+  around->second.end = offset;
+  return second_half;
+}
+
+command_ptr buffer_storage::make_transfer(const current_copy &source, const replica &target, size_t begin,
+                                          size_t end, const command &user) {
+  std::byte *to = target.address + begin;
+  const std::byte *from = source.where->address + begin;
+  const size_t bytes = end - begin;
+  command_ptr transfer;
+  if (target.place) {
+    transfer = std::make_shared<command>(command::kind::device, user.queue());
+  } else if (source.where->place) {
+    // Drivers copy to pageable memory synchronously, which only a thread that is about to wait can afford.
+    transfer =
+        std::make_shared<command>(user.queue() ? command::kind::blocking_device : command::kind::device,
+                                  source.where->place->service_queue());
+  } else {
+    transfer = std::make_shared<command>(command::kind::host, nullptr);
+    transfer->set_host_action([=] { std::memcpy(to, from, bytes); });
+  }
+  transfer->set_operation(make_operation([=](stream &line) { line.copy(to, from, bytes); }));
+  transfer->depend_on(source.ready);
+  return transfer;
+}
+
+void buffer_storage::prepare(const buffer_use &use, const command_ptr &user,
+                             std::vector<command_ptr> &transfers) {
+  replica &target = replica_in(use.place);
+  const auto first = split_at(use.begin);
+  for (auto &[begin, part] : between(first, split_at(use.end))) {
+    auto here = std::ranges::find(part.copies, &target, &current_copy::where);
+    if (here == part.copies.end() && !use.discards && !part.copies.empty()) {
+      const auto nearest = std::ranges::find_if(part.copies, [&](const current_copy &each) {
+        return (each.where->place == nullptr) == (target.place == nullptr);
+      });
+      transfers.push_back(make_transfer(nearest == part.copies.end() ? part.copies.front() : *nearest, target,
+                                        begin, part.end, *user));
+      add_reader(part.readers, transfers.back());
+      here = part.copies.insert(here, {&target, transfers.back()});
+    }
+    user->depend_on(here == part.copies.end() ? part.writer : here->ready);
+    if (use.writes)
+      for (const command_ptr &reader : part.readers) user->depend_on(reader);
+  }
+}
+
+void buffer_storage::record(const buffer_use &use, const command_ptr &user) {
+  const auto first = split_at(use.begin);
+  const auto last = split_at(use.end);
+  if (!use.writes) {
+    for (auto &[begin, part] : between(first, last)) add_reader(part.readers, user);
+    return;
+  }
+  written_ = true;
+  stretches_.erase(std::next(first), last);
+  stretch &part = first->second;
+  part.end = use.end;
+  part.writer = user;
+  part.readers.clear();
+  part.copies.assign(1, {&replica_in(use.place), user});
+}
+
+std::vector<command_ptr> buffer_storage::schedule(std::vector<buffer_use> &uses, const command_ptr &user) {
+  std::erase_if(uses, [](const buffer_use &use) { return use.begin == use.end; });
+  std::ranges::sort(uses, {}, &buffer_use::storage);
+  std::vector<std::unique_lock<std::mutex>> locks;
+  locks.reserve(uses.size());
+  for (const buffer_use &use : uses)
+    if (locks.empty() || locks.back().mutex() != &use.storage->mutex_)
+      locks.emplace_back(use.storage->mutex_);
+
+  // Whatever can fail comes before the first change.
+  for (const buffer_use &use : uses) use.storage->replica_in(use.place);
+  std::vector<command_ptr> transfers;
+  for (const buffer_use &use : uses) use.storage->prepare(use, user, transfers);
+  for (const buffer_use &use : uses) use.storage->record(use, user);
+  return transfers;
+}
+
+command_ptr buffer_storage::acquire_on_host(buffer_use use) {
+  auto access = std::make_shared<command>(command::kind::held, nullptr);
+  std::vector<buffer_use> uses = {std::move(use)};
+  try {
+    const std::exception_ptr failure = release_transfers(schedule(uses, access));
+    access->wait_for_dependencies();
+    if (failure) std::rethrow_exception(failure);
+  } catch (...) {
+    access->complete();
+    throw;
+  }
+  return access;
+}
+
+void buffer_storage::rescue_from(device &closing) {
+  std::vector<std::shared_ptr<buffer_storage>> buffers;
+  {
+    const std::scoped_lock lock(device_buffers::get().mutex);
+    for (const auto &[address, storage] : device_buffers::get().all) buffers.push_back(storage.lock());
+  }
+  // A buffer that is held up on the host, say by an accessor in a function that called exit, is left alone.
+  const auto needs_rescue = [&](buffer_storage &storage) {
+    const std::scoped_lock lock(storage.mutex_);
+    const auto settled = [](const auto &entry) {
+      return !entry.second.writer || entry.second.writer->is_issued() ||
+             entry.second.writer->known_complete();
+    };
+    return storage.wanted_at_exit_ && storage.written_ && std::ranges::all_of(storage.stretches_, settled) &&
+           std::ranges::find(storage.replicas_, &closing, &replica::place) != storage.replicas_.end();
+  };
+  for (const std::shared_ptr<buffer_storage> &storage : buffers)
+    if (storage && needs_rescue(*storage))
+      acquire_on_host({.storage = storage, .end = storage->size()})->complete();
+}
+
+std::exception_ptr release_transfers(const std::vector<command_ptr> &transfers) {
+  std::exception_ptr failure;
+  for (const command_ptr &transfer : transfers) {
+    try {
+      transfer->release();
+    } catch (const error &) {
+      failure = std::current_exception();
+    }
+  }
+  return failure;
+}
+
+} // namespace falx::runtime

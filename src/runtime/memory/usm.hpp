@@ -1,0 +1,25 @@
+// Unified shared memory: allocates it, and knows every live allocation.
+#pragma once
+
+#include "runtime/device.hpp"
+
+#include <optional>
+
+namespace falx::runtime {
+
+struct usm_allocation {
+  memory_kind kind;
+  device *owner;
+  const void *context; // only compared
+  size_t bytes;
+  void *block; // what the back end returned, before alignment
+};
+
+// Null if `bytes` is 0, the alignment is not 0 or a power of two, or memory has run out.
+void *allocate_usm(memory_kind kind, size_t bytes, size_t alignment, device &owner, const void *context);
+// Throws unless `memory` is the start of a live allocation.
+void free_usm(void *memory);
+// The allocation that `memory` points into.
+std::optional<usm_allocation> find_usm(const void *memory);
+
+} // namespace falx::runtime

@@ -1,0 +1,79 @@
+#include "runtime/programs/code_generator.hpp"
+
+#include "device/error.hpp"
+#include "os/process.hpp"
+#include "os/shared_library.hpp"
+
+#include <memory>
+#include <mutex>
+
+namespace falx::runtime {
+namespace {
+
+// Found at load time, as a relative library path means something else once the program changes folder.
+const std::filesystem::path &program_path =
+    *new std::filesystem::path(os::own_binary().parent_path() / "falx/falx-codegen");
+
+// Threads that compile at the same time each get a helper.
+class helper_pool {
+public:
+  std::unique_ptr<os::helper_process> take_idle() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) return nullptr;
+    std::unique_ptr<os::helper_process> helper = std::move(idle_.back());
+    idle_.pop_back();
+    return helper;
+  }
+
+  void put_back(std::unique_ptr<os::helper_process> helper) {
+    constexpr size_t most_idle = 2;
+    const std::scoped_lock lock(mutex_);
+    if (idle_.size() < most_idle) idle_.push_back(std::move(helper));
+  }
+
+private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<os::helper_process>> idle_;
+};
+
+std::unique_ptr<os::helper_process> start_helper() {
+  try {
+    return std::make_unique<os::helper_process>(std::vector<std::string>{program_path, "--serve"});
+  } catch (const std::system_error &problem) {
+    fail(error_kind::build, problem.what(),
+         ". Falx's code generator belongs in the folder falx beside libfalx.");
+  }
+}
+
+std::optional<std::string> ask(const os::helper_process &helper, const std::string &request) {
+  return os::send_message(helper.socket(), request) ? os::receive_message(helper.socket()) : std::nullopt;
+}
+
+} // namespace
+
+const std::string &code_generator_identity() {
+  static const std::string &identity = *new std::string([] {
+    std::error_code missing; // reported when the helper is needed
+    return concat(FALX_VERSION, ' ', std::filesystem::file_size(program_path, missing), ' ',
+                  std::filesystem::last_write_time(program_path, missing).time_since_epoch().count());
+  }());
+  return identity;
+}
+
+std::string generate_code(const codegen_request &request) {
+  static auto &pool = *new helper_pool;
+  const std::string message = write_request(request);
+  std::unique_ptr<os::helper_process> helper = pool.take_idle();
+  std::optional<std::string> answer = helper ? ask(*helper, message) : std::nullopt;
+  if (!answer) { // an idle helper may have been killed since its last request
+    helper = start_helper();
+    answer = ask(*helper, message);
+  }
+  if (!answer) fail(error_kind::build, "the code generator ", helper->stop(), ". This is a fault in Falx.");
+  codegen_reply reply = read_reply(*answer);
+  if (!reply.error.empty()) fail(error_kind::build, reply.error);
+  pool.put_back(std::move(helper));
+  return std::move(reply.code);
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,13 @@
+// Calls falx-codegen, which is started on the first request and kept for later ones.
+#pragma once
+
+#include "abi/codegen_request.hpp"
+
+namespace falx::runtime {
+
+// Changes when the code generator does.
+const std::string &code_generator_identity();
+
+std::string generate_code(const codegen_request &request);
+
+} // namespace falx::runtime

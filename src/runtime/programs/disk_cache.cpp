@@ -1,0 +1,55 @@
+#include "runtime/programs/disk_cache.hpp"
+
+#include "abi/hash.hpp"
+#include "os/file.hpp"
+
+namespace falx::runtime {
+namespace {
+
+std::filesystem::path standard_folder() {
+  if (const auto chosen = os::environment("FALX_CACHE_DIR"))
+    return std::filesystem::path(*chosen) / "kernels";
+  if (const auto xdg = os::environment("XDG_CACHE_HOME")) return std::filesystem::path(*xdg) / "falx/kernels";
+  if (const auto home = os::environment("HOME")) return std::filesystem::path(*home) / ".cache/falx/kernels";
+  return {};
+}
+
+// An entry is its binary and then this, so that the loader can open the file as it is.
+std::string checksum(const std::string &key, std::string_view binary) {
+  return content_hash(content_hash(binary) + key);
+}
+
+} // namespace
+
+disk_cache::disk_cache(const std::filesystem::path &folder) {
+  std::error_code unresolved;
+  if (!folder.empty() && os::make_private_folder(folder))
+    folder_ = std::filesystem::absolute(folder, unresolved);
+}
+
+const disk_cache &disk_cache::standard() {
+  static const auto &cache = *new disk_cache(standard_folder());
+  return cache;
+}
+
+std::optional<cache_entry> disk_cache::find(const std::string &key) const {
+  if (folder_.empty()) return std::nullopt;
+  std::optional<std::string> contents = os::read_file(folder_ / key);
+  if (!contents || contents->size() < hash_length) return std::nullopt;
+  const size_t size = contents->size() - hash_length;
+  if (!contents->ends_with(checksum(key, std::string_view(*contents).substr(0, size)))) return std::nullopt;
+  contents->resize(size);
+  return cache_entry{std::move(*contents), folder_ / key};
+}
+
+std::filesystem::path disk_cache::store(const std::string &key, const std::string &binary) const {
+  if (folder_.empty()) return {};
+  try {
+    os::temporary_file(folder_, binary + checksum(key, binary)).move_to(folder_ / key);
+    return folder_ / key;
+  } catch (const std::system_error &) {
+    return {};
+  }
+}
+
+} // namespace falx::runtime

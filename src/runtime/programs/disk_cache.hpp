@@ -1,0 +1,31 @@
+// Compiled kernels on disk. The cache is disposable: whatever goes wrong with it costs only a recompile.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace falx::runtime {
+
+struct cache_entry {
+  std::string binary;
+  std::filesystem::path file; // starts with the binary
+};
+
+class disk_cache {
+public:
+  // The cache is off if the folder cannot be made, or if other users can write to it.
+  explicit disk_cache(const std::filesystem::path &folder);
+
+  // Under FALX_CACHE_DIR, or else the XDG cache folder.
+  static const disk_cache &standard();
+
+  std::optional<cache_entry> find(const std::string &key) const;
+  // Returns the entry's file, or an empty path if it could not be written.
+  std::filesystem::path store(const std::string &key, const std::string &binary) const;
+
+private:
+  std::filesystem::path folder_;
+};
+
+} // namespace falx::runtime

@@ -1,0 +1,72 @@
+#include "runtime/programs/kernel.hpp"
+
+#include "abi/hash.hpp"
+#include "device/error.hpp"
+#include "runtime/programs/code_generator.hpp"
+#include "runtime/programs/disk_cache.hpp"
+#include "runtime/programs/images.hpp"
+
+namespace falx::runtime {
+namespace {
+
+constexpr size_t most_full_variants = 8;
+constexpr size_t most_variants = 16;
+
+std::unique_ptr<program> build(executor &engine, const image &home, codegen_request request) {
+  // The key is the request, with each module's hash standing for the module.
+  const std::vector<const image *> images = images_needed_by(home);
+  for (const image *each : images) request.modules.push_back(each->content_hash);
+  const std::string key = content_hash(write_request(request) + code_generator_identity());
+  const std::string symbol = entry_symbol(request.kernel);
+
+  const disk_cache &cache = disk_cache::standard();
+  if (const std::optional<cache_entry> cached = cache.find(key)) {
+    try {
+      return engine.load(cached->binary, cached->file, symbol);
+    } catch (const error &) { // NOLINT(bugprone-empty-catch): compiling again shows whether the fault is real
+    }
+  }
+
+  request.modules.clear();
+  for (const image *each : images) request.modules.emplace_back(each->bitcode);
+  const std::string binary = engine.finish_compiling(generate_code(request));
+  const std::filesystem::path file = cache.store(key, binary);
+  try {
+    return engine.load(binary, file, symbol);
+  } catch (const error &) {
+    if (file.empty()) throw;
+    return engine.load(binary, {}, symbol); // the cache may be on a file system that forbids code
+  }
+}
+
+} // namespace
+
+std::string kernel::label() const {
+  return concat("kernel '", description_.name, "' (", description_.source, ")");
+}
+
+const program &kernel::program_for(device &target, std::span<const known_word> known, size_t essential) {
+  const std::scoped_lock lock(mutex_);
+  const auto find = [&](std::span<const known_word> words) {
+    return std::ranges::find_if(variants_, [&](const variant &each) {
+      return each.target == &target && std::ranges::equal(each.known, words);
+    });
+  };
+  if (const auto exact = find(known); exact != variants_.end()) return *exact->code;
+
+  const size_t count = std::ranges::count(variants_, &target, &variant::target);
+  if (count >= most_full_variants) known = known.first(essential);
+  if (count >= most_variants && find(known) == variants_.end()) known = {};
+  if (const auto looser = find(known); looser != variants_.end()) return *looser->code;
+
+  const std::vector<known_word> words(known.begin(), known.end());
+  try {
+    variants_.push_back(
+        {&target, words, build(target.engine(), home_, {target.engine().target(), description_, words, {}})});
+  } catch (const error &problem) {
+    fail(problem.kind(), label(), " cannot be compiled for ", target.label(), ": ", problem.cause());
+  }
+  return *variants_.back().code;
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,140 @@
+#include "runtime/programs/launch.hpp"
+
+#include "device/error.hpp"
+
+#include <optional>
+
+namespace falx::runtime {
+namespace {
+
+// Nothing if it overflows.
+std::optional<uint64_t> volume(const uint64_t (&extents)[3]) {
+  uint64_t product = 0;
+  if (std::ranges::count(extents, 0) > 0) return 0;
+  if (__builtin_mul_overflow(extents[0], extents[1], &product) ||
+      __builtin_mul_overflow(product, extents[2], &product))
+    return std::nullopt;
+  return product;
+}
+
+// In SYCL's order, as in "32x64".
+std::string spell(const uint64_t (&extents)[3], unsigned dimensions) {
+  std::string text;
+  while (dimensions--) text += concat(extents[dimensions], dimensions ? "x" : "");
+  return text;
+}
+
+void check_groups(const device &target, const kernel_launch &launch) {
+  const launch_block &block = launch.arguments.launch();
+  const device_facts &facts = target.facts();
+  const auto refuse = [&](const auto &...why) {
+    fail(error_kind::nd_range, launch.code->label(), ": work-group size ",
+         spell(block.group_size, launch.dimensions), why...);
+  };
+  if (const auto items = volume(block.group_size); !items || *items > facts.max_group_size)
+    refuse(launch.dimensions > 1 && items ? concat(" = ", *items) : "", " exceeds the limit of ",
+           facts.max_group_size, " on ", target.label(),
+           ". Use a smaller local range; info::device::max_work_group_size gives the limit.");
+  for (unsigned dimension = 0; dimension < launch.dimensions; ++dimension) {
+    const uint64_t size = block.group_size[dimension];
+    const unsigned sycl_dimension = launch.dimensions - 1 - dimension;
+    if (size == 0 || block.global_size[dimension] % size != 0)
+      refuse(" does not divide the global range ", spell(block.global_size, launch.dimensions),
+             " in dimension ", sycl_dimension, ", on ", target.label(),
+             ". Round the global range up to a multiple of the local range, and skip the extra items in the "
+             "kernel.");
+    if (size > facts.max_group_extent[dimension])
+      refuse(" exceeds the limit of ", facts.max_group_extent[dimension], " in dimension ", sycl_dimension,
+             " on ", target.label(),
+             ". Put the large extent last; info::device::max_work_item_sizes gives the limits.");
+  }
+}
+
+void check_local_memory(const device &target, const kernel_launch &launch, uint64_t static_bytes) {
+  const uint64_t limit = target.facts().local_memory_bytes;
+  if (launch.local_bytes <= limit - std::min(limit, static_bytes)) return;
+  fail(error_kind::memory_allocation, launch.code->label(), ": ", launch.local_bytes,
+       " bytes of local accessors",
+       static_bytes ? concat(" and ", static_bytes, " bytes for group algorithms") : "",
+       " exceed the limit of ", limit, " on ", target.label(),
+       ". Use less local memory; info::device::local_mem_size gives the limit.");
+}
+
+void shape(const device &target, kernel_launch &launch, bool empty) {
+  launch_block &block = launch.arguments.launch();
+  if (launch.kind == launch_kind::range) {
+    target.engine().shape_range(block, launch.reduction_bytes > 0);
+  } else {
+    // An empty reduction still needs one work-item, to store its result.
+    if (empty || launch.kind == launch_kind::single_task) std::ranges::fill(block.group_size, 1);
+    for (int dimension = 0; dimension < 3; ++dimension)
+      block.group_count[dimension] = empty ? 1 : block.global_size[dimension] / block.group_size[dimension];
+  }
+  // A range kernel's last group can reach past the range.
+  constexpr uint64_t largest = (uint64_t{1} << 31) - 4096;
+  block.ids_fit_in_int = std::ranges::max(block.global_size) <= largest;
+}
+
+const program &choose_program(device &target, const kernel_launch &launch) {
+  const argument_block &arguments = launch.arguments;
+  const launch_block &block = arguments.launch();
+  std::vector<known_word> known;
+  known.reserve(16);
+  const auto fold = [&](const void *first, size_t count) {
+    const uint64_t offset = static_cast<const std::byte *>(first) - arguments.data();
+    for (size_t index = 0; index < count; ++index)
+      known.push_back({offset + index * sizeof(uint64_t), static_cast<const uint64_t *>(first)[index]});
+  };
+  fold(block.group_size, 3);
+  fold(&block.ids_fit_in_int, 1);
+  fold(&block.grid_covers_range, 1);
+  if (target.engine().fits_one_grid(block)) fold(block.group_base, 3);
+  if (std::ranges::max(block.global_offset) == 0) fold(block.global_offset, 3);
+  const size_t essential = known.size();
+
+  for (const accessor_position &accessor : launch.code->description().accessors) {
+    if (accessor.local_dimensions == 0) continue;
+    fold(arguments.functor() + accessor.offset, 1);
+    // The slowest extent takes no part in indexing, so one variant serves all its values.
+    fold(arguments.functor() + accessor.offset + sizeof(accessor_slot) + sizeof(uint64_t),
+         accessor.local_dimensions - 1);
+  }
+  return launch.code->program_for(target, known, essential);
+}
+
+} // namespace
+
+std::unique_ptr<operation> prepare_launch(device &target, kernel_launch launch) {
+  const launch_block &block = launch.arguments.launch();
+  const std::optional<uint64_t> items = volume(block.global_size);
+  if (!items)
+    fail(error_kind::nd_range, launch.code->label(), ": the range ",
+         spell(block.global_size, launch.dimensions), " has more items than a size_t can count.");
+  const bool empty = *items == 0;
+  if (empty && launch.reduction_bytes == 0) return nullptr;
+  if (!empty && launch.kind == launch_kind::nd_range) check_groups(target, launch);
+  check_local_memory(target, launch, 0);
+  if (launch.arguments.size() > target.facts().max_argument_bytes)
+    fail(error_kind::kernel_argument, launch.code->label(), ": its ", launch.code->description().functor_size,
+         " bytes of captures exceed the limit of ", target.facts().max_argument_bytes - sizeof(launch_block),
+         " on ", target.label(), ". Pass large data through a buffer or USM.");
+
+  shape(target, launch, empty);
+  const program &code = choose_program(target, launch);
+  check_local_memory(target, launch, code.static_local_bytes);
+  const uint64_t scratch_bytes =
+      launch.reduction_bytes
+          ? sizeof(reduction_scratch) + reduction_scratch::slot_count * launch.reduction_bytes
+          : 0;
+  return make_operation(
+      [request = launch_request{&code, std::move(launch.arguments), launch.local_bytes, scratch_bytes},
+       origin = launch.code](stream &line) mutable {
+        try {
+          line.launch(std::move(request));
+        } catch (const error &problem) {
+          fail(problem.kind(), origin->label(), " was not launched: ", problem.cause());
+        }
+      });
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,22 @@
+// Checks a kernel launch against the device, and picks the code for it.
+#pragma once
+
+#include "runtime/programs/kernel.hpp"
+#include "runtime/scheduler/command.hpp"
+
+namespace falx::runtime {
+
+struct kernel_launch {
+  kernel *code = nullptr;
+  launch_kind kind = launch_kind::single_task;
+  unsigned dimensions = 1;
+  // With its accessors patched, and `global_size`, `global_offset` and for an nd_range `group_size` set.
+  argument_block arguments;
+  uint64_t local_bytes = 0;
+  uint64_t reduction_bytes = 0; // of one set of partial results, with room for alignment
+};
+
+// Null if there is nothing to run.
+std::unique_ptr<operation> prepare_launch(device &target, kernel_launch launch);
+
+} // namespace falx::runtime

@@ -1,0 +1,12 @@
+// The threads for host tasks, and for watching devices on behalf of deferred commands.
+#pragma once
+
+#include <functional>
+
+namespace falx::runtime {
+
+// Tasks may block on each other, so none waits for a thread: a new one starts when all are busy, up to a
+// limit. The task must not throw.
+void run_on_host_thread(std::function<void()> task);
+
+} // namespace falx::runtime

@@ -1,0 +1,121 @@
+#include "runtime/scheduler/timeline.hpp"
+
+#include "device/error.hpp"
+#include "runtime/device.hpp"
+#include "runtime/scheduler/command.hpp"
+#include "runtime/scheduler/host_threads.hpp"
+
+#include <utility>
+
+namespace falx::runtime {
+
+template <class Action> auto timeline::naming_device(Action action) {
+  try {
+    return action();
+  } catch (const error &problem) {
+    fail(problem.kind(), "on ", owner_.label(), ": ", problem.cause());
+  }
+}
+
+void timeline::note_completed(uint64_t position) {
+  for (uint64_t seen = completed_; seen < position && !completed_.compare_exchange_weak(seen, position);) {
+  }
+}
+
+bool timeline::poll_idle() {
+  const uint64_t end = issued_;
+  if (!known_reached(end) && naming_device([&] { return stream_->idle(); })) note_completed(end);
+  return known_reached(end);
+}
+
+void timeline::fence_the_end() {
+  if (latest_fence_position_ == issued_) return;
+  latest_fence_ = stream_->insert_fence(false);
+  latest_fence_position_ = issued_;
+  if (const std::shared_ptr<command> last = last_.lock()) last->end_ = latest_fence_;
+}
+
+void timeline::issue(const std::shared_ptr<command> &next, std::span<const std::shared_ptr<fence>> awaited) {
+  const std::scoped_lock lock(mutex_);
+  const auto take_position = [&] {
+    next->timeline_ = this;
+    next->position_ = issued_ + 1;
+    last_ = next;
+    if (next->end_) {
+      latest_fence_ = next->end_;
+      latest_fence_position_ = next->position_;
+    }
+    issued_ = next->position_;
+  };
+  try {
+    naming_device([&] {
+      // Waiting for an event must not mean waiting for later commands, so this is the last chance for its
+      // fence.
+      if (const std::shared_ptr<command> last = last_.lock();
+          last && last->observers_ > 0 && !known_reached(issued_))
+        fence_the_end();
+      for (const std::shared_ptr<fence> &each : awaited) stream_->wait_for(each);
+      if (next->timed_) next->start_ = stream_->insert_fence(true);
+      if (next->operation_) next->operation_->run(*stream_);
+      if (next->timed_) next->end_ = stream_->insert_fence(true);
+    });
+  } catch (...) {
+    take_position();
+    throw;
+  }
+  take_position();
+}
+
+std::shared_ptr<fence> timeline::fence_after(const command &issued) {
+  if (known_reached(issued.position_)) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  if (latest_fence_position_ < issued.position_) naming_device([&] { fence_the_end(); });
+  return issued.end_ ? issued.end_ : latest_fence_;
+}
+
+bool timeline::poll(const command &issued) {
+  const std::shared_ptr<fence> after = fence_after(issued);
+  if (after && naming_device([&] { return after->reached(); })) note_completed(issued.position_);
+  return known_reached(issued.position_);
+}
+
+void timeline::wait(uint64_t position) {
+  if (known_reached(position)) return;
+  const uint64_t end = issued_;
+  naming_device([&] { stream_->synchronize(); });
+  note_completed(end);
+}
+
+void timeline::wait(const command &issued) {
+  if (issued.position_ == issued_) {
+    wait(issued.position_);
+  } else if (const std::shared_ptr<fence> after = fence_after(issued)) {
+    naming_device([&] { after->wait(); });
+    note_completed(issued.position_);
+  }
+}
+
+void timeline::watch(std::shared_ptr<command> issued, std::function<void()> then) {
+  const uint64_t position = issued->position_;
+  const std::scoped_lock lock(watchers_mutex_);
+  watchers_.emplace(position, watcher{std::move(issued), std::move(then)});
+  if (!std::exchange(watching_, true)) run_on_host_thread([this] { serve_watchers(); });
+}
+
+void timeline::serve_watchers() {
+  for (;;) {
+    std::unique_lock lock(watchers_mutex_);
+    watching_ = !watchers_.empty();
+    if (!watching_) return;
+    const watcher next = std::move(watchers_.extract(watchers_.begin()).mapped());
+    lock.unlock();
+    try {
+      wait(*next.awaited);
+    } catch (const error &) {
+      next.awaited->fail_later(std::current_exception());
+    }
+    next.then();
+  }
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,112 @@
+#include "runtime/scheduler/work_queue.hpp"
+
+#include "runtime/device.hpp"
+#include "runtime/scheduler/timeline.hpp"
+
+#include <utility>
+
+namespace falx::runtime {
+
+work_queue::~work_queue() {
+  for (timeline *line : timelines_)
+    if (line) target_.return_timeline(*line);
+}
+
+command_ptr work_queue::submit(submission work) {
+  const bool on_host = work.host_work != nullptr;
+  auto next =
+      std::make_shared<command>(on_host ? command::kind::host : command::kind::device, shared_from_this());
+  next->set_operation(std::move(work.device_work));
+  next->set_host_action(std::move(work.host_work));
+  next->add_observer();
+  if (options_.profiling) next->enable_timing();
+  for (const command_ptr &earlier : work.dependencies) next->depend_on(earlier);
+
+  std::vector<command_ptr> transfers;
+  if (options_.in_order) {
+    // One lock over both keeps the queue's order and the buffers' order from contradicting each other.
+    const std::scoped_lock lock(order_mutex_);
+    transfers = buffer_storage::schedule(work.buffers, next);
+    next->depend_on(std::exchange(last_, next));
+  } else {
+    transfers = buffer_storage::schedule(work.buffers, next);
+  }
+  const std::exception_ptr failure = release_transfers(transfers);
+  if (failure) next->set_operation(nullptr); // it would work on stale data
+  next->release();
+  if (failure) std::rethrow_exception(failure);
+  return next;
+}
+
+void work_queue::wait() {
+  std::unique_lock lock(mutex_);
+  if (!unissued_.empty()) {
+    const std::vector<command_ptr> pending(unissued_.begin(), unissued_.end());
+    lock.unlock();
+    for (const command_ptr &each : pending) each->wait();
+    lock.lock();
+  }
+  const auto lines = timelines_;
+  lock.unlock();
+  for (timeline *line : lines)
+    if (line) line->wait(line->end_position());
+}
+
+void work_queue::open() {
+  const std::scoped_lock lock(mutex_);
+  has_user_ = true;
+}
+
+std::vector<std::exception_ptr> work_queue::close() {
+  {
+    const std::scoped_lock lock(order_mutex_);
+    last_.reset();
+  }
+  const std::scoped_lock lock(mutex_);
+  has_user_ = false;
+  return std::exchange(errors_, {});
+}
+
+bool work_queue::add_error(const std::exception_ptr &problem) {
+  const std::scoped_lock lock(mutex_);
+  if (has_user_) errors_.push_back(problem);
+  return has_user_;
+}
+
+std::vector<std::exception_ptr> work_queue::take_errors() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(errors_, {});
+}
+
+timeline &work_queue::choose_timeline(const std::vector<command_ptr> &dependencies) {
+  const std::scoped_lock lock(mutex_);
+  // Following a dependency in its own stream needs no fence. The service queue's copies may follow anywhere.
+  for (const command_ptr &earlier : dependencies) {
+    timeline &line = *earlier->line();
+    const bool available = this == target_.service_queue().get()
+                               ? &line.owner() == &target_
+                               : std::ranges::find(timelines_, &line) != timelines_.end();
+    if (available && line.end_position() == earlier->position()) return line;
+  }
+  const size_t count = options_.in_order ? 1 : most_timelines;
+  for (timeline *&line : std::span(timelines_).first(count)) {
+    if (!line)
+      line = &target_.borrow_timeline();
+    else if (count > 1 && !line->known_reached(line->end_position()))
+      continue;
+    return *line;
+  }
+  return *timelines_[next_timeline_++ % count];
+}
+
+void work_queue::track(const command_ptr &unissued) {
+  const std::scoped_lock lock(mutex_);
+  unissued_.insert(unissued);
+}
+
+void work_queue::untrack(const command_ptr &done) {
+  const std::scoped_lock lock(mutex_);
+  unissued_.erase(done);
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,68 @@
+// The runtime's side of a queue: orders commands, and spreads them over streams.
+#pragma once
+
+#include "runtime/memory/buffer_storage.hpp"
+#include "runtime/scheduler/command.hpp"
+
+#include <unordered_set>
+
+namespace falx::runtime {
+
+class device;
+
+struct queue_options {
+  bool in_order = false;
+  bool profiling = false;
+};
+
+struct submission {
+  std::unique_ptr<operation> device_work; // with neither kind of work, the command only orders others
+  std::function<void()> host_work;
+  std::vector<command_ptr> dependencies;
+  std::vector<buffer_use> buffers;
+};
+
+class work_queue : public std::enable_shared_from_this<work_queue> {
+public:
+  work_queue(device &target, queue_options options) : target_(target), options_(options) {}
+  work_queue(const work_queue &) = delete;
+  work_queue &operator=(const work_queue &) = delete;
+  ~work_queue();
+
+  device &target() const { return target_; }
+  const queue_options &options() const { return options_; }
+
+  // The command starts with one observer, the caller.
+  command_ptr submit(submission work);
+  // Waits for all that was submitted before the call.
+  void wait();
+
+  // A queue keeps asynchronous errors while it is open. Its commands keep it alive after it is closed.
+  void open();
+  std::vector<std::exception_ptr> close();
+  bool add_error(const std::exception_ptr &problem);
+  std::vector<std::exception_ptr> take_errors();
+
+  // For commands.
+  timeline &choose_timeline(const std::vector<command_ptr> &dependencies);
+  void track(const command_ptr &unissued);
+  void untrack(const command_ptr &done);
+
+private:
+  static constexpr size_t most_timelines = 4;
+
+  device &target_;
+  queue_options options_;
+
+  std::mutex order_mutex_;
+  command_ptr last_;
+
+  std::mutex mutex_;
+  std::array<timeline *, most_timelines> timelines_{};
+  size_t next_timeline_ = 0;
+  std::unordered_set<command_ptr> unissued_;
+  std::vector<std::exception_ptr> errors_;
+  bool has_user_ = false;
+};
+
+} // namespace falx::runtime
