@@ -17,3 +17,5 @@ add_subdirectory(backends)
 add_subdirectory(runtime)
 add_subdirectory(api)
 add_subdirectory(tools)
+
+add_custom_target(product DEPENDS falx falx++ falx-codegen falx_headers falx_plugin sycl-ls)

@@ -7,10 +7,12 @@ FALX_BEGIN_NAMESPACE
 
 #define FALX_ASPECTS(X)                                                                                      \
   X(cpu)                                                                                                     \
-  X(gpu) X(accelerator) X(custom) X(emulated) X(host_debuggable) X(fp16) X(fp64) X(atomic64) X(image)        \
-      X(online_compiler) X(online_linker) X(queue_profiling) X(usm_device_allocations)                       \
-          X(usm_host_allocations) X(usm_atomic_host_allocations) X(usm_shared_allocations)                   \
-              X(usm_atomic_shared_allocations) X(usm_system_allocations)
+  X(gpu)                                                                                                     \
+  X(accelerator)                                                                                             \
+  X(custom)                                                                                                  \
+  X(emulated) X(host_debuggable) X(fp16) X(fp64) X(atomic64) X(image) X(online_compiler) X(online_linker)    \
+      X(queue_profiling) X(usm_device_allocations) X(usm_host_allocations) X(usm_atomic_host_allocations)    \
+          X(usm_shared_allocations) X(usm_atomic_shared_allocations) X(usm_system_allocations)
 
 enum class aspect { FALX_ASPECTS(FALX_ENUMERATOR) };
 

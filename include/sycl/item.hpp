@@ -12,6 +12,8 @@ public:
   static constexpr int dimensions = Dimensions;
 
   item() = delete;
+  template <bool Other, FALX_REQUIRES(WithOffset && !Other)>
+  item(const item<Dimensions, Other> &other) noexcept : id_(other.get_id()), range_(other.get_range()) {}
 
   id<Dimensions> get_id() const noexcept { return id_; }
   std::size_t get_id(int dimension) const noexcept { return id_[dimension]; }
@@ -21,10 +23,6 @@ public:
   std::size_t get_linear_id() const noexcept { return detail::linearize(id_ - offset_, range_); }
   template <bool W = WithOffset, FALX_REQUIRES(W)> id<Dimensions> get_offset() const noexcept {
     return offset_;
-  }
-
-  template <bool W = WithOffset, FALX_REQUIRES(!W)> operator item<Dimensions, true>() const noexcept {
-    return detail::internals::make<item<Dimensions, true>>(id_, range_, offset_);
   }
 
   friend bool operator==(const item &left, const item &right) noexcept {

@@ -1,5 +1,7 @@
 #include "abi/codegen_request.hpp"
 
+#include <falx/kernel_abi.hpp>
+
 #include <nlohmann/json.hpp>
 
 #include <cctype>
@@ -24,6 +26,22 @@ std::string encode(const json &message) {
 
 } // namespace
 
+std::optional<uint64_t> known_value(std::span<const known_word> known, uint64_t offset) {
+  for (const known_word &word : known)
+    if (word.offset == offset) return word.value;
+  return std::nullopt;
+}
+
+std::optional<std::array<uint64_t, 3>> known_group_size(std::span<const known_word> known) {
+  std::array<uint64_t, 3> size{};
+  for (size_t dimension = 0; dimension < size.size(); ++dimension) {
+    const auto value = known_value(known, offsetof(launch_block, group_size) + dimension * sizeof(uint64_t));
+    if (!value) return std::nullopt;
+    size[dimension] = *value;
+  }
+  return size;
+}
+
 std::string entry_symbol(const kernel_description &kernel) {
   constexpr size_t longest = 96;
   std::string symbol = "falx_";
@@ -42,6 +60,7 @@ std::string write_request(const codegen_request &request) {
   return encode({{"target", request.target},
                  {"kernel", write_description(request.kernel)},
                  {"known", request.known},
+                 {"limit_registers", request.limit_registers},
                  {"modules", std::move(modules)}});
 }
 
@@ -50,7 +69,8 @@ codegen_request read_request(std::string_view bytes) {
   codegen_request request{message.at("target"),
                           read_description(message.at("kernel").get<std::string>()),
                           message.at("known"),
-                          {}};
+                          {},
+                          message.at("limit_registers")};
   for (const json &bitcode : message.at("modules")) request.modules.push_back(from_binary(bitcode));
   return request;
 }

@@ -3,7 +3,10 @@
 
 #include "abi/image.hpp"
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,12 +34,16 @@ struct codegen_request {
   kernel_description kernel;
   std::vector<known_word> known;
   std::vector<std::string> modules; // the kernel's bitcode, then what defines its SYCL_EXTERNAL functions
+  bool limit_registers = false;     // so that the work-group size, or else the largest one, can be launched
 };
 
 struct codegen_reply {
   std::string code;  // a shared object for the CPU, PTX for NVIDIA
   std::string error; // set instead of `code`
 };
+
+std::optional<uint64_t> known_value(std::span<const known_word> known, uint64_t offset);
+std::optional<std::array<uint64_t, 3>> known_group_size(std::span<const known_word> known);
 
 // The kernel's symbol in generated code, which profilers show.
 std::string entry_symbol(const kernel_description &kernel);

@@ -1,6 +1,7 @@
 #include "runtime/memory/usm.hpp"
 #include "api/state.hpp"
 
+#include <sycl/reduction.hpp>
 #include <sycl/usm.hpp>
 
 using namespace falx::api;
@@ -31,6 +32,10 @@ void *detail::allocate(usm::alloc kind, std::size_t alignment, std::size_t count
   if (kind == usm::alloc::unknown || __builtin_mul_overflow(count, element_size, &bytes)) return nullptr;
   return translating(
       [&] { return allocate_usm(static_cast<falx::memory_kind>(kind), bytes, alignment, place, &members); });
+}
+
+void detail::expect_reduction_result(const void *memory) {
+  translating([&] { falx::runtime::expect_reduction_result(memory); });
 }
 
 void free(void *memory, const context &) {

@@ -5,7 +5,7 @@
 
 namespace falx::codegen::libraries {
 
-extern const std::string_view launch, c_library, complex, cpu_item, cpu_group, nvptx;
+extern const std::string_view launch, c_library, complex, cpu_item, cpu_group, cpu_math, nvptx;
 // NVIDIA's math library; empty in a build without the CUDA toolkit.
 extern const std::string_view libdevice;
 

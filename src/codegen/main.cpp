@@ -30,9 +30,12 @@ cl::opt<std::string> kernel_option("kernel", cl::desc("Only kernels whose name c
 cl::opt<std::string> folder_option("output-folder",
                                    cl::desc("Write a file a kernel here, not to standard output"),
                                    cl::cat(category));
-cl::opt<unsigned> group_size_option("group-size",
-                                    cl::desc("Specialise for a one-dimensional work-group size"),
-                                    cl::cat(category));
+cl::list<unsigned> group_size_option("group-size", cl::CommaSeparated, cl::value_desc("x,y,z"),
+                                     cl::cat(category),
+                                     cl::desc("Specialise for an ordinary launch with this work-group size"));
+cl::list<unsigned> fold_option("fold", cl::CommaSeparated, cl::value_desc("offset,value,..."),
+                               cl::cat(category),
+                               cl::desc("Specialise for the values of these words of the functor"));
 cl::opt<output_form> form_option("emit", cl::desc("What to write"), cl::init(output_form::assembly),
                                  cl::values(clEnumValN(output_form::assembly, "asm", "Assembly or PTX"),
                                             clEnumValN(output_form::ir, "ir", "Optimised LLVM IR")),
@@ -73,7 +76,23 @@ void write_output(const std::string &name, const std::string &text) {
   stream << text;
 }
 
-void compile_file() {
+std::vector<known_word> chosen_words(const kernel_description &kernel) {
+  std::vector<known_word> known;
+  for (uint64_t dimension = 0; !group_size_option.empty() && dimension < 3; ++dimension) {
+    const uint64_t word = dimension * sizeof(uint64_t);
+    known.push_back({offsetof(launch_block, group_size) + word,
+                     dimension < group_size_option.size() ? group_size_option[dimension] : 1});
+    known.push_back({offsetof(launch_block, group_base) + word, 0});
+    known.push_back({offsetof(launch_block, global_offset) + word, 0});
+  }
+  if (!known.empty()) known.push_back({offsetof(launch_block, ids_fit_in_int), 1});
+  for (size_t next = 0; next + 1 < fold_option.size(); next += 2)
+    known.push_back({functor_offset(kernel.functor_alignment) + fold_option[next], fold_option[next + 1]});
+  return known;
+}
+
+// Returns whether every kernel compiled.
+bool compile_file() {
   auto file = llvm::object::ObjectFile::createObjectFile(file_option);
   if (!file) throw compile_error(file_option + ": " + toString(file.takeError()));
   const std::vector<image> images = images_in(*file->getBinary());
@@ -81,22 +100,29 @@ void compile_file() {
   codegen_request request;
   request.target = {
       target_option.starts_with("sm_") ? target_family::nvptx : target_family::cpu, target_option, {}};
-  for (uint64_t dimension = 0; group_size_option && dimension < 3; ++dimension)
-    request.known.push_back({offsetof(launch_block, group_size) + dimension * sizeof(uint64_t),
-                             dimension == 0 ? group_size_option.getValue() : 1});
   request.modules.emplace_back();
   for (const image &each : images)
     if (!each.exports.empty()) request.modules.emplace_back(each.bitcode);
 
   unsigned count = 0;
+  bool all_compiled = true;
   for (const image &each : images)
     for (const kernel_description &kernel : each.kernels) {
       if (kernel.name.find(kernel_option) == std::string::npos) continue;
       request.kernel = kernel;
+      request.known = chosen_words(kernel);
       request.modules[0] = each.bitcode;
-      write_output(std::to_string(count++) + "-" + entry_symbol(kernel), compile(request, form_option));
+      const std::string file_name = std::to_string(count++) + "-" + entry_symbol(kernel);
+      try {
+        write_output(file_name, compile(request, form_option));
+      } catch (const compile_error &error) {
+        llvm::errs() << "falx-codegen: kernel '" << kernel.name << "' (" << kernel.source
+                     << "): " << error.what() << '\n';
+        all_compiled = false;
+      }
     }
   if (count == 0) throw compile_error("no kernel's name contains '" + kernel_option + "'");
+  return all_compiled;
 }
 
 } // namespace
@@ -112,8 +138,8 @@ int main(int argc, char **argv) {
       serve();
     else if (file_option.empty())
       throw compile_error("name a file that holds kernels; see --help");
-    else
-      compile_file();
+    else if (!compile_file())
+      return 1;
   } catch (const std::exception &error) {
     llvm::errs() << "falx-codegen: " << error.what() << '\n';
     return 1;

@@ -9,8 +9,7 @@
 // Named as in sycl::errc.
 #define FALX_ERROR_KINDS(X)                                                                                  \
   X(runtime)                                                                                                 \
-  X(accessor) X(nd_range) X(kernel_argument) X(build) X(invalid) X(memory_allocation)                        \
-      X(feature_not_supported)
+  X(accessor) X(nd_range) X(kernel_argument) X(build) X(invalid) X(memory_allocation) X(feature_not_supported)
 
 namespace falx {
 

@@ -20,6 +20,7 @@ inline constexpr size_t allocation_alignment = 256;
 struct program {
   virtual ~program() = default;
   uint64_t static_local_bytes = 0;
+  uint64_t max_group_size = UINT64_MAX; // as far as its registers allow
 };
 
 struct launch_request {
@@ -62,6 +63,9 @@ struct executor {
   // Null when memory runs out.
   virtual void *allocate(memory_kind kind, size_t bytes) = 0;
   virtual void release(memory_kind kind, void *memory) = 0;
+  // A hint for a small shared allocation: the device should reach it on the host, and not move it back and
+  // forth.
+  virtual void keep_on_host(void * /*memory*/, size_t /*bytes*/) {}
   virtual std::unique_ptr<stream> open_stream() = 0;
 
   virtual target_description target() const = 0;

@@ -3,7 +3,6 @@
 
 namespace {
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the macros take names and types
 #define FALX_REAL(name)                                                                                      \
   template <class T, class... Rest> T name(T x, Rest... rest) {                                              \
     if constexpr (sizeof(T) == sizeof(float))                                                                \
@@ -179,4 +178,3 @@ FALX_COMPLEX(tanh)
   extern "C" _Complex T divide_name(T a, T b, T c, T d) { return join(divide<T>({a, b}, {c, d})); }
 FALX_COMPLEX_OTHERS(float, f, __mulsc3, __divsc3)
 FALX_COMPLEX_OTHERS(double, , __muldc3, __divdc3)
-// NOLINTEND(bugprone-macro-parentheses)

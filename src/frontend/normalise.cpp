@@ -64,7 +64,8 @@ void normalise_body(Function &function) {
     const StringRef name = callee_name(instruction);
     if (name.starts_with("__ubsan_handle_") || name == "llvm.ubsantrap")
       bypass_handler(*call->getParent());
-    else if (name.starts_with("llvm.instrprof.") || name.starts_with("llvm.var.annotation"))
+    else if (name.starts_with("llvm.instrprof.") || name.starts_with("llvm.var.annotation") ||
+             name == "__asan_handle_no_return")
       call->eraseFromParent();
     else if (is_contained({"__memcpy_chk", "__memmove_chk", "__memset_chk", "__printf_chk"}, name))
       remove_fortification(*call, name);

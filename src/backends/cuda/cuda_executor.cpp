@@ -9,6 +9,7 @@ namespace falx::cuda {
 namespace {
 
 constexpr uint64_t range_group_size = 256;
+constexpr size_t page_bytes = 4096;
 
 class cuda_executor final : public executor {
 public:
@@ -25,6 +26,8 @@ public:
       constexpr unsigned flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP;
       return driver.cuMemHostAlloc.unless(CUDA_ERROR_OUT_OF_MEMORY, &memory, bytes, flags) ? memory : nullptr;
     }
+    // Managed memory moves by the page, so allocations that shared one would drag each other along.
+    if (kind == memory_kind::shared) bytes += -bytes % page_bytes;
     CUdeviceptr memory = 0;
     const bool made =
         kind == memory_kind::device
@@ -40,6 +43,15 @@ public:
       driver.cuMemFreeHost.unless(CUDA_ERROR_DEINITIALIZED, memory);
     else
       driver.cuMemFree_v2.unless(CUDA_ERROR_DEINITIALIZED, device_pointer(memory));
+  }
+
+  void keep_on_host(void *memory, size_t bytes) override {
+    if (!attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS)) return;
+    gpu_.enter();
+    driver.cuMemAdvise_v2(device_pointer(memory), bytes, CU_MEM_ADVISE_SET_PREFERRED_LOCATION,
+                          location(CU_MEM_LOCATION_TYPE_HOST, 0));
+    driver.cuMemAdvise_v2(device_pointer(memory), bytes, CU_MEM_ADVISE_SET_ACCESSED_BY,
+                          location(CU_MEM_LOCATION_TYPE_DEVICE, gpu_.device()));
   }
 
   std::unique_ptr<stream> open_stream() override { return make_stream(gpu_); }
@@ -80,9 +92,14 @@ public:
     driver.cuModuleLoadData(&module, cubin.data());
     auto result = std::make_unique<cuda_program>();
     driver.cuModuleGetFunction(&result->function, module, symbol.c_str());
-    int static_bytes = 0;
-    driver.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, result->function);
+    const auto property = [&](CUfunction_attribute which) {
+      int value = 0;
+      driver.cuFuncGetAttribute(&value, which, result->function);
+      return value;
+    };
+    const int static_bytes = property(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     result->static_local_bytes = static_bytes;
+    result->max_group_size = property(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     driver.cuFuncSetAttribute(result->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                               attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) -
                                   static_bytes);

@@ -64,12 +64,9 @@ public:
     void *answer = &managed;
     driver.cuPointerGetAttributes(1, &attribute, &answer, device_pointer(memory));
     if (!managed) return;
-    CUmemLocation location{};
-    location.type = CU_MEM_LOCATION_TYPE_DEVICE;
-    location.id = gpu_.device();
     // A hint, which devices without on-demand paging refuse.
-    driver.cuMemPrefetchAsync_v2.unless(CUDA_ERROR_INVALID_DEVICE, device_pointer(memory), bytes, location, 0,
-                                        handle_);
+    driver.cuMemPrefetchAsync_v2.unless(CUDA_ERROR_INVALID_DEVICE, device_pointer(memory), bytes,
+                                        location(CU_MEM_LOCATION_TYPE_DEVICE, gpu_.device()), 0, handle_);
   }
 
   std::shared_ptr<fence> insert_fence(bool timed) override { return gpu_.record(handle_, timed); }

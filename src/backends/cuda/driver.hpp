@@ -6,15 +6,17 @@
 // The functions that Falx calls, by their versioned names.
 #define FALX_CUDA_FUNCTIONS(X)                                                                               \
   X(cuCtxSetCurrent)                                                                                         \
-  X(cuDeviceGet) X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain)  \
-      X(cuDeviceTotalMem_v2) X(cuEventCreate) X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord)         \
-          X(cuEventSynchronize) X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuInit) X(cuLaunchKernel)      \
-              X(cuLinkAddData_v2) X(cuLinkComplete) X(cuLinkCreate_v2) X(cuLinkDestroy) X(cuMemAllocManaged) \
-                  X(cuMemAlloc_v2) X(cuMemFreeHost) X(cuMemFree_v2) X(cuMemHostAlloc)                        \
-                      X(cuMemPrefetchAsync_v2) X(cuMemcpyAsync) X(cuMemsetD16Async) X(cuMemsetD32Async)      \
-                          X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData)                      \
-                              X(cuPointerGetAttributes) X(cuStreamCreate) X(cuStreamQuery)                   \
-                                  X(cuStreamSynchronize) X(cuStreamWaitEvent)
+  X(cuDeviceGet)                                                                                             \
+  X(cuDeviceGetAttribute)                                                                                    \
+  X(cuDeviceGetCount)                                                                                        \
+  X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain) X(cuDeviceTotalMem_v2) X(cuEventCreate)                     \
+      X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) X(cuEventSynchronize) X(cuFuncGetAttribute)     \
+          X(cuFuncSetAttribute) X(cuInit) X(cuLaunchKernel) X(cuLinkAddData_v2) X(cuLinkComplete)            \
+              X(cuLinkCreate_v2) X(cuLinkDestroy) X(cuMemAdvise_v2) X(cuMemAllocManaged) X(cuMemAlloc_v2)    \
+                  X(cuMemFreeHost) X(cuMemFree_v2) X(cuMemHostAlloc) X(cuMemPrefetchAsync_v2)                \
+                      X(cuMemcpyAsync) X(cuMemsetD16Async) X(cuMemsetD32Async) X(cuMemsetD8Async)            \
+                          X(cuModuleGetFunction) X(cuModuleLoadData) X(cuPointerGetAttributes)               \
+                              X(cuStreamCreate) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent)
 
 // The first version of this one is in every driver.
 #undef cuEventElapsedTime
@@ -57,5 +59,12 @@ extern driver_api driver;
 void open_driver();
 
 inline CUdeviceptr device_pointer(const void *memory) { return reinterpret_cast<CUdeviceptr>(memory); }
+
+inline CUmemLocation location(CUmemLocationType type, int id) {
+  CUmemLocation result{};
+  result.type = type;
+  result.id = id;
+  return result;
+}
 
 } // namespace falx::cuda

@@ -120,6 +120,7 @@ std::string compile_for_cpu(const codegen_request &request, output_form form) {
   workspace_layout layout;
   place_local_memory(module, layout);
   kernel.link({libraries::cpu_item, libraries::launch});
+  replace_inaccurate_math(kernel);
   canonicalise_math(module);
   flatten(kernel, item, parameter_builtins);
   declare_item_loop_marker(module);

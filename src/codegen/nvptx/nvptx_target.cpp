@@ -70,7 +70,6 @@ Function &declare_entry(Module &module, const codegen_request &request) {
       0, AttrBuilder(module.getContext())
              .addByValAttr(ArrayType::get(types.getInt8Ty(), argument_block_size(request.kernel)))
              .addAlignmentAttr(argument_block_alignment(request.kernel)));
-  // Either bound makes ptxas fit the registers to the block, so every valid size can be launched.
   if (const auto size = known_group_size(request.known))
     entry.addFnAttr("nvvm.reqntid", formatv("{0},{1},{2}", (*size)[0], (*size)[1], (*size)[2]).str());
   else
@@ -106,7 +105,13 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   lower_library_calls(module);
   kernel.link(libraries::libdevice);
   kernel.export_only(&entry);
+  // Alignment is only visible once pointers are in their address spaces, and wide loads depend on it.
+  kernel.run("function(infer-address-spaces)");
   kernel.optimise(hooks);
+  // The driver's linker takes a bound as leave to use every register that it allows, at the cost of
+  // occupancy.
+  if (!request.limit_registers)
+    for (const char *bound : {"nvvm.reqntid", "nvvm.maxntid"}) entry.removeFnAttr(bound);
   return kernel.emit(form == output_form::ir ? form : output_form::assembly);
 }
 

@@ -1,7 +1,5 @@
 #include "codegen/passes/fold_arguments.hpp"
 
-#include <falx/kernel_abi.hpp>
-
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
@@ -11,16 +9,6 @@
 namespace falx::codegen {
 
 using namespace llvm;
-
-namespace {
-
-std::optional<uint64_t> value_at(ArrayRef<known_word> known, uint64_t offset) {
-  for (const known_word &word : known)
-    if (word.offset == offset) return word.value;
-  return std::nullopt;
-}
-
-} // namespace
 
 bool fold_arguments(Argument &block, ArrayRef<known_word> known) {
   Function &function = *block.getParent();
@@ -33,7 +21,7 @@ bool fold_arguments(Argument &block, ArrayRef<known_word> known) {
         GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout) != &block)
       continue;
     const uint64_t within = offset % sizeof(uint64_t);
-    const std::optional<uint64_t> word = value_at(known, offset - within);
+    const std::optional<uint64_t> word = known_value(known, offset - within);
     if (!word || within + layout.getTypeStoreSize(load->getType()) > sizeof(uint64_t)) continue;
     Constant *bits = ConstantInt::get(Type::getInt64Ty(function.getContext()), *word);
     if (Constant *value = ConstantFoldLoadFromConst(bits, load->getType(), APInt(64, within), layout)) {
@@ -43,16 +31,6 @@ bool fold_arguments(Argument &block, ArrayRef<known_word> known) {
     }
   }
   return changed;
-}
-
-std::optional<std::array<uint64_t, 3>> known_group_size(ArrayRef<known_word> known) {
-  std::array<uint64_t, 3> size{};
-  for (size_t dimension = 0; dimension < size.size(); ++dimension) {
-    const auto value = value_at(known, offsetof(launch_block, group_size) + dimension * sizeof(uint64_t));
-    if (!value) return std::nullopt;
-    size[dimension] = *value;
-  }
-  return size;
 }
 
 } // namespace falx::codegen

@@ -5,14 +5,9 @@
 
 #include <llvm/IR/Function.h>
 
-#include <array>
-#include <optional>
-
 namespace falx::codegen {
 
 // `block` is the argument block. Returns whether any load was folded.
 bool fold_arguments(llvm::Argument &block, llvm::ArrayRef<known_word> known);
-
-std::optional<std::array<uint64_t, 3>> known_group_size(llvm::ArrayRef<known_word> known);
 
 } // namespace falx::codegen

@@ -18,6 +18,18 @@ bool every_target_has(StringRef name) {
   return name.starts_with("__falx_") || is_math_function(name) || name == "printf" || name == "__assert_fail";
 }
 
+// Under sanitizers, Clang leaves out the attribute, but still ends the block.
+bool never_returns(const Function &function) {
+  return function.doesNotReturn() || all_of(function.users(), [](const User *user) {
+           const auto *call = dyn_cast<CallInst>(user);
+           const Instruction *next = call ? call->getNextNode() : nullptr;
+           while (isa_and_nonnull<BranchInst>(next) && next->getParent()->getSingleSuccessor() &&
+                  next->getSuccessor(0)->getSinglePredecessor())
+             next = &next->getSuccessor(0)->front();
+           return isa_and_nonnull<UnreachableInst>(next);
+         });
+}
+
 // abort, and the helpers with which the standard library reports a broken precondition.
 void define_as_trap(Function &function) {
   IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function));
@@ -46,7 +58,7 @@ void load_kernel(kernel_module &kernel, Function &item, const codegen_request &r
     if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty() ||
         every_target_has(function.getName()))
       continue;
-    if (!function.doesNotReturn())
+    if (!never_returns(function))
       throw compile_error(
           "it calls '" + demangle(function.getName()) +
           "', which has no definition for devices. Define it in the kernel's file, or declare it "

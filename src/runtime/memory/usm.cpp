@@ -1,15 +1,25 @@
 #include "runtime/memory/usm.hpp"
 
 #include "device/error.hpp"
+#include "os/machine.hpp"
 
 #include <bit>
 #include <map>
 #include <shared_mutex>
+#include <utility>
 
 namespace falx::runtime {
 namespace {
 
 struct registry {
+  usm_allocation *find(const void *memory) {
+    const auto address = reinterpret_cast<uintptr_t>(memory);
+    const auto after = allocations.upper_bound(address);
+    if (after == allocations.begin()) return nullptr;
+    auto &[start, allocation] = *std::prev(after);
+    return address - start < allocation.bytes ? &allocation : nullptr;
+  }
+
   std::shared_mutex mutex;
   std::map<uintptr_t, usm_allocation> allocations;
 };
@@ -22,8 +32,9 @@ registry &live() {
 } // namespace
 
 void *allocate_usm(memory_kind kind, size_t bytes, size_t alignment, device &owner, const void *context) {
-  // Refusing what cannot fit spares drivers that would try to page it in.
-  constexpr size_t largest = size_t{1} << 47;
+  // The host's allocator and some drivers grant more than exists, and fail only when it is touched.
+  const size_t largest =
+      owner.facts().memory_bytes + (kind == memory_kind::device ? 0 : os::physical_memory_bytes());
   if (bytes == 0 || bytes > largest || alignment > largest || (alignment && !std::has_single_bit(alignment)))
     return nullptr;
   alignment = std::max(alignment, allocation_alignment);
@@ -48,13 +59,22 @@ void free_usm(void *memory) {
   allocation.owner->engine().release(allocation.kind, allocation.block);
 }
 
+void expect_reduction_result(const void *memory) {
+  constexpr size_t small_bytes = 256;
+  std::unique_lock lock(live().mutex);
+  usm_allocation *found = live().find(memory);
+  if (!found || found->kind != memory_kind::shared || found->bytes > small_bytes ||
+      std::exchange(found->kept_on_host, true))
+    return;
+  const usm_allocation allocation = *found;
+  lock.unlock();
+  allocation.owner->engine().keep_on_host(allocation.block, allocation.bytes);
+}
+
 std::optional<usm_allocation> find_usm(const void *memory) {
-  const auto address = reinterpret_cast<uintptr_t>(memory);
   const std::shared_lock lock(live().mutex);
-  const auto after = live().allocations.upper_bound(address);
-  if (after == live().allocations.begin()) return std::nullopt;
-  const auto &[start, allocation] = *std::prev(after);
-  return address - start < allocation.bytes ? std::optional(allocation) : std::nullopt;
+  const usm_allocation *found = live().find(memory);
+  return found ? std::optional(*found) : std::nullopt;
 }
 
 } // namespace falx::runtime

@@ -13,12 +13,16 @@ struct usm_allocation {
   const void *context; // only compared
   size_t bytes;
   void *block; // what the back end returned, before alignment
+  bool kept_on_host = false;
 };
 
 // Null if `bytes` is 0, the alignment is not 0 or a power of two, or memory has run out.
 void *allocate_usm(memory_kind kind, size_t bytes, size_t alignment, device &owner, const void *context);
 // Throws unless `memory` is the start of a live allocation.
 void free_usm(void *memory);
+// A reduction's result is written once and mostly read by the host next. Moving its page to a GPU and back
+// would cost more than many kernels do, so a small shared allocation that receives one stays on the host.
+void expect_reduction_result(const void *memory);
 // The allocation that `memory` points into.
 std::optional<usm_allocation> find_usm(const void *memory);
 

@@ -39,6 +39,16 @@ std::unique_ptr<program> build(executor &engine, const image &home, codegen_requ
   }
 }
 
+// Registers are limited only for the kernels that would otherwise have too many for their work-group size.
+std::unique_ptr<program> build_launchable(device &target, const image &home, codegen_request request) {
+  const auto size = known_group_size(request.known);
+  std::unique_ptr<program> code = build(target.engine(), home, request);
+  if (code->max_group_size >= (size ? (*size)[0] * (*size)[1] * (*size)[2] : target.facts().max_group_size))
+    return code;
+  request.limit_registers = true;
+  return build(target.engine(), home, request);
+}
+
 } // namespace
 
 std::string kernel::label() const {
@@ -62,7 +72,8 @@ const program &kernel::program_for(device &target, std::span<const known_word> k
   const std::vector<known_word> words(known.begin(), known.end());
   try {
     variants_.push_back(
-        {&target, words, build(target.engine(), home_, {target.engine().target(), description_, words, {}})});
+        {&target, words,
+         build_launchable(target, home_, {target.engine().target(), description_, words, {}})});
   } catch (const error &problem) {
     fail(problem.kind(), label(), " cannot be compiled for ", target.label(), ": ", problem.cause());
   }

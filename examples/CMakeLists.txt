@@ -1,0 +1,1 @@
+falx_add_sycl_program(vector_add vector_add.cpp)

@@ -1,0 +1,39 @@
+find_package(GTest REQUIRED)
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+# falx_add_test(NAME COMMAND...) keeps the test's kernels out of the user's cache.
+function(falx_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT FALX_CACHE_DIR=${PROJECT_BINARY_DIR}/cache TIMEOUT 900)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${sources})
+target_link_libraries(unit_tests PRIVATE falx_runtime GTest::gmock_main)
+falx_add_test(unit unit_tests)
+
+file(GLOB sources CONFIGURE_DEPENDS device/*.cpp)
+falx_add_sycl_program(device_tests ${sources})
+target_link_libraries(device_tests PRIVATE GTest::gtest_main)
+
+file(GLOB sources CONFIGURE_DEPENDS programs/*.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  falx_add_sycl_program(${name} ${source})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)
+endforeach()
+configure_file(run_on_devices run_on_devices COPYONLY)
+falx_add_test(devices ${CMAKE_CURRENT_BINARY_DIR}/run_on_devices)
+
+falx_add_test(compiler ${FALX_LLVM_BIN}/lit --succinct --verbose --no-progress-bar ${CMAKE_CURRENT_SOURCE_DIR}/compiler
+              -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${FALX_LLVM_BIN} -Dcuda=$<$<BOOL:${FALX_WITH_CUDA}>:${FALX_CUDA_BIN}>)
+
+if(FALX_WITH_CUDA)
+  add_subdirectory(drivers)
+endif()
+
+# lit compiles these itself. This target gives clang-tidy a command.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp)
+add_library(compiler_test_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(compiler_test_sources PRIVATE falx)
+target_compile_definitions(compiler_test_sources PRIVATE FACTOR=1)

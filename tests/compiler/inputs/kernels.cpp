@@ -1,0 +1,38 @@
+// Kernels whose generated code the tests look at.
+#include <sycl/sycl.hpp>
+
+void launch(sycl::queue &queue, float *a, const float *b, const int *index, int *flag) {
+  queue.parallel_for<class triad>(1000, [=](int i) { a[i] = b[i] + 3 * a[i]; });
+  queue.parallel_for<class gather>(1000, [=](size_t i) { a[i] = 3 * b[index[i]]; });
+  queue.parallel_for<class curve>(1000, [=](size_t i) { a[i] = std::erf(b[i]); });
+  queue.parallel_for<class rough>(1000, [=](size_t i) { a[i] = sycl::native::sin(b[i]); });
+  queue.parallel_for<class precise>(1000, [=](size_t i) { a[i] = std::sqrt(b[i]) / a[i]; });
+  queue.parallel_for<class dot>(1000, sycl::reduction(a, sycl::plus<>()),
+                                [=](size_t i, auto &sum) { sum += b[i] * b[i]; });
+  queue.parallel_for<class lowest>(1000, sycl::reduction(a, sycl::minimum<>()),
+                                   [=](size_t i, auto &low) { low.combine(b[i]); });
+  queue.parallel_for<class grouped>(sycl::nd_range<1>{1024, 256}, [=](sycl::nd_item<1> item) {
+    const int i = static_cast<int>(item.get_global_id(0));
+    if (i < 1000) a[i] = 3 * b[i];
+  });
+  queue.parallel_for<class group_sum>(
+      sycl::nd_range<1>{1024, 256}, sycl::reduction(a, sycl::plus<>()),
+      [=](sycl::nd_item<1> item, auto &sum) { sum += 3 * b[item.get_global_id(0)]; });
+  queue.submit([&](sycl::handler &group) {
+    const sycl::local_accessor<float> tile(256, group);
+    group.parallel_for<class mirror>(sycl::nd_range<1>{1024, 256}, [=](sycl::nd_item<1> item) {
+      tile[item.get_local_id(0)] = b[item.get_global_id(0)];
+      item.barrier();
+      a[item.get_global_id(0)] = tile[255 - item.get_local_id(0)];
+    });
+  });
+  queue.submit([&](sycl::handler &group) {
+    const sycl::local_accessor<float, 2> tile({256, 16}, group);
+    group.parallel_for<class row_sum>(sycl::nd_range<1>{1024, 256}, [tile, a](sycl::nd_item<1> item) {
+      const auto row = tile[item.get_local_id(0)];
+      a[item.get_global_id(0)] = row[0] + row[1] + row[2] + row[3];
+    });
+  });
+  queue.single_task<class publish>(
+      [=] { sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::system>(*flag) += 1; });
+}

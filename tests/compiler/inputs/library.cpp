@@ -1,0 +1,13 @@
+// A file with a kernel of its own, and a function for other files' kernels.
+#include <sycl/sycl.hpp>
+
+SYCL_EXTERNAL int scaled(int value) { return FACTOR * value; }
+
+namespace {
+struct job {
+  void operator()() const { *value += 1; }
+  int *value;
+};
+} // namespace
+
+void run_library_job(sycl::queue &queue, int *value) { queue.single_task(job{value}).wait(); }

@@ -1,0 +1,158 @@
+// Barriers, local memory and sub-groups.
+#include "device_test.hpp"
+
+DEVICE_SUITE(groups);
+
+TEST_P(groups, tiled_transpose) {
+  constexpr size_t side = 64;
+  constexpr size_t tile = 16;
+  auto out = shared<size_t>(side * side);
+  queue
+      .submit([&](sycl::handler &group) {
+        const sycl::local_accessor<size_t, 2> block({tile, tile + 1}, group);
+        group.parallel_for(
+            sycl::nd_range<2>{{side, side}, {tile, tile}}, [=, out = out.data()](sycl::nd_item<2> item) {
+              const sycl::id<2> me = item.get_local_id();
+              block[me] = item.get_global_linear_id();
+              item.barrier(sycl::access::fence_space::local_space);
+              out[(item.get_group(1) * tile + me[0]) * side + item.get_group(0) * tile + me[1]] =
+                  block[me[1]][me[0]];
+            });
+      })
+      .wait();
+  EXPECT_TRUE(each_is(out, side * side, [](size_t i) { return i % side * side + i / side; }));
+}
+
+TEST_P(groups, items_that_have_returned_do_not_count_at_a_barrier) {
+  auto out = shared<size_t>(128);
+  queue
+      .submit([&](sycl::handler &group) {
+        const sycl::local_accessor<size_t> ring(128, group);
+        group.parallel_for(sycl::nd_range<1>{128, 128}, [=, out = out.data()](sycl::nd_item<1> item) {
+          const size_t me = item.get_local_id(0);
+          if (me >= 50) return;
+          ring[me] = me + 1;
+          sycl::group_barrier(item.get_group());
+          out[me] = ring[49 - me];
+        });
+      })
+      .wait();
+  EXPECT_TRUE(each_is(out, 128, [](size_t i) { return i < 50 ? 50 - i : 0; }));
+}
+
+namespace {
+
+int sum_of_rounds(sycl::nd_item<1> item, int *__restrict word) {
+  int sum = 0;
+  for (int round = 1; round <= 20; ++round) {
+    if (item.get_local_id(0) == 63) *word = round;
+    item.barrier();
+    sum += *word;
+    item.barrier();
+  }
+  return sum;
+}
+
+} // namespace
+
+TEST_P(groups, a_restrict_pointer_sees_other_items_writes) {
+  auto out = shared<int>(64);
+  queue
+      .submit([&](sycl::handler &group) {
+        const sycl::local_accessor<int> word(1, group);
+        group.parallel_for(sycl::nd_range<1>{64, 64}, [=, out = out.data()](sycl::nd_item<1> item) {
+          out[item.get_local_id(0)] =
+              sum_of_rounds(item, word.get_multi_ptr<sycl::access::decorated::no>().get());
+        });
+      })
+      .wait();
+  EXPECT_TRUE(each_is(out, 64, [](size_t) { return 210; }));
+}
+
+TEST_P(groups, sub_groups_have_32_lanes_and_the_last_may_be_partial) {
+  auto out = shared<size_t>(70);
+  queue
+      .parallel_for(sycl::nd_range<2>{{7, 10}, {7, 10}},
+                    [out = out.data()](sycl::nd_item<2> item) {
+                      const sycl::sub_group lanes = item.get_sub_group();
+                      out[item.get_global_linear_id()] =
+                          lanes.get_group_range()[0] * 1000000 + lanes.get_local_range()[0] * 10000 +
+                          lanes.get_group_id()[0] * 100 + lanes.get_local_id()[0];
+                    })
+      .wait();
+  EXPECT_TRUE(
+      each_is(out, 70, [](size_t i) { return 3000000 + (i < 64 ? 320000 : 60000) + i / 32 * 100 + i % 32; }));
+}
+
+TEST_P(groups, shuffles_move_any_type) {
+  struct wide {
+    double real;
+    char tail[5];
+  };
+  auto out = shared<std::array<int, 5>>(64);
+  queue
+      .parallel_for(sycl::nd_range<1>{64, 64},
+                    [out = out.data()](sycl::nd_item<1> item) {
+                      const sycl::sub_group lanes = item.get_sub_group();
+                      const int me = static_cast<int>(item.get_local_id(0));
+                      const wide got = sycl::select_from_group(
+                          lanes, wide{me * 2.0, {0, 0, 0, 0, static_cast<char>(me)}}, 31 - me % 32);
+                      out[me] = {
+                          static_cast<int>(got.real) + got.tail[4], sycl::shift_group_left(lanes, me, 3),
+                          sycl::shift_group_right(lanes, static_cast<short>(me)),
+                          sycl::permute_group_by_xor(lanes, me, 5), sycl::group_broadcast(lanes, me, 7)};
+                    })
+      .wait();
+  for (int me = 0; me < 64; ++me) {
+    const std::array<int, 5> expected = {3 * (me ^ 31), me % 32 < 29 ? me + 3 : me, me % 32 ? me - 1 : me,
+                                         me ^ 5, me / 32 * 32 + 7};
+    EXPECT_EQ(out[me], expected) << me;
+  }
+}
+
+TEST_P(groups, collectives_in_a_branch_that_one_sub_group_takes) {
+  auto out = shared<int>(96);
+  queue
+      .submit([&](sycl::handler &group) {
+        const sycl::local_accessor<int, 0> total(group);
+        group.parallel_for(sycl::nd_range<1>{96, 96}, [=, out = out.data()](sycl::nd_item<1> item) {
+          const sycl::sub_group lanes = item.get_sub_group();
+          int value = static_cast<int>(item.get_local_id(0));
+          if (lanes.get_group_linear_id() == 1) {
+            for (unsigned distance = 16; distance > 0; distance /= 2)
+              value += sycl::shift_group_left(lanes, value, distance);
+            if (lanes.leader()) total = value;
+          }
+          sycl::group_barrier(item.get_group());
+          out[item.get_local_id(0)] = total;
+        });
+      })
+      .wait();
+  EXPECT_TRUE(each_is(out, 96, [](size_t) { return (32 + 63) * 16; }));
+}
+
+TEST_P(groups, votes_broadcasts_and_reductions_for_odd_sizes) {
+  for (const size_t size : {1, 31, 67}) {
+    auto right = shared<int>(size);
+    queue
+        .parallel_for(sycl::nd_range<1>{size, size},
+                      [=, right = right.data()](sycl::nd_item<1> item) {
+                        const auto all = item.get_group();
+                        const auto lanes = item.get_sub_group();
+                        const size_t me = item.get_local_id(0);
+                        const size_t width = lanes.get_local_linear_range();
+                        const bool checks[] = {sycl::any_of_group(all, me == size - 1),
+                                               sycl::all_of_group(all, me > 0) == false,
+                                               sycl::all_of_group(lanes, true),
+                                               sycl::none_of_group(lanes, me >= size),
+                                               sycl::group_broadcast(all, me, size / 2) == size / 2,
+                                               sycl::reduce_over_group(all, me, sycl::plus<>()) ==
+                                                   size * (size - 1) / 2,
+                                               sycl::reduce_over_group(lanes, 1.0F, 0.5F, sycl::plus<>()) ==
+                                                   static_cast<float>(width) + 0.5F};
+                        for (const bool check : checks) right[me] = 2 * right[me] + check;
+                      })
+        .wait();
+    EXPECT_TRUE(each_is(right, size, [](size_t) { return 127; })) << size;
+  }
+}

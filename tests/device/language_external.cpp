@@ -1,0 +1,8 @@
+#include "language_external.hpp"
+
+// Calls back into the kernel's own file.
+size_t neighbours_square(sycl::nd_item<1> item) {
+  return square(sycl::permute_group_by_xor(item.get_sub_group(), item.get_global_id(0), 1));
+}
+
+int host_only(int value) { return value; }

@@ -1,0 +1,8 @@
+// Functions that are defined in one file and called from kernels in another.
+#pragma once
+
+#include <sycl/sycl.hpp>
+
+SYCL_EXTERNAL size_t neighbours_square(sycl::nd_item<1> item);
+SYCL_EXTERNAL size_t square(size_t value);
+int host_only(int value);

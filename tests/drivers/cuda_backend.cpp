@@ -1,0 +1,149 @@
+// The CUDA back end, against the stand-in driver with two GPUs.
+#include "drivers/stand_in_cuda.hpp"
+#include "support/throws.hpp"
+
+#include <sycl/sycl.hpp>
+
+#include <future>
+
+namespace {
+
+constexpr int invalid_value = 1;
+constexpr int out_of_memory = 2;
+constexpr int illegal_address = 700;
+
+using shape = std::array<unsigned, 3>;
+
+class cuda_backend : public testing::Test {
+protected:
+  void SetUp() override { stand_in::take_history(); }
+
+  static long count_of(const stand_in::history &history, const char *call) {
+    return std::count(history.calls.begin(), history.calls.end(), call);
+  }
+
+  std::vector<sycl::device> gpus = sycl::device::get_devices(sycl::info::device_type::gpu);
+  sycl::queue queue{gpus.at(0), sycl::property::queue::in_order{}};
+};
+
+TEST_F(cuda_backend, all_gpus_share_a_platform_and_the_default_is_the_first) {
+  ASSERT_EQ(gpus.size(), 2U);
+  EXPECT_EQ(gpus[0].get_platform(), gpus[1].get_platform());
+  EXPECT_EQ(sycl::queue(gpus[1]).get_context(), queue.get_context());
+  EXPECT_EQ(sycl::device(), gpus[0]);
+}
+
+TEST_F(cuda_backend, the_last_dimension_is_the_fastest) {
+  queue.submit([](sycl::handler &group) {
+    const sycl::local_accessor<double> memory(9000, group);
+    group.parallel_for<class shaped>(sycl::nd_range<3>{{4, 15, 64}, {2, 3, 8}},
+                                     [=](sycl::nd_item<3>) { memory[0] = 1; });
+  });
+  const stand_in::launch launch = stand_in::take_history().launches.at(0);
+  EXPECT_EQ(launch.kernel, "falx_shaped");
+  EXPECT_EQ(launch.grid, (shape{8, 5, 2}));
+  EXPECT_EQ(launch.block, (shape{8, 3, 2}));
+  EXPECT_EQ(launch.shared_bytes, 72000U);
+}
+
+TEST_F(cuda_backend, a_launch_beyond_the_grid_limit_goes_in_pieces) {
+  queue.parallel_for(sycl::nd_range<2>{{70000, 2}, {1, 2}}, [](sycl::nd_item<2>) {});
+  const auto launches = stand_in::take_history().launches;
+  ASSERT_EQ(launches.size(), 2U);
+  EXPECT_EQ(launches[0].grid, (shape{1, 65535, 1}));
+  EXPECT_EQ(launches[1].grid, (shape{1, 70000 - 65535, 1}));
+}
+
+TEST_F(cuda_backend, a_kernel_is_loaded_once_and_unused_events_cost_nothing) {
+  for (size_t count = 1; count <= 100; ++count) queue.parallel_for(count * 1000, [](auto) {});
+  queue.wait();
+  const stand_in::history history = stand_in::take_history();
+  EXPECT_EQ(history.launches.size(), 100U);
+  EXPECT_EQ(count_of(history, "cuModuleLoadData"), 1);
+  EXPECT_EQ(count_of(history, "cuEventRecord"), 0);
+}
+
+TEST_F(cuda_backend, an_event_on_another_gpu_is_awaited_by_the_stream) {
+  sycl::queue(gpus[1]).single_task(queue.single_task([] {}), [] {});
+  const stand_in::history history = stand_in::take_history();
+  EXPECT_EQ(count_of(history, "cuStreamWaitEvent"), 1);
+  EXPECT_EQ(count_of(history, "cuStreamSynchronize") + count_of(history, "cuEventSynchronize"), 0);
+  EXPECT_EQ(history.launches.at(1).device, 1);
+}
+
+TEST_F(cuda_backend, buffers_move_only_what_is_needed) {
+  std::vector<int> cells(100, 1);
+  std::vector<int> seen(100);
+  {
+    sycl::buffer data(cells);
+    queue.submit([&](sycl::handler &group) {
+      group.fill(data.get_access(group, sycl::range{40}, sycl::write_only, sycl::no_init), 7);
+    });
+    sycl::queue second(gpus[1]);
+    for (int round = 0; round < 2; ++round)
+      second
+          .submit(
+              [&](sycl::handler &group) { group.copy(data.get_access(group, sycl::read_only), seen.data()); })
+          .wait();
+  }
+  const std::vector<stand_in::copy> expected = {
+      {0, 1, 160}, {-1, 1, 240}, {1, -1, 400}, {1, -1, 400}, {0, -1, 160}};
+  EXPECT_EQ(stand_in::take_history().copies, expected);
+  EXPECT_EQ(cells, seen);
+  EXPECT_EQ(std::count(cells.begin(), cells.end(), 7), 40);
+}
+
+TEST_F(cuda_backend, driver_errors_name_the_call_and_leave_the_queue_usable) {
+  const auto launch = [&] { queue.single_task<class failing>([] {}); };
+  stand_in::fail_once("cuLaunchKernel", invalid_value);
+  EXPECT_TRUE(throws(sycl::errc::runtime,
+                     {"cuda:0 (Stand-in GPU)", "'failing'", "cuLaunchKernel", "CUDA_ERROR_INVALID_VALUE"},
+                     launch));
+  launch();
+  stand_in::fail_once("cuStreamSynchronize", illegal_address);
+  EXPECT_TRUE(throws(sycl::errc::runtime, {"cuda:0", "CUDA_ERROR_ILLEGAL_ADDRESS"}, [&] { queue.wait(); }));
+  stand_in::fail_once("cuMemAlloc_v2", 12345);
+  EXPECT_TRUE(throws(sycl::errc::runtime, {"cuMemAlloc", "12345"}, [&] { sycl::malloc_device(1, queue); }));
+  queue.wait();
+  EXPECT_EQ(stand_in::take_history().launches.size(), 1U);
+}
+
+TEST_F(cuda_backend, only_a_small_reduction_target_is_kept_on_the_host) {
+  for (const size_t count : {1, 1000}) {
+    int *sum = sycl::malloc_shared<int>(count, queue);
+    for (int round = 0; round < 3; ++round)
+      queue.parallel_for(8, sycl::reduction(sum, sycl::plus<>()), [](auto, auto &total) { ++total; });
+    EXPECT_EQ(count_of(stand_in::take_history(), "cuMemAdvise_v2"), count == 1 ? 2 : 0);
+    sycl::free(sum, queue);
+  }
+}
+
+TEST_F(cuda_backend, running_out_of_memory) {
+  stand_in::fail_once("cuMemAllocManaged", out_of_memory);
+  EXPECT_EQ(sycl::malloc_shared(1, queue), nullptr);
+  sycl::buffer<char> huge(size_t{1} << 31);
+  EXPECT_TRUE(throws(sycl::errc::memory_allocation, {"2147483648 bytes", "cuda:0"}, [&] {
+    queue.submit([&](sycl::handler &group) { group.fill(huge.get_access(group), 0); });
+  }));
+}
+
+TEST_F(cuda_backend, an_error_in_a_deferred_command_is_asynchronous) {
+  sycl::queue careful(gpus[0],
+                      [](const sycl::exception_list &errors) { std::rethrow_exception(*errors.begin()); });
+  std::promise<void> gate;
+  const sycl::event held =
+      careful.submit([&](sycl::handler &group) { group.host_task([&] { gate.get_future().wait(); }); });
+  careful.single_task(held, [] {});
+  stand_in::fail_once("cuLaunchKernel", invalid_value);
+  gate.set_value();
+  EXPECT_TRUE(throws(sycl::errc::runtime, {"cuLaunchKernel"}, [&] { careful.wait_and_throw(); }));
+}
+
+TEST_F(cuda_backend, profiling_uses_the_devices_clock) {
+  using namespace sycl::info::event_profiling;
+  const sycl::event kernel =
+      sycl::queue(gpus[0], sycl::property::queue::enable_profiling{}).single_task([] {});
+  EXPECT_EQ(kernel.get_profiling_info<command_end>() - kernel.get_profiling_info<command_start>(), 2000000U);
+}
+
+} // namespace

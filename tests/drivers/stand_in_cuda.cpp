@@ -1,0 +1,230 @@
+#include "drivers/stand_in_cuda.hpp"
+
+#include "os/file.hpp"
+#include "os/process.hpp"
+
+#pragma GCC visibility push(default)
+#include "backends/cuda/driver.hpp"
+#pragma GCC visibility pop
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <sstream>
+#include <utility>
+
+struct CUctx_st {
+  std::string name;
+  int pci_bus = 0;
+  int uuid_byte = 0;
+  int capability = 0;
+};
+struct CUlinkState_st {
+  std::string cubin;
+};
+struct CUfunc_st {
+  std::string name;
+};
+
+namespace {
+
+constexpr size_t memory_bytes = size_t{1} << 30;
+
+struct driver_state {
+  driver_state() {
+    std::istringstream list(
+        falx::os::environment("STAND_IN_CUDA").value_or("Stand-in GPU,1,1,86;Stand-in GPU,2,2,86"));
+    char comma = 0;
+    for (CUctx_st next; std::getline(list, next.name, ',') &&
+                        list >> next.pci_bus >> comma >> next.uuid_byte >> comma >> next.capability;
+         list >> comma)
+      devices.push_back(next);
+  }
+
+  int owner_of(CUdeviceptr address) const {
+    const auto after = allocations.upper_bound(address);
+    if (after == allocations.begin()) return -1;
+    const auto &[start, block] = *std::prev(after);
+    return address - start < block.first ? block.second : -1;
+  }
+
+  std::mutex mutex;
+  std::vector<CUctx_st> devices;
+  std::map<CUdeviceptr, std::pair<size_t, int>> allocations; // their sizes and devices
+  std::map<std::string, CUresult> failures;
+  stand_in::history history;
+};
+
+driver_state &state() {
+  static auto &instance = *new driver_state;
+  return instance;
+}
+
+thread_local int current_device = -1;
+
+// Runs a driver function's body under the lock, unless the call is to fail.
+template <class Body> CUresult enter(const char *function, bool needs_context, Body body) {
+  const std::scoped_lock lock(state().mutex);
+  state().history.calls.emplace_back(function);
+  if (const auto failure = state().failures.extract(function)) return failure.mapped();
+  if (needs_context && current_device < 0) return CUDA_ERROR_INVALID_CONTEXT;
+  if constexpr (std::is_void_v<decltype(body())>)
+    return body(), CUDA_SUCCESS;
+  else
+    return body();
+}
+
+template <class T> T *host(CUdeviceptr address) { return reinterpret_cast<T *>(address); }
+
+CUresult allocate(CUdeviceptr *address, size_t bytes, int device) {
+  if (bytes > memory_bytes) return CUDA_ERROR_OUT_OF_MEMORY;
+  *address = reinterpret_cast<CUdeviceptr>(operator new(bytes, std::align_val_t{256}));
+  state().allocations[*address] = {bytes, device};
+  return CUDA_SUCCESS;
+}
+
+CUresult release(CUdeviceptr address) {
+  if (!state().allocations.erase(address)) return CUDA_ERROR_INVALID_VALUE;
+  operator delete(host<void>(address), std::align_val_t{256});
+  return CUDA_SUCCESS;
+}
+
+int attribute_value(CUdevice_attribute attribute, const CUctx_st &device) {
+  switch (attribute) {
+  case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return device.capability / 10;
+  case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return device.capability % 10;
+  case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID: return device.pci_bus;
+  case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return 82;
+  case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return 1536;
+  case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: return 1;
+  case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return 32;
+  case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+  case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X:
+  case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y: return 1024;
+  case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z: return 64;
+  case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return 101376;
+  default: return 0;
+  }
+}
+
+CUresult assemble(CUlinkState link, const char *ptx) {
+  const falx::os::temporary_file input(std::filesystem::temp_directory_path(), ptx);
+  const falx::os::temporary_file output(std::filesystem::temp_directory_path(), "");
+  const std::string architecture = "-arch=sm_" + std::to_string(state().devices[current_device].capability);
+  falx::os::helper_process({FALX_PTXAS, architecture, input.path(), "-o", output.path()}).stop();
+  link->cubin = falx::os::read_file(output.path()).value_or("");
+  return link->cubin.empty() ? CUDA_ERROR_INVALID_PTX : CUDA_SUCCESS;
+}
+
+CUresult launch(const stand_in::launch &shape) {
+  const auto [x, y, z] = shape.block;
+  if (x * y * z > 1024 || z > 64 || shape.grid[0] > INT32_MAX || shape.grid[1] > 65535 ||
+      shape.grid[2] > 65535 || std::ranges::count(shape.grid, 0) > 0)
+    return CUDA_ERROR_INVALID_VALUE;
+  state().history.launches.push_back(shape);
+  return CUDA_SUCCESS;
+}
+
+template <class T> CUresult fill(CUdeviceptr to, T value, size_t count) {
+  if (to % sizeof(T) != 0) return CUDA_ERROR_INVALID_VALUE;
+  std::fill_n(host<T>(to), count, value);
+  return CUDA_SUCCESS;
+}
+
+CUresult describe(CUresult result, const char **text, bool name) {
+  static constexpr std::tuple<CUresult, const char *, const char *> known[] = {
+      {CUDA_ERROR_INVALID_VALUE, "CUDA_ERROR_INVALID_VALUE", "invalid argument"},
+      {CUDA_ERROR_OUT_OF_MEMORY, "CUDA_ERROR_OUT_OF_MEMORY", "out of memory"},
+      {CUDA_ERROR_NO_DEVICE, "CUDA_ERROR_NO_DEVICE", "no device"},
+      {CUDA_ERROR_ILLEGAL_ADDRESS, "CUDA_ERROR_ILLEGAL_ADDRESS", "bad address"}};
+  for (const auto &[code, symbol, meaning] : known)
+    if (code == result) return *text = name ? symbol : meaning, CUDA_SUCCESS;
+  return CUDA_ERROR_INVALID_VALUE;
+}
+
+// For objects that need no state.
+template <class Handle> void make_handle(Handle *handle) { *handle = reinterpret_cast<Handle>(&state()); }
+
+} // namespace
+
+stand_in::history stand_in::take_history() {
+  const std::scoped_lock lock(state().mutex);
+  return std::exchange(state().history, {});
+}
+
+void stand_in::fail_once(const std::string &function, int result) {
+  const std::scoped_lock lock(state().mutex);
+  state().failures[function] = static_cast<CUresult>(result);
+}
+
+#define GLOBAL(function, parameters, ...)                                                                    \
+  CUresult function parameters {                                                                             \
+    return enter(#function, false, [&] { __VA_ARGS__; });                                                    \
+  }
+#define IN_CONTEXT(function, parameters, ...)                                                                \
+  CUresult function parameters {                                                                             \
+    return enter(#function, true, [&] { __VA_ARGS__; });                                                     \
+  }
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): cuda.h has its own naming
+// clang-format off
+GLOBAL(cuGetErrorName, (CUresult result, const char **text), return describe(result, text, true))
+GLOBAL(cuGetErrorString, (CUresult result, const char **text), return describe(result, text, false))
+GLOBAL(cuDriverGetVersion, (int *version),
+       *version = std::stoi(falx::os::environment("STAND_IN_CUDA_VERSION").value_or("12080")))
+GLOBAL(cuInit, (unsigned), return state().devices.empty() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS)
+GLOBAL(cuDeviceGetCount, (int *count), *count = static_cast<int>(state().devices.size()))
+GLOBAL(cuDeviceGet, (CUdevice *device, int ordinal), *device = ordinal)
+GLOBAL(cuDeviceGetName, (char *name, int size, CUdevice device),
+       std::snprintf(name, size, "%s", state().devices[device].name.c_str()))
+GLOBAL(cuDeviceGetAttribute, (int *value, CUdevice_attribute attribute, CUdevice device),
+       *value = attribute_value(attribute, state().devices[device]))
+GLOBAL(cuDeviceTotalMem_v2, (size_t *bytes, CUdevice), *bytes = memory_bytes)
+GLOBAL(cuDevicePrimaryCtxRetain, (CUcontext *context, CUdevice device), *context = &state().devices[device])
+GLOBAL(cuCtxSetCurrent, (CUcontext context), current_device = static_cast<int>(context - state().devices.data()))
+
+IN_CONTEXT(cuMemAlloc_v2, (CUdeviceptr *address, size_t bytes), return allocate(address, bytes, current_device))
+IN_CONTEXT(cuMemAllocManaged, (CUdeviceptr *address, size_t bytes, unsigned), return allocate(address, bytes, -1))
+IN_CONTEXT(cuMemHostAlloc, (void **address, size_t bytes, unsigned),
+           return allocate(reinterpret_cast<CUdeviceptr *>(address), bytes, -1))
+IN_CONTEXT(cuMemFree_v2, (CUdeviceptr address), return release(address))
+IN_CONTEXT(cuMemFreeHost, (void *address), return release(falx::cuda::device_pointer(address)))
+IN_CONTEXT(cuMemcpyAsync, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream),
+           std::memcpy(host<void>(to), host<void>(from), bytes);
+           state().history.copies.push_back({state().owner_of(from), state().owner_of(to), bytes}))
+IN_CONTEXT(cuMemsetD8Async, (CUdeviceptr to, uint8_t value, size_t count, CUstream), return fill(to, value, count))
+IN_CONTEXT(cuMemsetD16Async, (CUdeviceptr to, uint16_t value, size_t count, CUstream), return fill(to, value, count))
+IN_CONTEXT(cuMemsetD32Async, (CUdeviceptr to, uint32_t value, size_t count, CUstream), return fill(to, value, count))
+IN_CONTEXT(cuMemAdvise_v2, (CUdeviceptr, size_t, CUmem_advise, CUmemLocation), )
+IN_CONTEXT(cuMemPrefetchAsync_v2, (CUdeviceptr, size_t, CUmemLocation, unsigned, CUstream), )
+IN_CONTEXT(cuPointerGetAttributes, (unsigned, CUpointer_attribute *, void **answers, CUdeviceptr address),
+           *static_cast<unsigned *>(answers[0]) = state().owner_of(address) < 0)
+
+IN_CONTEXT(cuStreamCreate, (CUstream *stream, unsigned), make_handle(stream))
+IN_CONTEXT(cuStreamQuery, (CUstream), )
+IN_CONTEXT(cuStreamSynchronize, (CUstream), )
+IN_CONTEXT(cuStreamWaitEvent, (CUstream, CUevent, unsigned), )
+IN_CONTEXT(cuEventCreate, (CUevent *event, unsigned), make_handle(event))
+IN_CONTEXT(cuEventRecord, (CUevent, CUstream), )
+IN_CONTEXT(cuEventQuery, (CUevent), )
+IN_CONTEXT(cuEventSynchronize, (CUevent), )
+IN_CONTEXT(cuEventElapsedTime, (float *milliseconds, CUevent, CUevent), *milliseconds = 2)
+
+IN_CONTEXT(cuLinkCreate_v2, (unsigned, CUjit_option *, void **, CUlinkState *link), *link = new CUlinkState_st)
+IN_CONTEXT(cuLinkAddData_v2, (CUlinkState link, CUjitInputType, void *ptx, size_t, const char *, unsigned,
+                              CUjit_option *, void **), return assemble(link, static_cast<char *>(ptx)))
+IN_CONTEXT(cuLinkComplete, (CUlinkState link, void **cubin, size_t *size),
+           *cubin = link->cubin.data(), *size = link->cubin.size())
+IN_CONTEXT(cuLinkDestroy, (CUlinkState link), delete link)
+IN_CONTEXT(cuModuleLoadData, (CUmodule *module, const void *image), make_handle(module);
+           return std::memcmp(image, "\177ELF", 4) == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_IMAGE)
+IN_CONTEXT(cuModuleGetFunction, (CUfunction *function, CUmodule, const char *name), *function = new CUfunc_st{name})
+IN_CONTEXT(cuFuncGetAttribute, (int *value, CUfunction_attribute attribute, CUfunction),
+           *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0)
+IN_CONTEXT(cuFuncSetAttribute, (CUfunction, CUfunction_attribute, int), )
+IN_CONTEXT(cuLaunchKernel, (CUfunction function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
+                            unsigned bz, unsigned shared_bytes, CUstream, void **, void **),
+           return launch({current_device, function->name, {gx, gy, gz}, {bx, by, bz}, shared_bytes}))
+// clang-format on
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

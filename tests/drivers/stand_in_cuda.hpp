@@ -1,0 +1,42 @@
+// The test's side of the stand-in for NVIDIA's driver. It keeps memory on the host, does copies and fills at
+// once, assembles PTX with ptxas, and records launches without running them.
+//
+// STAND_IN_CUDA lists its devices as NAME,PCI_BUS,UUID_BYTE,CAPABILITY;... and STAND_IN_CUDA_VERSION sets its
+// version.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace stand_in {
+
+struct launch {
+  int device;
+  std::string kernel;
+  std::array<unsigned, 3> grid, block;
+  unsigned shared_bytes;
+};
+
+struct copy {
+  int from, to; // device numbers, or -1 for the host
+  size_t bytes;
+
+  bool operator==(const copy &other) const {
+    return from == other.from && to == other.to && bytes == other.bytes;
+  }
+};
+
+struct history {
+  std::vector<std::string> calls;
+  std::vector<launch> launches;
+  std::vector<copy> copies;
+};
+
+// What the driver has been asked since the last call of this.
+[[gnu::visibility("default")]] history take_history();
+// The next call of the function returns this CUresult.
+[[gnu::visibility("default")]] void fail_once(const std::string &function, int result);
+
+} // namespace stand_in

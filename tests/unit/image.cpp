@@ -1,0 +1,60 @@
+// The kernel image format.
+#include "abi/image.hpp"
+
+#include <falx/kernel_abi.hpp>
+
+#include <gmock/gmock.h>
+
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+falx::image sample() {
+  return {{{"entry", "blur<\"é\">", "a.cpp:3", 24, 8, {{8, 2}}}},
+          {"given"},
+          {"needed"},
+          "hash",
+          std::string_view("BC\0x", 4)};
+}
+
+void read(const std::string &bytes) {
+  std::string_view view = bytes;
+  falx::read_image(view);
+}
+
+TEST(image, images_are_read_back_one_after_another) {
+  const std::string bytes = write_image(sample()) + write_image(falx::image{});
+  std::string_view rest = bytes;
+  const falx::image first = falx::read_image(rest);
+  EXPECT_EQ(first.kernels, sample().kernels);
+  EXPECT_EQ(first.exports, sample().exports);
+  EXPECT_EQ(first.imports, sample().imports);
+  EXPECT_EQ(first.bitcode, sample().bitcode);
+  EXPECT_TRUE(falx::read_image(rest).kernels.empty());
+  EXPECT_TRUE(rest.empty());
+}
+
+TEST(image, a_truncated_image_is_refused) {
+  const std::string bytes = write_image(sample());
+  for (size_t size = 0; size + 8 <= bytes.size(); ++size)
+    EXPECT_THAT([&] { read(bytes.substr(0, size)); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("damaged")));
+}
+
+TEST(image, a_newer_version_is_named) {
+  std::string bytes = write_image(sample());
+  bytes[4] = 99;
+  EXPECT_THAT([&] { read(bytes); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("newer Falx (kernel image version 99")));
+}
+
+// Compiled programs hold these layouts. A change needs a new image version, and the old one must still run.
+TEST(image, version_1_layouts) {
+  EXPECT_EQ(falx::image_version, 1U);
+  EXPECT_EQ(sizeof(falx::launch_block), 152U);
+  EXPECT_EQ(sizeof(falx::accessor_slot), 16U);
+  EXPECT_EQ(sizeof(falx::reduction_scratch), 8448U);
+}
+
+} // namespace
