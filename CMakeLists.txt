@@ -19,7 +19,7 @@ set(FALX_PRIVATE ${FALX_LIB}/falx)
 include(cmake/dependencies.cmake)
 include(cmake/sycl_program.cmake)
 
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-designated-field-initializers)
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 add_compile_definitions(FALX_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(include)

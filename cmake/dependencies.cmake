@@ -12,6 +12,7 @@ find_library(FALX_LLD_ELF liblldELF.a HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_library(FALX_LLD_COMMON liblldCommon.a HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_library(FALX_HWLOC hwloc REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(falx_llvm_headers INTERFACE)

@@ -1,1 +1,2 @@
 falx_add_sycl_program(vector_add vector_add.cpp)
+falx_add_sycl_program(two_devices two_devices.cpp)

@@ -7,7 +7,7 @@ target_link_libraries(falx_abi PRIVATE nlohmann_json::nlohmann_json)
 add_library(falx_os STATIC os/file.cpp os/machine.cpp os/process.cpp os/shared_library.cpp)
 target_link_libraries(falx_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(falx_device STATIC device/error.cpp device/facts.cpp)
+add_library(falx_device STATIC device/error.cpp device/facts.cpp device/identity.cpp)
 target_link_libraries(falx_device PUBLIC falx_abi)
 
 add_subdirectory(frontend)
@@ -18,4 +18,4 @@ add_subdirectory(runtime)
 add_subdirectory(api)
 add_subdirectory(tools)
 
-add_custom_target(product DEPENDS falx falx++ falx-codegen falx_headers falx_plugin sycl-ls)
+add_custom_target(product DEPENDS falx falx++ falx-codegen falx_headers falx_plugin falx_tool sycl-ls)

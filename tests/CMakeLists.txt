@@ -25,12 +25,12 @@ endforeach()
 configure_file(run_on_devices run_on_devices COPYONLY)
 falx_add_test(devices ${CMAKE_CURRENT_BINARY_DIR}/run_on_devices)
 
-falx_add_test(compiler ${FALX_LLVM_BIN}/lit --succinct --verbose --no-progress-bar ${CMAKE_CURRENT_SOURCE_DIR}/compiler
-              -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${FALX_LLVM_BIN} -Dcuda=$<$<BOOL:${FALX_WITH_CUDA}>:${FALX_CUDA_BIN}>)
+foreach(suite compiler tools)
+  falx_add_test(${suite} ${FALX_LLVM_BIN}/lit --succinct --verbose --no-progress-bar ${CMAKE_CURRENT_SOURCE_DIR}/${suite}
+                -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${FALX_LLVM_BIN} -Dcuda=$<$<BOOL:${FALX_WITH_CUDA}>:${FALX_CUDA_BIN}>)
+endforeach()
 
-if(FALX_WITH_CUDA)
-  add_subdirectory(drivers)
-endif()
+add_subdirectory(drivers)
 
 # lit compiles these itself. This target gives clang-tidy a command.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS compiler/*.cpp)

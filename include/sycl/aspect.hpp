@@ -5,14 +5,14 @@
 
 FALX_BEGIN_NAMESPACE
 
-#define FALX_ASPECTS(X)                                                                                      \
-  X(cpu)                                                                                                     \
-  X(gpu)                                                                                                     \
-  X(accelerator)                                                                                             \
-  X(custom)                                                                                                  \
-  X(emulated) X(host_debuggable) X(fp16) X(fp64) X(atomic64) X(image) X(online_compiler) X(online_linker)    \
-      X(queue_profiling) X(usm_device_allocations) X(usm_host_allocations) X(usm_atomic_host_allocations)    \
-          X(usm_shared_allocations) X(usm_atomic_shared_allocations) X(usm_system_allocations)
+// clang-format off
+#define FALX_ASPECTS(X) \
+  X(cpu) X(gpu) X(accelerator) X(custom) X(emulated) X(host_debuggable) X(fp16) X(fp64) X(atomic64) \
+  X(image) X(online_compiler) X(online_linker) X(queue_profiling) X(usm_device_allocations) \
+  X(usm_host_allocations) X(usm_atomic_host_allocations) X(usm_shared_allocations) \
+  X(usm_atomic_shared_allocations) X(usm_system_allocations) X(ext_intel_device_info_uuid) \
+  X(ext_intel_pci_address) X(ext_intel_free_memory)
+// clang-format on
 
 enum class aspect { FALX_ASPECTS(FALX_ENUMERATOR) };
 

@@ -102,7 +102,7 @@ public:
   atomic_ref(const atomic_ref &) noexcept = default;
   atomic_ref &operator=(const atomic_ref &) = delete;
 
-  T operator=(T value) const noexcept { // NOLINT(misc-unconventional-assign-operator): as in std::atomic
+  T operator=(T value) const noexcept {
     this->store(value);
     return value;
   }

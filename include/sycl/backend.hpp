@@ -5,7 +5,16 @@
 
 FALX_BEGIN_NAMESPACE
 
-// Each has DPC++'s name too.
-enum class backend { native_cpu, cuda, ext_oneapi_native_cpu = native_cpu, ext_oneapi_cuda = cuda };
+// With DPC++'s names too. No device has ext_oneapi_level_zero.
+enum class backend {
+  cuda,
+  hip,
+  native_cpu,
+  opencl,
+  ext_oneapi_level_zero,
+  ext_oneapi_cuda = cuda,
+  ext_oneapi_hip = hip,
+  ext_oneapi_native_cpu = native_cpu
+};
 
 FALX_END_NAMESPACE

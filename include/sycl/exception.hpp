@@ -12,13 +12,12 @@
 
 FALX_BEGIN_NAMESPACE
 
-#define FALX_ERROR_CODES(X)                                                                                  \
-  X(success)                                                                                                 \
-  X(runtime)                                                                                                 \
-  X(kernel)                                                                                                  \
-  X(accessor)                                                                                                \
-  X(nd_range) X(event) X(kernel_argument) X(build) X(invalid) X(memory_allocation) X(platform) X(profiling)  \
-      X(feature_not_supported) X(kernel_not_supported) X(backend_mismatch)
+// clang-format off
+#define FALX_ERROR_CODES(X) \
+  X(success) X(runtime) X(kernel) X(accessor) X(nd_range) X(event) X(kernel_argument) X(build) X(invalid) \
+  X(memory_allocation) X(platform) X(profiling) X(feature_not_supported) X(kernel_not_supported) \
+  X(backend_mismatch)
+// clang-format on
 
 enum class errc { FALX_ERROR_CODES(FALX_ENUMERATOR) };
 

@@ -13,34 +13,25 @@ FALX_BEGIN_NAMESPACE
 
 namespace info {
 
-enum class device_type { cpu, gpu, accelerator, custom, automatic, host, all };
-enum class partition_property {
-  no_partition,
-  partition_equally,
-  partition_by_counts,
-  partition_by_affinity_domain
-};
-enum class partition_affinity_domain {
-  not_applicable,
-  numa,
-  L4_cache,
-  L3_cache,
-  L2_cache,
-  L1_cache,
-  next_partitionable
-};
-enum class local_mem_type { none, local, global };
-enum class fp_config {
-  denorm,
-  inf_nan,
-  round_to_nearest,
-  round_to_zero,
-  round_to_inf,
-  fma,
-  correctly_rounded_divide_sqrt,
-  soft_float
-};
-enum class global_mem_cache_type { none, read_only, read_write };
+// clang-format off
+#define FALX_DEVICE_TYPES(X) X(cpu) X(gpu) X(accelerator) X(custom) X(automatic) X(host) X(all)
+#define FALX_PARTITION_PROPERTIES(X) \
+  X(no_partition) X(partition_equally) X(partition_by_counts) X(partition_by_affinity_domain)
+#define FALX_AFFINITY_DOMAINS(X) \
+  X(not_applicable) X(numa) X(L4_cache) X(L3_cache) X(L2_cache) X(L1_cache) X(next_partitionable)
+#define FALX_LOCAL_MEMORY_TYPES(X) X(none) X(local) X(global)
+#define FALX_CACHE_TYPES(X) X(none) X(read_only) X(read_write)
+#define FALX_FP_CONFIGS(X) \
+  X(denorm) X(inf_nan) X(round_to_nearest) X(round_to_zero) X(round_to_inf) X(fma) \
+  X(correctly_rounded_divide_sqrt) X(soft_float)
+// clang-format on
+
+enum class device_type { FALX_DEVICE_TYPES(FALX_ENUMERATOR) };
+enum class partition_property { FALX_PARTITION_PROPERTIES(FALX_ENUMERATOR) };
+enum class partition_affinity_domain { FALX_AFFINITY_DOMAINS(FALX_ENUMERATOR) };
+enum class local_mem_type { FALX_LOCAL_MEMORY_TYPES(FALX_ENUMERATOR) };
+enum class global_mem_cache_type { FALX_CACHE_TYPES(FALX_ENUMERATOR) };
+enum class fp_config { FALX_FP_CONFIGS(FALX_ENUMERATOR) };
 enum class execution_capability { exec_kernel, exec_native_kernel };
 enum class event_command_status { submitted, running, complete };
 
@@ -84,7 +75,12 @@ enum class event_command_status { submitted, running, complete };
   X(image3d_max_height, std::size_t) X(image3d_max_depth, std::size_t) X(image_max_buffer_size, std::size_t) \
   X(max_samplers, std::uint32_t) \
   X(queue_profiling, bool) X(profiling_timer_resolution, std::size_t) X(is_compiler_available, bool) \
-  X(is_linker_available, bool) X(built_in_kernels, std::vector<std::string>)
+  X(is_linker_available, bool) X(built_in_kernels, std::vector<std::string>) \
+  X(parent_device, sycl::device) X(partition_max_sub_devices, std::uint32_t) \
+  X(partition_properties, std::vector<sycl::info::partition_property>) \
+  X(partition_affinity_domains, std::vector<sycl::info::partition_affinity_domain>) \
+  X(partition_type_property, sycl::info::partition_property) \
+  X(partition_type_affinity_domain, sycl::info::partition_affinity_domain)
 
 #define FALX_CONTEXT_INFO(X) \
   X(platform, sycl::platform) X(devices, std::vector<sycl::device>) FALX_MEMORY_MODEL_INFO(X)

@@ -7,8 +7,11 @@
 
 FALX_BEGIN_NAMESPACE
 
-enum class memory_order { relaxed, acquire, release, acq_rel, seq_cst };
-enum class memory_scope { work_item, sub_group, work_group, device, system };
+#define FALX_MEMORY_ORDERS(X) X(relaxed) X(acquire) X(release) X(acq_rel) X(seq_cst)
+#define FALX_MEMORY_SCOPES(X) X(work_item) X(sub_group) X(work_group) X(device) X(system)
+
+enum class memory_order { FALX_MEMORY_ORDERS(FALX_ENUMERATOR) };
+enum class memory_scope { FALX_MEMORY_SCOPES(FALX_ENUMERATOR) };
 
 inline constexpr auto memory_order_relaxed = memory_order::relaxed;
 inline constexpr auto memory_order_acquire = memory_order::acquire;

@@ -5,6 +5,8 @@
 #include <sycl/atomic_ref.hpp>
 #include <sycl/buffer.hpp>
 #include <sycl/device_copyable.hpp>
+#include <sycl/ext/device_identity.hpp>
+#include <sycl/ext/selectors.hpp>
 #include <sycl/group_functions.hpp>
 #include <sycl/host_accessor.hpp>
 #include <sycl/local_accessor.hpp>

@@ -14,7 +14,8 @@ FALX_BEGIN_NAMESPACE
 device::device() : device(default_selector_v) {}
 
 backend device::get_backend() const noexcept {
-  return state_of(*this).facts().backend == falx::backend_kind::cuda ? backend::cuda : backend::native_cpu;
+  static_assert(static_cast<int>(backend::opencl) == static_cast<int>(falx::backend_kind::opencl));
+  return static_cast<backend>(state_of(*this).facts().backend);
 }
 
 platform device::get_platform() const {
@@ -32,7 +33,10 @@ bool device::has(aspect wanted) const {
   case aspect::queue_profiling:
   case aspect::usm_device_allocations:
   case aspect::usm_host_allocations:
-  case aspect::usm_shared_allocations: return true;
+  case aspect::usm_shared_allocations: return state_of(*this).usable();
+  case aspect::ext_intel_device_info_uuid: return facts.id.has_value();
+  case aspect::ext_intel_pci_address: return facts.pci.has_value();
+  case aspect::ext_intel_free_memory: return state_of(*this).path().free_memory != nullptr;
   case aspect::usm_atomic_host_allocations: return facts.host_atomics;
   case aspect::usm_atomic_shared_allocations: return facts.shared_atomics;
   case aspect::usm_system_allocations: return facts.uses_host_memory;
@@ -48,7 +52,8 @@ std::vector<device> device::get_devices(info::device_type type) {
   std::vector<device> devices;
   for (const platform &each : platform::get_platforms())
     for (const device &member : each.get_devices(type)) devices.push_back(member);
-  if (type == info::device_type::automatic && !devices.empty()) return {device()};
+  if (type == info::device_type::automatic && !devices.empty())
+    return {*std::ranges::max_element(devices, {}, default_selector_v)};
   return devices;
 }
 

@@ -1,12 +1,14 @@
 // Answers the info::device queries from a device's facts.
 #include "api/state.hpp"
 
+#include <sycl/ext/device_identity.hpp>
+
 #include <algorithm>
 
 FALX_BEGIN_NAMESPACE
 namespace {
 
-using falx::api::state_of;
+using namespace falx::api;
 
 std::vector<aspect> aspects_of(const device &subject) {
 #define FALX_ASPECT(name) aspect::name,
@@ -39,6 +41,38 @@ std::vector<info::fp_config> ieee_arithmetic() {
   return {denorm, inf_nan, round_to_nearest, round_to_zero, round_to_inf, fma, correctly_rounded_divide_sqrt};
 }
 
+bool can_split(const device &subject) {
+  return state_of(subject).usable() && state_of(subject).engine().can_split();
+}
+
+// SYCL's enumerations start with a value for "none".
+template <class Public, class Internal> Public after_none(Internal value) {
+  return static_cast<Public>(static_cast<int>(value) + 1);
+}
+
+std::vector<info::partition_affinity_domain> domains_of(const device &subject) {
+  std::vector<info::partition_affinity_domain> domains;
+  if (!can_split(subject)) return domains;
+  for (const falx::affinity_domain each :
+       translating([&] { return state_of(subject).engine().affinity_domains(); }))
+    domains.push_back(after_none<info::partition_affinity_domain>(each));
+  if (!domains.empty()) domains.push_back(info::partition_affinity_domain::next_partitionable);
+  return domains;
+}
+
+std::vector<info::partition_property> partitions_of(const device &subject) {
+  using enum info::partition_property;
+  if (!can_split(subject)) return {};
+  if (domains_of(subject).empty()) return {partition_equally, partition_by_counts};
+  return {partition_equally, partition_by_counts, partition_by_affinity_domain};
+}
+
+device parent_of(const device &subject) {
+  if (!state_of(subject).parent())
+    raise(falx::error_kind::invalid, state_of(subject).label(), " is not a sub-device, so it has no parent.");
+  return handle_of(*state_of(subject).parent());
+}
+
 #define FALX_ANSWER(name, ...)                                                                               \
   info::device::name::return_type answer(info::device::name, [[maybe_unused]] const device &subject,         \
                                          [[maybe_unused]] const falx::device_facts &facts) {                 \
@@ -57,15 +91,15 @@ FALX_ANSWER(backend_version, facts.version)
 FALX_ANSWER(profile, "FULL_PROFILE")
 FALX_ANSWER(device_type, type_of(subject))
 FALX_ANSWER(platform, subject.get_platform())
-FALX_ANSWER(is_available, true)
+FALX_ANSWER(is_available, state_of(subject).usable())
 FALX_ANSWER(aspects, aspects_of(subject))
 FALX_ANSWER(extensions, {})
 FALX_ANSWER(max_compute_units, facts.compute_units)
 FALX_ANSWER(max_clock_frequency, facts.megahertz)
 FALX_ANSWER(max_work_item_dimensions, 3)
 FALX_ANSWER(max_work_group_size, facts.max_group_size)
-FALX_ANSWER(max_num_sub_groups, facts.max_group_size / facts.sub_group_size)
-FALX_ANSWER(sub_group_sizes, {facts.sub_group_size})
+FALX_ANSWER(max_num_sub_groups, facts.sub_group_size ? facts.max_group_size / facts.sub_group_size : 0)
+FALX_ANSWER(sub_group_sizes, std::vector<std::size_t>(facts.sub_group_size ? 1 : 0, facts.sub_group_size))
 FALX_VECTOR_WIDTH(char, lanes<char>(facts))
 FALX_VECTOR_WIDTH(short, lanes<short>(facts))
 FALX_VECTOR_WIDTH(int, lanes<int>(facts))
@@ -89,8 +123,8 @@ FALX_ANSWER(local_mem_type, subject.is_cpu() ? info::local_mem_type::global : in
 FALX_ANSWER(local_mem_size, facts.local_memory_bytes)
 // Constant buffers are ordinary ones.
 FALX_ANSWER(max_constant_buffer_size, facts.memory_bytes)
-FALX_ANSWER(max_constant_args, facts.max_argument_bytes / 128)
-FALX_ANSWER(max_parameter_size, facts.max_argument_bytes - sizeof(falx::launch_block))
+FALX_ANSWER(max_constant_args, facts.max_functor_bytes / 128)
+FALX_ANSWER(max_parameter_size, facts.max_functor_bytes)
 FALX_ANSWER(error_correction_support, facts.error_correction)
 FALX_ANSWER(host_unified_memory, facts.uses_host_memory)
 FALX_ANSWER(atomic_memory_order_capabilities, all_orders())
@@ -113,6 +147,40 @@ FALX_ANSWER(profiling_timer_resolution, facts.timer_resolution_ns)
 FALX_ANSWER(is_compiler_available, subject.has(aspect::online_compiler))
 FALX_ANSWER(is_linker_available, subject.has(aspect::online_linker))
 FALX_ANSWER(built_in_kernels, {})
+FALX_ANSWER(parent_device, parent_of(subject))
+FALX_ANSWER(partition_max_sub_devices, can_split(subject) ? facts.compute_units : 0)
+FALX_ANSWER(partition_properties, partitions_of(subject))
+FALX_ANSWER(partition_affinity_domains, domains_of(subject))
+FALX_ANSWER(partition_type_property,
+            state_of(subject).parent() ? after_none<info::partition_property>(state_of(subject).origin().how)
+                                       : info::partition_property::no_partition)
+FALX_ANSWER(partition_type_affinity_domain,
+            subject.get_info<info::device::partition_type_property>() ==
+                    info::partition_property::partition_by_affinity_domain
+                ? after_none<info::partition_affinity_domain>(state_of(subject).origin().domain)
+                : info::partition_affinity_domain::not_applicable)
+
+namespace identity = ext::falx::info::device;
+
+[[noreturn]] void lacks(const device &subject, const char *what, const char *aspect_name) {
+  raise(falx::error_kind::feature_not_supported, state_of(subject).label(), " does not report its ", what,
+        ". Ask for aspect::", aspect_name, " first.");
+}
+
+falx::uuid answer(identity::uuid, const device &subject, const falx::device_facts &facts) {
+  if (!facts.id) lacks(subject, "UUID", "ext_intel_device_info_uuid");
+  return *facts.id;
+}
+
+std::string answer(identity::pci_address, const device &subject, const falx::device_facts &facts) {
+  if (!facts.pci) lacks(subject, "PCI address", "ext_intel_pci_address");
+  return spell(*facts.pci);
+}
+
+std::uint64_t answer(identity::free_memory, const device &subject, const falx::device_facts &) {
+  if (!subject.has(aspect::ext_intel_free_memory)) lacks(subject, "free memory", "ext_intel_free_memory");
+  return translating(state_of(subject).path().free_memory);
+}
 
 template <int D>
 range<D> answer(info::device::max_work_item_sizes<D>, const device &, const falx::device_facts &facts) {
@@ -131,5 +199,9 @@ FALX_DEVICE_INFO(FALX_INSTANTIATE)
 FALX_INSTANTIATE(max_work_item_sizes<1>, range<1>)
 FALX_INSTANTIATE(max_work_item_sizes<2>, range<2>)
 FALX_INSTANTIATE(max_work_item_sizes<3>, range<3>)
+
+template falx::uuid device::get_info<identity::uuid>() const;
+template std::string device::get_info<identity::pci_address>() const;
+template std::uint64_t device::get_info<identity::free_memory>() const;
 
 FALX_END_NAMESPACE

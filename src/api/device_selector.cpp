@@ -1,34 +1,40 @@
 #include "api/state.hpp"
 
+#include <sycl/ext/selectors.hpp>
+
 #include <algorithm>
 
-sycl::device falx::api::select_among(const std::vector<sycl::device> &candidates,
-                                     const std::function<int(const sycl::device &)> &selector,
-                                     const std::vector<std::string> &absences) {
-  const sycl::device *best = nullptr;
-  int best_score = -1;
-  std::string rejected;
-  for (const sycl::device &candidate : candidates) {
-    const int score = selector(candidate);
-    if (score < 0)
-      rejected += concat("\n  ", state_of(candidate).label(), ": the selector scored it ", score);
-    if (score <= best_score) continue;
-    best = &candidate;
-    best_score = score;
-  }
-  if (best) return *best;
-  for (const std::string &absence : absences) rejected += "\n  " + absence;
-  raise(error_kind::runtime, "no device matches the selector.", rejected);
-}
+using namespace falx::api;
 
 FALX_BEGIN_NAMESPACE
 
 device detail::select_device(const std::function<int(const device &)> &selector) {
   const std::vector<device> candidates = device::get_devices();
-  return falx::api::select_among(candidates, selector, falx::runtime::discover().absences);
+  const device *best = nullptr;
+  int best_score = -1;
+  for (const device &candidate : candidates)
+    if (const int score = selector(candidate); score > best_score) {
+      best = &candidate;
+      best_score = score;
+    }
+  if (best) return *best;
+
+  std::string reasons;
+  for (const device &candidate : candidates) {
+    const falx::runtime::device &rejected = state_of(candidate);
+    reasons += falx::concat("\n  ", rejected.label(), ": ",
+                            rejected.usable() ? "the program's selector rejects this " +
+                                                    std::string(name_of(rejected.facts().type))
+                                              : rejected.unusable_reason());
+  }
+  for (const std::string &absence : translating([] { return falx::runtime::discover().absences(); }))
+    reasons += "\n  " + absence;
+  falx::api::raise(falx::error_kind::runtime, "no device matches the selector.", reasons,
+                   "\n'falx doctor' says how to mend a back end.");
 }
 
 int default_selector_v(const device &candidate) {
+  if (!state_of(candidate).usable()) return -1;
   if (candidate.is_gpu()) return 500;
   return candidate.is_cpu() ? 300 : 75;
 }
@@ -52,5 +58,29 @@ int detail::aspect_filter::operator()(const device &candidate) const {
 
 device_selector::~device_selector() = default;
 device device_selector::select_device() const { return device(*this); }
+
+int detail::listed_selector::operator()(const device &candidate) const {
+  return std::ranges::count(accepted_, candidate) > 0 ? default_selector_v(candidate) : -1;
+}
+
+ext::oneapi::filter_selector::filter_selector(const std::string &filters) {
+  const auto patterns =
+      translating([&] { return ::falx::runtime::parse_device_filter("filter_selector", filters); });
+  if (patterns.empty()) accepted_ = device::get_devices();
+  for (const ::falx::runtime::device_pattern &pattern : patterns)
+    for (unsigned index = 0; const device &each : device::get_devices())
+      if (pattern.matches_kind(state_of(each).facts()) && pattern.matches(state_of(each).facts(), index++))
+        accepted_.push_back(each);
+}
+
+ext::falx::selector::selector(const std::string &choice) {
+  namespace runtime = ::falx::runtime;
+  std::vector<runtime::device *> candidates;
+  for (const device &each : device::get_devices())
+    if (state_of(each).usable()) candidates.push_back(&state_of(each));
+  constexpr char origin[] = "ext::falx::selector";
+  accepted_ = handles_of(
+      translating([&] { return choose(origin, runtime::parse_device_choice(origin, choice), candidates); }));
+}
 
 FALX_END_NAMESPACE

@@ -25,7 +25,7 @@ sycl::exception falx::api::translate(const error &problem) {
 FALX_BEGIN_NAMESPACE
 
 const std::error_category &sycl_category() noexcept {
-  static const auto &instance = *new category;
+  [[clang::no_destroy]] static const category instance;
   return instance;
 }
 

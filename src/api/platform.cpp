@@ -23,7 +23,8 @@ backend platform::get_backend() const noexcept {
 
 std::vector<device> platform::get_devices(info::device_type type) const {
   std::vector<device> devices = handles_of(state_of(*this).devices);
-  if (type == info::device_type::automatic) return {select_among(devices, default_selector_v, {})};
+  if (type == info::device_type::automatic)
+    return {*std::ranges::max_element(devices, {}, default_selector_v)};
   if (type != info::device_type::all)
     std::erase_if(devices,
                   [&](const device &each) { return each.get_info<info::device::device_type>() != type; });

@@ -11,6 +11,7 @@ queue_state::queue_state(sycl::context owner, runtime::device &target, sycl::asy
   if (!state_of(this->owner).contains(target))
     raise(error_kind::invalid, target.label(), " is not in the queue's context, which has ",
           join(members, ", ", [](const runtime::device *each) { return each->label(); }), ".");
+  translating([&] { target.engine(); }); // throws if it cannot run kernels
   work = std::make_shared<runtime::work_queue>(
       target, runtime::queue_options{
                   .in_order = this->properties.has_property<sycl::property::queue::in_order>(),
@@ -72,7 +73,7 @@ queue::queue(const context &owner, const device &target, const async_handler &on
 
 device queue::select_in(const context &owner, const std::function<int(const device &)> &selector) {
   // As the specification has it, the choice is among all devices, and must then lie in the context.
-  const device best = detail::select_device(selector);
+  device best = detail::select_device(selector);
   for (const device &member : owner.get_devices())
     if (selector(member) == selector(best)) return member;
   return best;

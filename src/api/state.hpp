@@ -14,7 +14,8 @@ using sycl::detail::internals;
 
 struct context_state {
   bool contains(const runtime::device &candidate) const {
-    return std::ranges::count(devices, &candidate) > 0;
+    return std::ranges::count(devices, &candidate) > 0 ||
+           (candidate.parent() && contains(*candidate.parent()));
   }
 
   std::vector<runtime::device *> devices;
@@ -71,11 +72,6 @@ inline sycl::platform handle_of(runtime::platform &state) {
   return make_handle<sycl::platform>({std::shared_ptr<void>(), &state});
 }
 std::vector<sycl::device> handles_of(const std::vector<runtime::device *> &devices);
-
-// The best-scoring candidate. `absences` explain, if there is none, why there were no other candidates.
-sycl::device select_among(const std::vector<sycl::device> &candidates,
-                          const std::function<int(const sycl::device &)> &selector,
-                          const std::vector<std::string> &absences);
 
 sycl::context default_context(runtime::device &member);
 

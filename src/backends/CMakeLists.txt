@@ -1,7 +1,21 @@
-add_library(falx_backends STATIC cpu/cpu_backend.cpp cpu/cpu_stream.cpp cpu/step_queue.cpp cpu/thread_pool.cpp)
-target_link_libraries(falx_backends PUBLIC falx_device falx_os)
+add_library(
+  falx_backends STATIC
+  backends.cpp vendor_driver.cpp
+  cpu/cpu_backend.cpp cpu/cpu_stream.cpp cpu/step_queue.cpp cpu/thread_pool.cpp cpu/topology.cpp
+  hip/hip_backend.cpp
+  opencl/icd_files.cpp opencl/opencl_backend.cpp opencl/properties.cpp)
+target_link_libraries(falx_backends PUBLIC falx_device falx_os PRIVATE ${FALX_HWLOC})
+
 if(FALX_WITH_CUDA)
   target_sources(falx_backends PRIVATE cuda/context.cpp cuda/cuda_backend.cpp cuda/cuda_executor.cpp
-                                       cuda/cuda_stream.cpp cuda/driver.cpp)
-  target_include_directories(falx_backends SYSTEM PRIVATE ${FALX_CUDA_INCLUDE})
+                                       cuda/cuda_stream.cpp cuda/driver.cpp cuda/peers.cpp)
+  target_include_directories(falx_backends SYSTEM PRIVATE ${FALX_CUDA_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR})
+
+  # `falx info` lists every device attribute that the toolkit knows.
+  file(STRINGS ${FALX_CUDA_INCLUDE}/cuda.h attributes REGEX "^ *CU_DEVICE_ATTRIBUTE_[A-Z0-9_]+ *= *[0-9]+,")
+  list(FILTER attributes INCLUDE REGEX "^ *CU_DEVICE_ATTRIBUTE_")
+  list(FILTER attributes EXCLUDE REGEX "Deprecated")
+  list(TRANSFORM attributes REPLACE "^ *([A-Z0-9_]+).*" "{\\1, \"\\1\"},")
+  list(JOIN attributes "\n" attributes)
+  file(CONFIGURE OUTPUT cuda_attributes.inc CONTENT "${attributes}\n")
 endif()

@@ -7,9 +7,11 @@
 #include <string>
 
 // Named as in sycl::errc.
-#define FALX_ERROR_KINDS(X)                                                                                  \
-  X(runtime)                                                                                                 \
-  X(accessor) X(nd_range) X(kernel_argument) X(build) X(invalid) X(memory_allocation) X(feature_not_supported)
+// clang-format off
+#define FALX_ERROR_KINDS(X) \
+  X(runtime) X(accessor) X(nd_range) X(kernel_argument) X(build) X(invalid) X(memory_allocation) \
+  X(feature_not_supported)
+// clang-format on
 
 namespace falx {
 

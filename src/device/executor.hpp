@@ -3,7 +3,7 @@
 
 #include "abi/codegen_request.hpp"
 #include "device/argument_block.hpp"
-#include "device/facts.hpp"
+#include "device/survey.hpp"
 
 #include <filesystem>
 #include <span>
@@ -79,13 +79,17 @@ struct executor {
   virtual void shape_range(launch_block &launch, bool reduces) const = 0;
   // Whether the groups need no `group_base`.
   virtual bool fits_one_grid(const launch_block &launch) const = 0;
-};
 
-// One way to reach a device.
-struct route {
-  device_facts facts;
-  std::shared_ptr<executor> engine; // null if the route cannot run kernels,
-  std::string unusable_reason;      // and then why
+  // Sub-devices, for a device that has them. Counts are of compute units, and come to at most all of them.
+  virtual bool can_split() const { return false; }
+  virtual std::vector<route> split_by_counts(std::span<const size_t> /*counts*/) { return {}; }
+  virtual std::vector<route> split_by_domain(affinity_domain /*domain*/) { return {}; }
+  // The kinds of domain of which the device spans several, widest first.
+  virtual std::vector<affinity_domain> affinity_domains() { return {}; }
+
+  // Whether kernels can use the device memory of another device of the back end, and if so, turning that on.
+  virtual bool can_access(executor & /*peer*/, bool /*with_atomics*/) { return false; }
+  virtual void set_peer_access(executor & /*peer*/, bool /*enabled*/) {}
 };
 
 } // namespace falx

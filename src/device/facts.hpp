@@ -1,6 +1,8 @@
 // What a back end knows about a device without opening it.
 #pragma once
 
+#include "device/identity.hpp"
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -9,8 +11,10 @@
 namespace falx {
 
 // Best first, where several reach the same device.
-enum class backend_kind : uint8_t { cuda, native_cpu };
+enum class backend_kind : uint8_t { cuda, hip, native_cpu, opencl };
 enum class device_type : uint8_t { cpu, gpu, accelerator };
+// Widest first.
+enum class affinity_domain : uint8_t { numa, l4_cache, l3_cache, l2_cache, l1_cache };
 
 std::string_view name_of(backend_kind backend);
 std::string_view name_of(device_type type);
@@ -28,10 +32,13 @@ struct device_facts {
   platform_facts platform;
   device_type type = device_type::cpu;
   std::string name;
+  std::string board_name; // where `name` is only the chip's, such as gfx1030
   std::string vendor;
   uint32_t vendor_id = 0;
   std::string version;
   std::string driver_version;
+  std::optional<uuid> id;
+  std::optional<pci_address> pci;
 
   uint32_t compute_units = 0;
   uint32_t megahertz = 0;
@@ -39,7 +46,7 @@ struct device_facts {
   uint32_t sub_group_size = 0;
   uint64_t max_group_size = 0;
   std::array<uint64_t, 3> max_group_extent{}; // fastest dimension first
-  uint64_t max_argument_bytes = 0;
+  uint64_t max_functor_bytes = 0;
 
   uint64_t memory_bytes = 0;
   uint64_t local_memory_bytes = 0;

@@ -68,6 +68,10 @@ bool make_private_folder(const std::filesystem::path &folder) {
          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
+bool denies_access(const std::filesystem::path &path) {
+  return access(path.c_str(), R_OK | W_OK) != 0 && (errno == EACCES || errno == EPERM);
+}
+
 std::optional<std::string> environment(const char *name) {
   const char *value = std::getenv(name);
   if (!value || !*value) return std::nullopt;

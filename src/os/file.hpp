@@ -44,6 +44,9 @@ std::optional<std::string> read_file(const std::filesystem::path &path);
 // Creates the folder, for its owner alone, if it is missing. Returns whether only this user can write to it.
 bool make_private_folder(const std::filesystem::path &folder);
 
+// Whether the file exists, and this user may not read and write it.
+bool denies_access(const std::filesystem::path &path);
+
 // Nothing if the variable is unset or empty.
 std::optional<std::string> environment(const char *name);
 

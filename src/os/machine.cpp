@@ -76,6 +76,14 @@ unsigned processor_quota() {
 
 uint64_t physical_memory_bytes() { return system_value(_SC_PHYS_PAGES) * system_value(_SC_PAGESIZE); }
 
+uint64_t available_memory_bytes() {
+  std::ifstream info("/proc/meminfo");
+  uint64_t kibibytes = 0;
+  for (std::string word; info >> word;)
+    if (word == "MemAvailable:") info >> kibibytes;
+  return kibibytes * 1024;
+}
+
 void *allocate_memory(size_t bytes, size_t alignment) {
   constexpr size_t huge_page = size_t{2} << 20;
   const bool huge = bytes >= 2 * huge_page;

@@ -25,6 +25,7 @@ std::vector<unsigned> allowed_processors();
 // How many processors' worth of time the control group allows; 0 for no limit.
 unsigned processor_quota();
 uint64_t physical_memory_bytes();
+uint64_t available_memory_bytes();
 
 // Null on failure. Release with std::free. Large blocks use huge pages.
 void *allocate_memory(size_t bytes, size_t alignment);

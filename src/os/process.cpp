@@ -1,11 +1,14 @@
 #include "os/process.hpp"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdint>
 #include <cstring>
 #include <system_error>
@@ -62,12 +65,21 @@ helper_process::helper_process(const std::vector<std::string> &command) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, child_end.get(), STDIN_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", 0, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
   const int cause =
       posix_spawn(&id_, command[0].c_str(), &actions, nullptr, argument_pointers(command).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (cause) throw std::system_error(cause, std::generic_category(), "cannot start " + command[0]);
+}
+
+bool helper_process::answers_within(std::chrono::milliseconds limit) const {
+  pollfd watched{socket_.get(), POLLIN, 0};
+  return poll(&watched, 1, static_cast<int>(limit.count())) > 0;
+}
+
+void helper_process::kill() const {
+  if (id_) ::kill(id_, SIGKILL);
 }
 
 std::string helper_process::stop() {

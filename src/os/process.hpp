@@ -25,6 +25,9 @@ public:
   ~helper_process() { stop(); }
 
   int socket() const { return socket_.get(); }
+  // Whether the child sent something, or ended, in time.
+  bool answers_within(std::chrono::milliseconds limit) const;
+  void kill() const;
   // Waits for the child, and says how it ended.
   std::string stop();
 

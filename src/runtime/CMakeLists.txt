@@ -1,7 +1,8 @@
 add_library(
   falx_runtime STATIC
   device.cpp exit.cpp
-  discovery/oneapi_selector.cpp discovery/selector_text.cpp discovery/visible_devices.cpp
+  discovery/device_choice.cpp discovery/device_patterns.cpp discovery/inventory.cpp discovery/merge.cpp
+  discovery/selection.cpp discovery/selector_text.cpp discovery/visible_devices.cpp
   memory/buffer_storage.cpp memory/usm.cpp
   programs/code_generator.cpp programs/disk_cache.cpp programs/images.cpp programs/kernel.cpp programs/launch.cpp
   scheduler/command.cpp scheduler/host_threads.cpp scheduler/timeline.cpp scheduler/work_queue.cpp)

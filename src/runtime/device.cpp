@@ -8,13 +8,44 @@
 namespace falx::runtime {
 
 device::device(route path, unsigned index)
-    : route_(std::move(path)), index_(index),
+    : route_(std::move(path)), index_(index), selector_(concat(name_of(facts().backend), ':', index)),
       service_queue_(std::make_shared<work_queue>(*this, queue_options{})) {}
 
 device::~device() { service_queue_.reset(); }
 
-std::string device::selector() const { return concat(name_of(facts().backend), ':', index_); }
-std::string device::label() const { return concat(selector(), " (", facts().name, ")"); }
+executor &device::engine() const {
+  if (!usable()) fail(error_kind::runtime, label(), " cannot run kernels: ", unusable_reason(), ".");
+  return *route_.engine;
+}
+
+std::string device::label() const {
+  return concat(selector_, " (", facts().name, facts().board_name.empty() ? "" : ", ", facts().board_name,
+                ")");
+}
+
+std::vector<device *> device::children_for(const partition &how, bool as_roots) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<device *> &parts = splits_[as_roots][how];
+  if (!parts.empty()) return parts;
+  for (route &part : how.how == partition::method::by_affinity ? engine().split_by_domain(how.domain)
+                                                               : engine().split_by_counts(how.counts)) {
+    device &child = *children_.emplace_back(std::make_unique<device>(std::move(part), index_));
+    child.selector_ = concat(selector_, '.', parts.size());
+    child.parent_ = as_roots ? nullptr : this;
+    child.origin_ = how;
+    parts.push_back(&child);
+  }
+  return parts;
+}
+
+std::vector<device *> device::split(const partition &how) { return children_for(how, false); }
+
+std::vector<device *> device::pieces() {
+  const std::vector<affinity_domain> domains =
+      usable() ? engine().affinity_domains() : std::vector<affinity_domain>();
+  if (domains.empty()) return {};
+  return children_for({partition::method::by_affinity, {}, domains.front()}, true);
+}
 
 timeline &device::borrow_timeline() {
   // One that is still busy would hold up its next user, but is better than streams without end.
@@ -36,9 +67,13 @@ void device::return_timeline(timeline &line) {
   spare_timelines_.push_back(&line);
 }
 
-const std::shared_ptr<work_queue> &device::service_queue() { return service_queue_; }
-
 void device::drain() {
+  for (size_t index = 0;; ++index) {
+    device *child = nullptr;
+    if (const std::scoped_lock lock(mutex_); index < children_.size()) child = children_[index].get();
+    if (!child) break;
+    child->drain();
+  }
   for (size_t index = 0;; ++index) {
     timeline *line = nullptr;
     if (const std::scoped_lock lock(mutex_); index < timelines_.size()) line = timelines_[index].get();

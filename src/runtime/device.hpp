@@ -1,9 +1,10 @@
-// A device as the runtime uses it: one route, with the streams opened on it.
+// A device as the runtime uses it: one route, with its sub-devices and the streams opened on it.
 #pragma once
 
 #include "device/executor.hpp"
 
 #include <deque>
+#include <map>
 #include <mutex>
 
 namespace falx::runtime {
@@ -11,7 +12,20 @@ namespace falx::runtime {
 class timeline;
 class work_queue;
 
-// Lives until the process ends.
+// How a device is split.
+struct partition {
+  enum class method : uint8_t { equally, by_counts, by_affinity };
+
+  method how = method::equally;
+  std::vector<size_t> counts; // of compute units in each sub-device
+  affinity_domain domain = affinity_domain::numa;
+
+  bool operator<(const partition &other) const {
+    return std::tie(how, counts, domain) < std::tie(other.how, other.counts, other.domain);
+  }
+};
+
+// Once it has been used, it lives until the process ends.
 class device {
 public:
   device(route path, unsigned index);
@@ -19,29 +33,46 @@ public:
   device &operator=(const device &) = delete;
   ~device();
 
+  const route &path() const { return route_; }
   const device_facts &facts() const { return route_.facts; }
   bool usable() const { return route_.engine != nullptr; }
   const std::string &unusable_reason() const { return route_.unusable_reason; }
-  executor &engine() const { return *route_.engine; }
+  // Throws if the device is not usable.
+  executor &engine() const;
 
   // Among its back end's routes.
   unsigned index() const { return index_; }
   // "cuda:0", which selects it.
-  std::string selector() const;
+  const std::string &selector() const { return selector_; }
   // "cuda:0 (NVIDIA H100)", for messages.
   std::string label() const;
+
+  // The same partition always gives the same sub-devices.
+  std::vector<device *> split(const partition &how);
+  // The split by the next affinity domain, as root devices; none if there is no such domain.
+  std::vector<device *> pieces();
+  device *parent() const { return parent_; }
+  const partition &origin() const { return origin_; }
 
   timeline &borrow_timeline();
   void return_timeline(timeline &line);
   // For the copies that the runtime makes on its own account.
-  const std::shared_ptr<work_queue> &service_queue();
-  // Waits for all work that has reached the device.
+  const std::shared_ptr<work_queue> &service_queue() const { return service_queue_; }
+  // Waits for all work that has reached the device or its sub-devices.
   void drain();
 
 private:
+  std::vector<device *> children_for(const partition &how, bool as_roots);
+
   route route_;
   unsigned index_;
+  std::string selector_;
+  device *parent_ = nullptr;
+  partition origin_;
+
   std::mutex mutex_;
+  std::vector<std::unique_ptr<device>> children_;
+  std::map<partition, std::vector<device *>> splits_[2]; // as sub-devices, and as roots
   std::vector<std::unique_ptr<timeline>> timelines_;
   std::deque<timeline *> spare_timelines_;
   std::shared_ptr<work_queue> service_queue_;

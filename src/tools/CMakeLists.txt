@@ -5,5 +5,13 @@ target_compile_definitions(falx++ PRIVATE FALX_CLANG="${FALX_LLVM_BIN}/clang++")
 target_link_libraries(falx++ PRIVATE falx_os falx_llvm_headers LLVMSupport)
 configure_file(compiler/falx.cfg ${FALX_PRIVATE}/falx.cfg COPYONLY)
 
+add_library(falx_listing STATIC listing/sycl_properties.cpp listing/terminal.cpp)
+target_link_libraries(falx_listing PUBLIC falx_runtime)
+
 add_executable(sycl-ls sycl_ls.cpp)
-target_link_libraries(sycl-ls PRIVATE falx CLI11::CLI11)
+target_link_libraries(sycl-ls PRIVATE falx_api falx_listing CLI11::CLI11)
+
+add_executable(falx_tool falx/devices.cpp falx/doctor.cpp falx/info.cpp falx/main.cpp falx/probe.cpp falx/test_kernel.cpp)
+target_link_libraries(falx_tool PRIVATE falx_api falx_listing CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_target_properties(falx_tool PROPERTIES OUTPUT_NAME falx)
+falx_compile_kernels(falx_tool falx/test_kernel.cpp)

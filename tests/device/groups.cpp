@@ -142,7 +142,7 @@ TEST_P(groups, votes_broadcasts_and_reductions_for_odd_sizes) {
                         const size_t me = item.get_local_id(0);
                         const size_t width = lanes.get_local_linear_range();
                         const bool checks[] = {sycl::any_of_group(all, me == size - 1),
-                                               sycl::all_of_group(all, me > 0) == false,
+                                               !sycl::all_of_group(all, me > 0),
                                                sycl::all_of_group(lanes, true),
                                                sycl::none_of_group(lanes, me >= size),
                                                sycl::group_broadcast(all, me, size / 2) == size / 2,

@@ -1,11 +1,32 @@
-add_library(stand_in_cuda SHARED stand_in_cuda.cpp)
-target_include_directories(stand_in_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_include_directories(stand_in_cuda SYSTEM PRIVATE ${FALX_CUDA_INCLUDE})
+# falx_add_driver(TARGET FOLDER NAME VERSION) builds FOLDER/libNAME.so.VERSION from TARGET.cpp.
+function(falx_add_driver target folder name version)
+  add_library(${target} SHARED ${target}.cpp)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PRIVATE falx_os)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY ${folder})
+endfunction()
+
+falx_add_driver(stand_in_hip stand_in amdhip64 6)
+falx_add_driver(stand_in_opencl stand_in stand_in_opencl 1)
+target_compile_definitions(stand_in_opencl PRIVATE CL_USE_DEPRECATED_OPENCL_1_1_APIS)
+file(GENERATE OUTPUT stand_in/stand_in.icd CONTENT "$<TARGET_FILE:stand_in_opencl>\n")
+if(NOT FALX_WITH_CUDA)
+  return()
+endif()
+
+include_directories(SYSTEM ${FALX_CUDA_INCLUDE})
+falx_add_driver(stand_in_cuda stand_in cuda 1)
 target_compile_definitions(stand_in_cuda PRIVATE FALX_PTXAS="${FALX_CUDA_BIN}/ptxas")
-target_link_libraries(stand_in_cuda PRIVATE falx_os)
-set_target_properties(stand_in_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cuda)
 
 # Once the stand-in is loaded, it is what opening libcuda.so.1 finds.
 falx_add_sycl_program(cuda_backend_tests cuda_backend.cpp)
 target_link_libraries(cuda_backend_tests PRIVATE stand_in_cuda GTest::gtest_main)
 falx_add_test(cuda_backend cuda_backend_tests)
+
+# An empty library, only there to put its name among the shim's dependencies.
+add_library(real_cuda SHARED)
+file(CONFIGURE OUTPUT empty.c CONTENT "")
+target_sources(real_cuda PRIVATE empty.c)
+falx_add_driver(one_gpu_as_two one_gpu_as_two cuda 1)
+target_link_libraries(one_gpu_as_two PRIVATE -Wl,--no-as-needed real_cuda)
+set_target_properties(one_gpu_as_two PROPERTIES SKIP_BUILD_RPATH ON)

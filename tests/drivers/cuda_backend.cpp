@@ -1,4 +1,4 @@
-// The CUDA back end, against the stand-in driver with two GPUs.
+// The CUDA back end, against the stand-in driver with three GPUs. Only the first two can reach each other.
 #include "drivers/stand_in_cuda.hpp"
 #include "support/throws.hpp"
 
@@ -27,7 +27,7 @@ protected:
 };
 
 TEST_F(cuda_backend, all_gpus_share_a_platform_and_the_default_is_the_first) {
-  ASSERT_EQ(gpus.size(), 2U);
+  ASSERT_EQ(gpus.size(), 3U);
   EXPECT_EQ(gpus[0].get_platform(), gpus[1].get_platform());
   EXPECT_EQ(sycl::queue(gpus[1]).get_context(), queue.get_context());
   EXPECT_EQ(sycl::device(), gpus[0]);
@@ -91,6 +91,63 @@ TEST_F(cuda_backend, buffers_move_only_what_is_needed) {
   EXPECT_EQ(stand_in::take_history().copies, expected);
   EXPECT_EQ(cells, seen);
   EXPECT_EQ(std::count(cells.begin(), cells.end(), 7), 40);
+}
+
+TEST_F(cuda_backend, peer_access_is_asked_for_turned_on_and_turned_off) {
+  EXPECT_TRUE(gpus[0].ext_oneapi_can_access_peer(gpus[1]));
+  EXPECT_FALSE(
+      gpus[0].ext_oneapi_can_access_peer(gpus[1], sycl::ext::oneapi::peer_access::atomics_supported));
+  EXPECT_FALSE(gpus[0].ext_oneapi_can_access_peer(sycl::device(sycl::cpu_selector_v)));
+  gpus[0].ext_oneapi_enable_peer_access(gpus[1]);
+  EXPECT_EQ(count_of(stand_in::take_history(), "cuCtxEnablePeerAccess"), 1);
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"enabled already"},
+                     [&] { gpus[0].ext_oneapi_enable_peer_access(gpus[1]); }));
+  gpus[0].ext_oneapi_disable_peer_access(gpus[1]);
+  EXPECT_TRUE(
+      throws(sycl::errc::invalid, {"not enabled"}, [&] { gpus[0].ext_oneapi_disable_peer_access(gpus[1]); }));
+  EXPECT_TRUE(throws(sycl::errc::feature_not_supported, {"cuda:0", "cuda:2"},
+                     [&] { gpus[0].ext_oneapi_enable_peer_access(gpus[2]); }));
+}
+
+TEST_F(cuda_backend, usm_copies_are_direct_where_they_can_be) {
+  int *source = sycl::malloc_device<int>(1, queue);
+  queue.fill(source, 1234, 1);
+  for (const int other : {1, 2}) {
+    int *target = sycl::malloc_device<int>(1, gpus[other], queue.get_context());
+    int arrived = 0;
+    queue.copy(source, target, 1);
+    queue.copy(target, &arrived, 1).wait();
+    EXPECT_EQ(arrived, 1234);
+    EXPECT_EQ(stand_in::take_history().direct_copies, other == 1 ? 1 : 0);
+    sycl::free(target, queue);
+  }
+  sycl::free(source, queue);
+}
+
+TEST_F(cuda_backend, a_context_across_platforms_says_what_would_work) {
+  const sycl::device cpu{sycl::host_selector{}};
+  EXPECT_TRUE(throws(
+      sycl::errc::invalid,
+      {"'NVIDIA CUDA BACKEND': cuda:0 (Stand-in GPU), cuda:1 (Stand-in GPU)", "'Falx CPU': native_cpu:0"},
+      [&] { return sycl::context(std::vector{gpus[0], cpu, gpus[1]}); }));
+}
+
+TEST_F(cuda_backend, selectors_in_code) {
+  using sycl::ext::oneapi::filter_selector;
+  using choice = sycl::ext::falx::selector;
+  EXPECT_EQ(sycl::device(filter_selector("gpu:1")), gpus[1]);
+  EXPECT_EQ(sycl::device(filter_selector("cpu, CUDA:2")), gpus[2]);
+  EXPECT_TRUE(sycl::queue(filter_selector("3")).get_device().is_cpu());
+  EXPECT_EQ(sycl::queue(choice{"uuid=0202"}).get_device(), gpus[1]);
+  EXPECT_EQ(sycl::device(choice{"freest"}), gpus[2]);
+  EXPECT_EQ(sycl::gpu_selector().select_device(), gpus[0]);
+  EXPECT_EQ(sycl::device(sycl::aspect_selector({sycl::aspect::fp64}, {sycl::aspect::gpu})),
+            sycl::device(sycl::cpu_selector{}));
+  EXPECT_EQ(gpus[1].get_info<sycl::ext::falx::info::device::uuid>()[15], 2);
+  EXPECT_TRUE(
+      throws(sycl::errc::invalid, {"filter_selector", "'gpus'"}, [] { return filter_selector("gpus"); }));
+  EXPECT_TRUE(throws(sycl::errc::runtime, {"cuda:2 (Distant GPU)", "native_cpu:0"},
+                     [] { return sycl::device(choice{"name=A100"}); }));
 }
 
 TEST_F(cuda_backend, driver_errors_name_the_call_and_leave_the_queue_usable) {

@@ -1,6 +1,6 @@
 #include "drivers/stand_in_cuda.hpp"
 
-#include "os/file.hpp"
+#include "drivers/stand_in_devices.hpp"
 #include "os/process.hpp"
 
 #pragma GCC visibility push(default)
@@ -11,15 +11,10 @@
 #include <cstring>
 #include <map>
 #include <mutex>
-#include <sstream>
+#include <set>
 #include <utility>
 
-struct CUctx_st {
-  std::string name;
-  int pci_bus = 0;
-  int uuid_byte = 0;
-  int capability = 0;
-};
+struct CUctx_st : stand_in::device {};
 struct CUlinkState_st {
   std::string cubin;
 };
@@ -33,13 +28,12 @@ constexpr size_t memory_bytes = size_t{1} << 30;
 
 struct driver_state {
   driver_state() {
-    std::istringstream list(
-        falx::os::environment("STAND_IN_CUDA").value_or("Stand-in GPU,1,1,86;Stand-in GPU,2,2,86"));
-    char comma = 0;
-    for (CUctx_st next; std::getline(list, next.name, ',') &&
-                        list >> next.pci_bus >> comma >> next.uuid_byte >> comma >> next.capability;
-         list >> comma)
-      devices.push_back(next);
+    const std::string list = falx::os::environment("STAND_IN_CUDA")
+                                 .value_or("Stand-in GPU,1,1,86;Stand-in GPU,2,2,86;Distant GPU,9,3,86");
+    for (const stand_in::device &each : visible_among(stand_in::parse_devices(list), "CUDA_VISIBLE_DEVICES"))
+      devices.push_back({each});
+    if (const auto result = falx::os::environment("STAND_IN_CUDA_INIT"))
+      failures["cuInit"] = static_cast<CUresult>(std::stoi(*result));
   }
 
   int owner_of(CUdeviceptr address) const {
@@ -52,6 +46,7 @@ struct driver_state {
   std::mutex mutex;
   std::vector<CUctx_st> devices;
   std::map<CUdeviceptr, std::pair<size_t, int>> allocations; // their sizes and devices
+  std::set<std::pair<int, CUcontext>> peers;
   std::map<std::string, CUresult> failures;
   stand_in::history history;
 };
@@ -75,6 +70,8 @@ template <class Body> CUresult enter(const char *function, bool needs_context, B
     return body();
 }
 
+int number_of(CUcontext context) { return static_cast<int>(context - state().devices.data()); }
+
 template <class T> T *host(CUdeviceptr address) { return reinterpret_cast<T *>(address); }
 
 CUresult allocate(CUdeviceptr *address, size_t bytes, int device) {
@@ -92,8 +89,8 @@ CUresult release(CUdeviceptr address) {
 
 int attribute_value(CUdevice_attribute attribute, const CUctx_st &device) {
   switch (attribute) {
-  case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return device.capability / 10;
-  case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return device.capability % 10;
+  case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return std::stoi(device.detail) / 10;
+  case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return std::stoi(device.detail) % 10;
   case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID: return device.pci_bus;
   case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return 82;
   case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return 1536;
@@ -111,7 +108,7 @@ int attribute_value(CUdevice_attribute attribute, const CUctx_st &device) {
 CUresult assemble(CUlinkState link, const char *ptx) {
   const falx::os::temporary_file input(std::filesystem::temp_directory_path(), ptx);
   const falx::os::temporary_file output(std::filesystem::temp_directory_path(), "");
-  const std::string architecture = "-arch=sm_" + std::to_string(state().devices[current_device].capability);
+  const std::string architecture = "-arch=sm_" + state().devices[current_device].detail;
   falx::os::helper_process({FALX_PTXAS, architecture, input.path(), "-o", output.path()}).stop();
   link->cubin = falx::os::read_file(output.path()).value_or("");
   return link->cubin.empty() ? CUDA_ERROR_INVALID_PTX : CUDA_SUCCESS;
@@ -136,11 +133,20 @@ CUresult describe(CUresult result, const char **text, bool name) {
   static constexpr std::tuple<CUresult, const char *, const char *> known[] = {
       {CUDA_ERROR_INVALID_VALUE, "CUDA_ERROR_INVALID_VALUE", "invalid argument"},
       {CUDA_ERROR_OUT_OF_MEMORY, "CUDA_ERROR_OUT_OF_MEMORY", "out of memory"},
+      {CUDA_ERROR_NOT_PERMITTED, "CUDA_ERROR_NOT_PERMITTED", "not permitted"},
       {CUDA_ERROR_NO_DEVICE, "CUDA_ERROR_NO_DEVICE", "no device"},
       {CUDA_ERROR_ILLEGAL_ADDRESS, "CUDA_ERROR_ILLEGAL_ADDRESS", "bad address"}};
   for (const auto &[code, symbol, meaning] : known)
     if (code == result) return *text = name ? symbol : meaning, CUDA_SUCCESS;
   return CUDA_ERROR_INVALID_VALUE;
+}
+
+void describe_pointer(CUpointer_attribute attribute, void *answer, CUdeviceptr address) {
+  const int owner = state().owner_of(address);
+  if (attribute == CU_POINTER_ATTRIBUTE_CONTEXT)
+    *static_cast<CUcontext *>(answer) = owner < 0 ? nullptr : &state().devices[owner];
+  if (attribute == CU_POINTER_ATTRIBUTE_IS_MANAGED) *static_cast<unsigned *>(answer) = owner < 0;
+  if (attribute == CU_POINTER_ATTRIBUTE_MEMORY_TYPE) *static_cast<unsigned *>(answer) = CU_MEMORYTYPE_DEVICE;
 }
 
 // For objects that need no state.
@@ -182,7 +188,24 @@ GLOBAL(cuDeviceGetAttribute, (int *value, CUdevice_attribute attribute, CUdevice
        *value = attribute_value(attribute, state().devices[device]))
 GLOBAL(cuDeviceTotalMem_v2, (size_t *bytes, CUdevice), *bytes = memory_bytes)
 GLOBAL(cuDevicePrimaryCtxRetain, (CUcontext *context, CUdevice device), *context = &state().devices[device])
-GLOBAL(cuCtxSetCurrent, (CUcontext context), current_device = static_cast<int>(context - state().devices.data()))
+GLOBAL(cuCtxSetCurrent, (CUcontext context), current_device = context ? number_of(context) : -1)
+GLOBAL(cuDevicePrimaryCtxRelease_v2, (CUdevice), )
+GLOBAL(cuDeviceGetUuid_v2, (CUuuid *id, CUdevice device), std::memset(id, state().devices[device].uuid_byte, sizeof *id))
+
+// Cards on neighbouring buses can reach each other.
+GLOBAL(cuDeviceCanAccessPeer, (int *answer, CUdevice own, CUdevice peer),
+       *answer = std::abs(state().devices[own].pci_bus - state().devices[peer].pci_bus) == 1)
+GLOBAL(cuDeviceGetP2PAttribute, (int *value, CUdevice_P2PAttribute, CUdevice, CUdevice), *value = 0)
+IN_CONTEXT(cuCtxEnablePeerAccess, (CUcontext peer, unsigned),
+           return state().peers.emplace(current_device, peer).second ? CUDA_SUCCESS : CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED)
+IN_CONTEXT(cuCtxDisablePeerAccess, (CUcontext peer),
+           return state().peers.erase({current_device, peer}) ? CUDA_SUCCESS : CUDA_ERROR_PEER_ACCESS_NOT_ENABLED)
+IN_CONTEXT(cuMemcpyPeerAsync, (CUdeviceptr to, CUcontext target, CUdeviceptr from, CUcontext source, size_t bytes, CUstream),
+           std::memcpy(host<void>(to), host<void>(from), bytes);
+           state().history.copies.push_back({number_of(source), number_of(target), bytes});
+           state().history.direct_copies += state().peers.contains({number_of(target), source}))
+IN_CONTEXT(cuMemGetInfo_v2, (size_t *free, size_t *total),
+           *free = state().devices[current_device].free_bytes(), *total = memory_bytes)
 
 IN_CONTEXT(cuMemAlloc_v2, (CUdeviceptr *address, size_t bytes), return allocate(address, bytes, current_device))
 IN_CONTEXT(cuMemAllocManaged, (CUdeviceptr *address, size_t bytes, unsigned), return allocate(address, bytes, -1))
@@ -198,8 +221,8 @@ IN_CONTEXT(cuMemsetD16Async, (CUdeviceptr to, uint16_t value, size_t count, CUst
 IN_CONTEXT(cuMemsetD32Async, (CUdeviceptr to, uint32_t value, size_t count, CUstream), return fill(to, value, count))
 IN_CONTEXT(cuMemAdvise_v2, (CUdeviceptr, size_t, CUmem_advise, CUmemLocation), )
 IN_CONTEXT(cuMemPrefetchAsync_v2, (CUdeviceptr, size_t, CUmemLocation, unsigned, CUstream), )
-IN_CONTEXT(cuPointerGetAttributes, (unsigned, CUpointer_attribute *, void **answers, CUdeviceptr address),
-           *static_cast<unsigned *>(answers[0]) = state().owner_of(address) < 0)
+IN_CONTEXT(cuPointerGetAttributes, (unsigned count, CUpointer_attribute *which, void **answers, CUdeviceptr address),
+           for (unsigned i = 0; i < count; ++i) describe_pointer(which[i], answers[i], address))
 
 IN_CONTEXT(cuStreamCreate, (CUstream *stream, unsigned), make_handle(stream))
 IN_CONTEXT(cuStreamQuery, (CUstream), )

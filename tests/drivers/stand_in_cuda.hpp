@@ -1,8 +1,8 @@
 // The test's side of the stand-in for NVIDIA's driver. It keeps memory on the host, does copies and fills at
 // once, assembles PTX with ptxas, and records launches without running them.
 //
-// STAND_IN_CUDA lists its devices as NAME,PCI_BUS,UUID_BYTE,CAPABILITY;... and STAND_IN_CUDA_VERSION sets its
-// version.
+// STAND_IN_CUDA lists its devices; the detail is the compute capability. STAND_IN_CUDA_VERSION sets its
+// version, and STAND_IN_CUDA_INIT the result of cuInit.
 #pragma once
 
 #include <array>
@@ -32,6 +32,7 @@ struct history {
   std::vector<std::string> calls;
   std::vector<launch> launches;
   std::vector<copy> copies;
+  int direct_copies = 0; // between GPUs, with peer access on
 };
 
 // What the driver has been asked since the last call of this.

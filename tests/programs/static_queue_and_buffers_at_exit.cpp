@@ -25,7 +25,7 @@ static struct Pool {
   std::optional<sycl::queue> queue;
   int *block = nullptr;
   ~Pool() {
-    if (block) sycl::free(block, *queue);
+    if (block && queue) sycl::free(block, *queue);
   }
 } pool;
 

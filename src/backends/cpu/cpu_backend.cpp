@@ -1,6 +1,7 @@
 #include "backends/cpu/cpu_backend.hpp"
 
 #include "backends/cpu/cpu_stream.hpp"
+#include "backends/cpu/topology.hpp"
 #include "device/error.hpp"
 #include "os/file.hpp"
 #include "os/shared_library.hpp"
@@ -12,8 +13,11 @@ namespace {
 
 class cpu_executor final : public executor {
 public:
-  cpu_executor(unsigned threads, std::string fingerprint)
-      : threads_(threads), fingerprint_(std::move(fingerprint)) {}
+  // A sub-device is `pinned`: it has a thread on each of its processors. The whole CPU may have fewer threads
+  // than processors, under a quota.
+  cpu_executor(device_facts facts, std::string fingerprint, processor_list processors, bool pinned)
+      : facts_(std::move(facts)), fingerprint_(std::move(fingerprint)), processors_(std::move(processors)),
+        pinned_(pinned) {}
 
   void *allocate(memory_kind, size_t bytes) override {
     return os::allocate_memory(bytes, allocation_alignment);
@@ -21,7 +25,8 @@ public:
   void release(memory_kind, void *memory) override { std::free(memory); }
 
   std::unique_ptr<stream> open_stream() override {
-    std::call_once(started_, [&] { pool_ = new thread_pool(threads_); });
+    std::call_once(started_,
+                   [&] { pool_ = pinned_ ? new thread_pool(processors_) : new thread_pool(threads_); });
     return make_stream(*pool_);
   }
 
@@ -58,9 +63,56 @@ public:
 
   bool fits_one_grid(const launch_block &) const override { return true; }
 
+  bool can_split() const override { return threads_ > 1; }
+
+  std::vector<route> split_by_counts(std::span<const size_t> counts) override {
+    const processor_list ordered = in_topology_order(processors_);
+    std::vector<route> parts;
+    for (auto next = ordered.begin(); const size_t count : counts) {
+      parts.push_back(sub_device({next, next + static_cast<ptrdiff_t>(count)}));
+      next += static_cast<ptrdiff_t>(count);
+    }
+    return parts;
+  }
+
+  std::vector<route> split_by_domain(affinity_domain domain) override {
+    std::vector<route> parts;
+    for (processor_list &group : group_by(processors_, domain)) {
+      group.resize(std::max<size_t>(1, group.size() * threads_ / processors_.size())); // its part of a quota
+      parts.push_back(sub_device(std::move(group)));
+    }
+    return parts;
+  }
+
+  std::vector<affinity_domain> affinity_domains() override {
+    using enum affinity_domain;
+    std::vector domains = {numa, l4_cache, l3_cache, l2_cache, l1_cache};
+    std::erase_if(domains, [&](affinity_domain each) {
+      return !can_split() || group_by(processors_, each).size() < 2;
+    });
+    return domains;
+  }
+
+  static route make_route(const device_facts &facts, std::string fingerprint, processor_list processors,
+                          bool pinned) {
+    return {.facts = facts,
+            .engine =
+                std::make_shared<cpu_executor>(facts, std::move(fingerprint), std::move(processors), pinned),
+            .free_memory = os::available_memory_bytes};
+  }
+
 private:
-  unsigned threads_;
+  route sub_device(processor_list processors) const {
+    device_facts facts = facts_;
+    facts.compute_units = processors.size();
+    return make_route(facts, fingerprint_, std::move(processors), true);
+  }
+
+  device_facts facts_;
+  unsigned threads_ = facts_.compute_units;
   std::string fingerprint_;
+  processor_list processors_;
+  bool pinned_;
   std::once_flag started_;
   thread_pool *pool_ = nullptr;
 };
@@ -77,9 +129,10 @@ uint32_t vector_bytes(const std::string &features) {
 
 } // namespace
 
-std::vector<route> discover() {
+void discover(survey &result) {
   const os::processor_description processor = os::describe_processor();
-  unsigned threads = os::allowed_processors().size();
+  const processor_list allowed = os::allowed_processors();
+  unsigned threads = allowed.size();
   if (const unsigned quota = os::processor_quota()) threads = std::min(threads, quota);
 
   const device_facts facts{
@@ -97,7 +150,7 @@ std::vector<route> discover() {
       .sub_group_size = sub_group_size,
       .max_group_size = max_group_size,
       .max_group_extent = {max_group_size, max_group_size, max_group_size},
-      .max_argument_bytes = uint64_t{1} << 20,
+      .max_functor_bytes = uint64_t{1} << 20,
       .memory_bytes = os::physical_memory_bytes(),
       .local_memory_bytes = uint64_t{256} << 10,
       .cache_bytes = processor.cache_bytes,
@@ -107,7 +160,11 @@ std::vector<route> discover() {
       .host_atomics = true,
       .shared_atomics = true,
   };
-  return {{facts, std::make_shared<cpu_executor>(threads, processor.name + ' ' + processor.features), {}}};
+  result.platforms.push_back(
+      {facts.platform,
+       "CPU",
+       {},
+       {cpu_executor::make_route(facts, processor.name + ' ' + processor.features, allowed, false)}});
 }
 
 } // namespace falx::cpu

@@ -1,10 +1,10 @@
 // The host's processors as a device.
 #pragma once
 
-#include "device/executor.hpp"
+#include "device/survey.hpp"
 
 namespace falx::cpu {
 
-std::vector<route> discover();
+void discover(survey &result);
 
 } // namespace falx::cpu

@@ -27,8 +27,7 @@ bool step_queue::start(std::shared_ptr<step> next) {
     next->run(0, 1);
     return false;
   }
-  if (step_queue *other = next->awaited)
-    return other->post_when_reached(next->awaited_position, std::move(next));
+  if (next->awaited) return next->awaited->post_when_reached(next->awaited_position, next);
   pool_.post(std::move(next));
   return true;
 }

@@ -18,6 +18,12 @@ thread_pool::thread_pool(unsigned seats) : seats_(seats) {
     os::start_thread("falx-cpu", {}, [this, seat] { work(seat); });
 }
 
+thread_pool::thread_pool(const std::vector<unsigned> &processors)
+    : seats_(processors.size()), first_seat_taken_(true) {
+  for (unsigned seat = 0; seat < seats_; ++seat)
+    os::start_thread("falx-cpu", {processors[seat]}, [this, seat] { work(seat); });
+}
+
 void thread_pool::post(std::shared_ptr<batch> work) {
   const unsigned count = work->share_count_ = std::min<uint64_t>(seats_, work->units);
   const uint64_t length = work->units / count;

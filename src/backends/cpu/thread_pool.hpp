@@ -43,6 +43,8 @@ private:
 class thread_pool {
 public:
   explicit thread_pool(unsigned seats);
+  // Each seat has a thread that stays on its processor, and guests only wait.
+  explicit thread_pool(const std::vector<unsigned> &processors);
 
   void post(std::shared_ptr<batch> work);
 

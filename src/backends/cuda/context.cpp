@@ -2,10 +2,41 @@
 
 #include "os/machine.hpp"
 
+#include <atomic>
+#include <map>
+
 namespace falx::cuda {
 
+namespace {
+
+struct open_contexts {
+  std::mutex mutex;
+  std::map<CUcontext, context *> by_handle;
+  std::atomic<size_t> count{0};
+};
+
+open_contexts &opened() {
+  static auto &instance = *new open_contexts;
+  return instance;
+}
+
+} // namespace
+
+size_t context::open_count() { return opened().count; }
+
+context *context::find(CUcontext handle) {
+  const std::scoped_lock lock(opened().mutex);
+  const auto found = opened().by_handle.find(handle);
+  return found == opened().by_handle.end() ? nullptr : found->second;
+}
+
 void context::enter() {
-  std::call_once(opened_, [&] { driver.cuDevicePrimaryCtxRetain(&handle_, device_); });
+  std::call_once(opened_, [&] {
+    driver.cuDevicePrimaryCtxRetain(&handle_, device_);
+    const std::scoped_lock lock(opened().mutex);
+    opened().by_handle[handle_] = this;
+    ++opened().count;
+  });
   driver.cuCtxSetCurrent.unless(CUDA_ERROR_DEINITIALIZED, handle_);
 }
 

@@ -18,6 +18,12 @@ public:
   CUdevice device() const { return device_; }
   // Makes the context current on this thread; the first call opens it.
   void enter();
+  // Valid once it is open.
+  CUcontext handle() const { return handle_; }
+
+  static size_t open_count();
+  // Null for a context that Falx did not open.
+  static context *find(CUcontext handle);
 
   std::shared_ptr<cuda_fence> record(CUstream stream, bool timed);
 

@@ -1,34 +1,77 @@
 #include "backends/cuda/cuda_backend.hpp"
 
 #include "backends/cuda/cuda_executor.hpp"
+#include "backends/vendor_driver.hpp"
 #include "device/error.hpp"
+
+#include <bit>
 
 namespace falx::cuda {
 namespace {
 
 constexpr unsigned oldest_capability = 7;
 
-route describe(CUdevice device) {
+std::vector<property> properties_of(CUdevice device) {
+  constexpr std::pair<CUdevice_attribute, const char *> attributes[] = {
+#include "cuda_attributes.inc"
+  };
+  std::vector<property> properties;
+  for (const auto &[attribute, name] : attributes) {
+    const auto has = [name = std::string_view(name)](const char *part) {
+      return name.find(part) != std::string_view::npos;
+    };
+    try {
+      const uint64_t value = static_cast<unsigned>(attribute_of(device, attribute));
+      if (has("SHARED_MEMORY_PER") || has("CACHE_SIZE") || has("CONSTANT_MEMORY"))
+        properties.push_back({name, property::bytes{value}});
+      else
+        properties.push_back({name, value, has("CLOCK_RATE") ? "kHz" : ""});
+    } catch (const error &problem) {
+      properties.push_back({name, property::unavailable{problem.cause()}});
+    }
+  }
+  return properties;
+}
+
+// Asking takes a context, which is given back unless something else holds it.
+uint64_t free_memory_of(CUdevice device) {
+  CUcontext borrowed = nullptr;
+  size_t free = 0;
+  size_t total = 0;
+  driver.cuDevicePrimaryCtxRetain(&borrowed, device);
+  CUresult result = driver.cuCtxSetCurrent.unchecked(borrowed);
+  if (result == CUDA_SUCCESS) result = driver.cuMemGetInfo_v2.unchecked(&free, &total);
+  driver.cuCtxSetCurrent(nullptr);
+  driver.cuDevicePrimaryCtxRelease_v2(device);
+  if (result != CUDA_SUCCESS) fail_call(driver.cuMemGetInfo_v2.name, result);
+  return free;
+}
+
+route describe(CUdevice device, const std::string &driver_version) {
   const auto attribute = [&](CUdevice_attribute which) {
     return static_cast<uint32_t>(attribute_of(device, which));
   };
   char name[256] = "";
-  driver.cuDeviceGetName(name, sizeof name, device);
   size_t memory_bytes = 0;
+  CUuuid id{};
+  driver.cuDeviceGetName(name, sizeof name, device);
   driver.cuDeviceTotalMem_v2(&memory_bytes, device);
-  const std::string driver_version = concat("CUDA ", driver.version / 1000, '.', driver.version % 1000 / 10);
+  driver.cuDeviceGetUuid_v2(&id, device); // this version tells MIG slices apart
   const uint32_t capability = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 
   route result;
   result.facts = {
       .backend = backend_kind::cuda,
-      .platform = {"NVIDIA CUDA BACKEND", "NVIDIA Corporation", driver_version},
       .type = device_type::gpu,
       .name = name,
       .vendor = "NVIDIA Corporation",
       .vendor_id = 0x10de,
       .version = concat(capability, '.', attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
       .driver_version = driver_version,
+      .id = unless_placeholder(std::bit_cast<uuid>(id)),
+      .pci =
+          pci_address{attribute(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID), attribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
+                      attribute(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID), 0},
       .compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
       .megahertz = attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
       .sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
@@ -36,7 +79,7 @@ route describe(CUdevice device) {
       .max_group_extent = {attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
                            attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
                            attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
-      .max_argument_bytes = 32764,
+      .max_functor_bytes = 32764 - sizeof(launch_block),
       .memory_bytes = memory_bytes,
       .local_memory_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
       .cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
@@ -46,6 +89,8 @@ route describe(CUdevice device) {
       .host_atomics = attribute(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0,
       .shared_atomics = attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0,
   };
+  result.properties = [device] { return properties_of(device); };
+  result.free_memory = [device] { return free_memory_of(device); };
   if (capability >= oldest_capability)
     result.engine = make_executor(device);
   else
@@ -54,19 +99,49 @@ route describe(CUdevice device) {
   return result;
 }
 
+const char *fix_for(CUresult result) {
+  switch (result) {
+  case CUDA_ERROR_NO_DEVICE: return "If this machine has an NVIDIA GPU, check that nvidia-smi lists it.";
+  case CUDA_ERROR_STUB_LIBRARY: return "Take the toolkit's stubs folder out of LD_LIBRARY_PATH.";
+  case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
+    return "The library and the kernel module differ in version. Reboot after a driver update.";
+  case CUDA_ERROR_NOT_PERMITTED:
+  case CUDA_ERROR_OPERATING_SYSTEM:
+    return "Get permission to read and write /dev/nvidia*; in a container, pass the GPUs in.";
+  default: return "Check that nvidia-smi works, and reinstall the driver if it does not.";
+  }
+}
+
 } // namespace
 
-std::vector<route> discover() {
+void discover(survey &result) {
   open_driver();
+  check_device_file(result, "/dev/nvidiactl");
+  note_visibility_variables(result, {"CUDA_VISIBLE_DEVICES"});
+  if (const CUresult status = driver.cuInit.unchecked(0); status != CUDA_SUCCESS)
+    throw survey_stop({status == CUDA_ERROR_NO_DEVICE ? finding::weight::note : finding::weight::fault,
+                       describe_failure("cuInit", status), fix_for(status)});
+
   int count = 0;
   driver.cuDeviceGetCount(&count);
-  std::vector<route> routes;
+  const std::string version = spell_version(driver.version);
+  surveyed_platform &platform = result.platforms.emplace_back(
+      surveyed_platform{{"NVIDIA CUDA BACKEND", "NVIDIA Corporation", version}, "CUDA"});
   for (int ordinal = 0; ordinal < count; ++ordinal) {
-    CUdevice device = 0;
-    driver.cuDeviceGet(&device, ordinal);
-    routes.push_back(describe(device));
+    try {
+      CUdevice device = 0;
+      driver.cuDeviceGet(&device, ordinal);
+      platform.routes.push_back(describe(device, version));
+    } catch (const error &problem) {
+      // It keeps its place, so that the others keep their numbers.
+      platform.routes.push_back(
+          {{.backend = backend_kind::cuda, .type = device_type::gpu, .name = "unknown GPU"},
+           nullptr,
+           problem.cause()});
+      result.findings.push_back({finding::weight::fault, concat("GPU ", ordinal, ": ", problem.cause()),
+                                 fix_for(CUDA_ERROR_UNKNOWN)});
+    }
   }
-  return routes;
 }
 
 } // namespace falx::cuda

@@ -1,11 +1,10 @@
 // Finds NVIDIA GPUs through the CUDA driver.
 #pragma once
 
-#include "device/executor.hpp"
+#include "device/survey.hpp"
 
 namespace falx::cuda {
 
-// Throws if the driver is missing or does not work.
-std::vector<route> discover();
+void discover(survey &result);
 
 } // namespace falx::cuda

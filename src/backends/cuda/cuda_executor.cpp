@@ -1,6 +1,7 @@
 #include "backends/cuda/cuda_executor.hpp"
 
 #include "backends/cuda/cuda_stream.hpp"
+#include "backends/cuda/peers.hpp"
 #include "device/error.hpp"
 
 #include <bit>
@@ -130,6 +131,13 @@ public:
 
   bool fits_one_grid(const launch_block &launch) const override {
     return std::ranges::equal(launch.group_count, grid_limit, std::less_equal());
+  }
+
+  bool can_access(executor &peer, bool with_atomics) override {
+    return cuda::can_access(gpu_, static_cast<cuda_executor &>(peer).gpu_, with_atomics);
+  }
+  void set_peer_access(executor &peer, bool enabled) override {
+    cuda::set_peer_access(gpu_, static_cast<cuda_executor &>(peer).gpu_, enabled);
   }
 
 private:

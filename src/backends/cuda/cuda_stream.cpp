@@ -1,5 +1,7 @@
 #include "backends/cuda/cuda_stream.hpp"
 
+#include "backends/cuda/peers.hpp"
+
 #include <utility>
 
 namespace falx::cuda {
@@ -34,10 +36,10 @@ public:
                                 request.local_bytes, handle_, parameters, nullptr);
   }
 
-  // With unified addressing the driver finds the way: peer to peer, or through the host.
   void copy(void *to, const void *from, size_t bytes) override {
     gpu_.enter();
-    driver.cuMemcpyAsync(device_pointer(to), device_pointer(from), bytes, handle_);
+    if (!copy_between_gpus(to, from, bytes, gpu_, handle_))
+      driver.cuMemcpyAsync(device_pointer(to), device_pointer(from), bytes, handle_);
   }
 
   void fill(void *to, std::span<const std::byte> pattern, size_t count) override {

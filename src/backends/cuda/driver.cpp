@@ -1,7 +1,7 @@
 #include "backends/cuda/driver.hpp"
 
+#include "backends/vendor_driver.hpp"
 #include "device/error.hpp"
-#include "os/shared_library.hpp"
 
 namespace falx::cuda {
 namespace {
@@ -15,30 +15,37 @@ decltype(cuGetErrorString) *get_error_string = nullptr;
 
 constinit driver_api driver;
 
-void fail_call(const char *call, CUresult result) {
+std::string describe_failure(const char *call, CUresult result) {
   const char *name = nullptr;
   const char *meaning = nullptr;
   if (get_error_name(result, &name) != CUDA_SUCCESS || get_error_string(result, &meaning) != CUDA_SUCCESS)
-    fail(error_kind::runtime, call, " failed with code ", result, ", which the CUDA driver has no name for");
-  fail(result == CUDA_ERROR_OUT_OF_MEMORY ? error_kind::memory_allocation : error_kind::runtime, call,
-       " failed with ", name, " (", meaning, ")");
+    return concat(call, " failed with code ", result, ", which the CUDA driver has no name for");
+  return concat(call, " failed with ", name, " (", meaning, ")");
 }
 
+void fail_call(const char *call, CUresult result) {
+  fail(result == CUDA_ERROR_OUT_OF_MEMORY ? error_kind::memory_allocation : error_kind::runtime,
+       describe_failure(call, result));
+}
+
+std::string spell_version(int version) { return concat("CUDA ", version / 1000, '.', version % 1000 / 10); }
+
 void open_driver() {
-  const os::shared_library library("libcuda.so.1");
+  const os::shared_library library =
+      open_vendor_library({"libcuda.so.1"}, "If this machine has an NVIDIA GPU, install NVIDIA's driver.");
   get_error_name = library.get<decltype(cuGetErrorName)>("cuGetErrorName");
   get_error_string = library.get<decltype(cuGetErrorString)>("cuGetErrorString");
 
-  const driver_function<decltype(cuDriverGetVersion)> get_version{
-      "cuDriverGetVersion", library.get<decltype(cuDriverGetVersion)>("cuDriverGetVersion")};
-  get_version(&driver.version);
-  if (driver.version < oldest_version)
-    fail(error_kind::runtime, "the NVIDIA driver supports CUDA ", driver.version / 1000, '.',
-         driver.version % 1000 / 10, ", and Falx needs 12.2 or later. Update the driver.");
+  // The toolkit's stub refuses this too, and cuInit then names it.
+  if (library.get<decltype(cuDriverGetVersion)>("cuDriverGetVersion")(&driver.version) == CUDA_SUCCESS &&
+      driver.version < oldest_version)
+    throw survey_stop({finding::weight::fault,
+                       concat("the driver is too old: it supports ", spell_version(driver.version),
+                              ", and Falx needs ", spell_version(oldest_version)),
+                       "Update NVIDIA's driver to release 535 or later."});
 
 #define FALX_LOAD(function) driver.function.unchecked = library.get<decltype(::function)>(#function);
   FALX_CUDA_FUNCTIONS(FALX_LOAD)
-  driver.cuInit(0);
 }
 
 } // namespace falx::cuda

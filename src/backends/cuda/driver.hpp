@@ -3,20 +3,22 @@
 
 #include <cuda.h>
 
+#include <string>
+
 // The functions that Falx calls, by their versioned names.
-#define FALX_CUDA_FUNCTIONS(X)                                                                               \
-  X(cuCtxSetCurrent)                                                                                         \
-  X(cuDeviceGet)                                                                                             \
-  X(cuDeviceGetAttribute)                                                                                    \
-  X(cuDeviceGetCount)                                                                                        \
-  X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain) X(cuDeviceTotalMem_v2) X(cuEventCreate)                     \
-      X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) X(cuEventSynchronize) X(cuFuncGetAttribute)     \
-          X(cuFuncSetAttribute) X(cuInit) X(cuLaunchKernel) X(cuLinkAddData_v2) X(cuLinkComplete)            \
-              X(cuLinkCreate_v2) X(cuLinkDestroy) X(cuMemAdvise_v2) X(cuMemAllocManaged) X(cuMemAlloc_v2)    \
-                  X(cuMemFreeHost) X(cuMemFree_v2) X(cuMemHostAlloc) X(cuMemPrefetchAsync_v2)                \
-                      X(cuMemcpyAsync) X(cuMemsetD16Async) X(cuMemsetD32Async) X(cuMemsetD8Async)            \
-                          X(cuModuleGetFunction) X(cuModuleLoadData) X(cuPointerGetAttributes)               \
-                              X(cuStreamCreate) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+// clang-format off
+#define FALX_CUDA_FUNCTIONS(X) \
+  X(cuCtxDisablePeerAccess) X(cuCtxEnablePeerAccess) X(cuCtxSetCurrent) X(cuDeviceCanAccessPeer) \
+  X(cuDeviceGet) X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetP2PAttribute) \
+  X(cuDeviceGetUuid_v2) X(cuDevicePrimaryCtxRelease_v2) X(cuDevicePrimaryCtxRetain) X(cuDeviceTotalMem_v2) \
+  X(cuEventCreate) X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) X(cuEventSynchronize) \
+  X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuInit) X(cuLaunchKernel) X(cuLinkAddData_v2) \
+  X(cuLinkComplete) X(cuLinkCreate_v2) X(cuLinkDestroy) X(cuMemAdvise_v2) X(cuMemAllocManaged) \
+  X(cuMemAlloc_v2) X(cuMemFreeHost) X(cuMemFree_v2) X(cuMemGetInfo_v2) X(cuMemHostAlloc) \
+  X(cuMemPrefetchAsync_v2) X(cuMemcpyAsync) X(cuMemcpyPeerAsync) X(cuMemsetD16Async) X(cuMemsetD32Async) \
+  X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData) X(cuPointerGetAttributes) \
+  X(cuStreamCreate) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+// clang-format on
 
 // The first version of this one is in every driver.
 #undef cuEventElapsedTime
@@ -24,7 +26,8 @@ extern "C" CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUeve
 
 namespace falx::cuda {
 
-// Throws an error that names the call and the result.
+// Both name the call and the result.
+std::string describe_failure(const char *call, CUresult result);
 [[noreturn]] void fail_call(const char *call, CUresult result);
 
 template <class Function> struct driver_function;
@@ -55,8 +58,10 @@ struct driver_api {
 // Valid after `open_driver`.
 extern driver_api driver;
 
-// Throws if the library is missing, too old, or cannot start.
+// Throws if the library is missing or too old.
 void open_driver();
+// "CUDA 12.8"
+std::string spell_version(int version);
 
 inline CUdeviceptr device_pointer(const void *memory) { return reinterpret_cast<CUdeviceptr>(memory); }
 

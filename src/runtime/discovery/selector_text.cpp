@@ -1,5 +1,7 @@
 #include "runtime/discovery/selector_text.hpp"
 
+#include "device/error.hpp"
+
 #include <algorithm>
 #include <charconv>
 
@@ -24,12 +26,21 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+void check_length(const char *origin, std::string_view value) {
+  constexpr size_t longest = 4096;
+  if (value.size() > longest)
+    fail(error_kind::invalid, origin, ": the value has ", value.size(), " characters, and the limit is ",
+         longest, ".");
+}
+
 std::optional<backend_word> parse_backend(std::string_view word) {
   constexpr std::string_view old_prefix = "ext_oneapi_";
   if (word.starts_with(old_prefix)) word.remove_prefix(old_prefix.size());
   if (word == "cuda") return backend_word{backend_kind::cuda};
-  if (word == "native_cpu" || word == "host") return backend_word{backend_kind::native_cpu};
-  if (word == "hip" || word == "opencl" || word == "level_zero") return backend_word{};
+  if (word == "native_cpu" || word == "host" || word == "omp") return backend_word{backend_kind::native_cpu};
+  if (word == "hip") return backend_word{backend_kind::hip};
+  if (word == "opencl" || word == "ocl") return backend_word{backend_kind::opencl};
+  if (word == "level_zero" || word == "ze") return backend_word{};
   return std::nullopt;
 }
 

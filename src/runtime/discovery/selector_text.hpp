@@ -1,4 +1,4 @@
-// The words that the selector grammars share. Errors quote the bad part and list the valid words.
+// The words that the selector grammars share.
 #pragma once
 
 #include "device/facts.hpp"
@@ -13,7 +13,10 @@ std::string clean(std::string_view text);
 // The cleaned pieces, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 
-// A back end as a selector names it. Those that Falx lacks are valid, and match no device.
+// Refuses a value of more than 4096 characters.
+void check_length(const char *origin, std::string_view value);
+
+// A back end as a selector names it. Level Zero is valid, and matches no device.
 struct backend_word {
   std::optional<backend_kind> kind;
 

@@ -1,7 +1,7 @@
 // The devices that this process sees.
 #pragma once
 
-#include "runtime/device.hpp"
+#include "runtime/discovery/inventory.hpp"
 
 namespace falx::runtime {
 
@@ -10,10 +10,13 @@ struct platform {
 };
 
 struct visible_devices {
-  std::deque<platform> platforms;
-  std::vector<std::string> absences; // why other devices are not among them
-
   platform &platform_of(const device &member);
+  // Why there are no other devices, a line each. This loads the back ends that were of no use before.
+  std::vector<std::string> absences() const;
+
+  selection chosen;
+  inventory found;
+  std::deque<platform> platforms;
 };
 
 // Found on the first call. Throws if a selector variable is malformed.

@@ -11,8 +11,11 @@ namespace falx::runtime {
 namespace {
 
 // Found at load time, as a relative library path means something else once the program changes folder.
-const std::filesystem::path &program_path =
-    *new std::filesystem::path(os::own_binary().parent_path() / "falx/falx-codegen");
+// The runtime is in lib/libfalx.so, or inside one of the tools in bin.
+const std::filesystem::path &program_path = *new std::filesystem::path([] {
+  const std::filesystem::path folder = os::own_binary().parent_path();
+  return (folder.filename() == "bin" ? folder.parent_path() / "lib" : folder) / "falx/falx-codegen";
+}());
 
 // Threads that compile at the same time each get a helper.
 class helper_pool {

@@ -114,10 +114,10 @@ std::unique_ptr<operation> prepare_launch(device &target, kernel_launch launch) 
   if (empty && launch.reduction_bytes == 0) return nullptr;
   if (!empty && launch.kind == launch_kind::nd_range) check_groups(target, launch);
   check_local_memory(target, launch, 0);
-  if (launch.arguments.size() > target.facts().max_argument_bytes)
+  if (launch.arguments.size() - sizeof(launch_block) > target.facts().max_functor_bytes)
     fail(error_kind::kernel_argument, launch.code->label(), ": its ", launch.code->description().functor_size,
-         " bytes of captures exceed the limit of ", target.facts().max_argument_bytes - sizeof(launch_block),
-         " on ", target.label(), ". Pass large data through a buffer or USM.");
+         " bytes of captures exceed the limit of ", target.facts().max_functor_bytes, " on ", target.label(),
+         ". Pass large data through a buffer or USM.");
 
   shape(target, launch, empty);
   const program &code = choose_program(target, launch);

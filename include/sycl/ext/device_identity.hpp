@@ -1,0 +1,23 @@
+// Device information that tells identical devices apart, under Falx's names and DPC++'s.
+#pragma once
+
+#include <sycl/info.hpp>
+
+#include <array>
+
+FALX_BEGIN_NAMESPACE
+
+// Without its aspect, each throws errc::feature_not_supported.
+namespace ext::falx::info::device {
+struct uuid { // aspect::ext_intel_device_info_uuid
+  using return_type = std::array<unsigned char, 16>;
+};
+FALX_DESCRIPTOR(pci_address, std::string)   // aspect::ext_intel_pci_address
+FALX_DESCRIPTOR(free_memory, std::uint64_t) // aspect::ext_intel_free_memory; in bytes
+} // namespace ext::falx::info::device
+
+namespace ext::intel::info::device {
+using falx::info::device::free_memory, falx::info::device::pci_address, falx::info::device::uuid;
+} // namespace ext::intel::info::device
+
+FALX_END_NAMESPACE

@@ -1,0 +1,47 @@
+// Selectors that take their choice as text. A malformed text throws errc::invalid.
+#pragma once
+
+#include <sycl/device.hpp>
+
+FALX_BEGIN_NAMESPACE
+
+namespace detail {
+
+// Accepts a fixed set of devices.
+class listed_selector : public device_selector {
+public:
+  int operator()(const device &candidate) const override;
+
+protected:
+  std::vector<device> accepted_;
+};
+
+} // namespace detail
+
+namespace ext::oneapi {
+
+// BACKEND:TYPE:NUMBER,... where each part is optional, and the number counts the devices that match the rest.
+class filter_selector : public sycl::detail::listed_selector {
+public:
+  explicit filter_selector(const std::string &filters);
+  // It keeps no state between selections.
+  void reset() const {}
+};
+
+} // namespace ext::oneapi
+
+namespace ext::falx {
+
+// uuid=PREFIX, pci=ADDRESS, name=SUBSTRING, freest or rank, as in FALX_DEVICE. It chooses when it is
+// constructed.
+class selector : public sycl::detail::listed_selector {
+public:
+  explicit selector(const std::string &choice);
+};
+
+} // namespace ext::falx
+
+FALX_END_NAMESPACE
+
+#define SYCL_EXT_ONEAPI_FILTER_SELECTOR 1
+#define SYCL_EXT_FALX_SELECTOR 1

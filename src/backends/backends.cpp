@@ -1,0 +1,67 @@
+#include "backends/backends.hpp"
+
+#include "backends/cpu/cpu_backend.hpp"
+#include "backends/cuda/cuda_backend.hpp"
+#include "backends/hip/hip_backend.hpp"
+#include "backends/opencl/opencl_backend.hpp"
+#include "device/error.hpp"
+
+#include <mutex>
+
+namespace falx {
+namespace {
+
+void discover(backend_kind backend, survey &result) {
+  switch (backend) {
+  case backend_kind::native_cpu: cpu::discover(result); break;
+  case backend_kind::hip: hip::discover(result); break;
+  case backend_kind::opencl: opencl::discover(result); break;
+  case backend_kind::cuda:
+#ifdef FALX_WITH_CUDA
+    cuda::discover(result);
+#else
+    result.findings.push_back({finding::weight::note, "this Falx was built without the CUDA toolkit",
+                               "Install the toolkit, delete the build folder, and build again."});
+#endif
+  }
+}
+
+survey take_survey(backend_kind backend) {
+  survey result;
+  const auto broken = [&](const char *why) {
+    result.findings.push_back({finding::weight::fault, why, "Reinstall or update the driver."});
+  };
+  try {
+    discover(backend, result);
+  } catch (const survey_stop &stop) {
+    result.findings.push_back(stop.cause);
+  } catch (const error &problem) {
+    broken(problem.cause());
+  } catch (const std::exception &problem) {
+    broken(problem.what());
+  }
+  for (surveyed_platform &platform : result.platforms)
+    for (route &each : platform.routes) each.facts.platform = platform.facts;
+  return result;
+}
+
+} // namespace
+
+bool may_offer(backend_kind backend, device_type type) {
+  return backend == backend_kind::opencl ||
+         type == (backend == backend_kind::native_cpu ? device_type::cpu : device_type::gpu);
+}
+
+bool runs_kernels(backend_kind backend) {
+  return backend == backend_kind::cuda || backend == backend_kind::native_cpu;
+}
+
+const survey &survey_of(backend_kind backend) {
+  static std::once_flag taken[std::size(all_backends)];
+  static const survey *surveys[std::size(all_backends)];
+  const auto index = static_cast<size_t>(backend);
+  std::call_once(taken[index], [&] { surveys[index] = new survey(take_survey(backend)); });
+  return *surveys[index];
+}
+
+} // namespace falx

@@ -1,0 +1,10 @@
+// Finds OpenCL devices through the system's ICD loader. Falx cannot run kernels on them.
+#pragma once
+
+#include "device/survey.hpp"
+
+namespace falx::opencl {
+
+void discover(survey &result);
+
+} // namespace falx::opencl

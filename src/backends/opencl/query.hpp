@@ -1,0 +1,66 @@
+// Asks the system's OpenCL loader about platforms and devices.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_ext.h>
+
+#include <cstring>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+// From cl_nv_device_attribute_query; the Khronos headers lack them.
+#define CL_DEVICE_PCI_BUS_ID_NV 0x4008
+#define CL_DEVICE_PCI_SLOT_ID_NV 0x4009
+#define CL_DEVICE_PCI_DOMAIN_ID_NV 0x400A
+
+namespace falx::opencl {
+
+// "CL_INVALID_VALUE", or the number of an error that queries do not return.
+std::string error_name(cl_int status);
+
+struct answer {
+  cl_int status = CL_SUCCESS;
+  std::string bytes;
+
+  // Empty or zero if the driver refused.
+  std::string text() const { return bytes.substr(0, bytes.find('\0')); }
+  uint64_t number() const {
+    uint64_t value = 0;
+    std::memcpy(&value, bytes.data(), std::min(sizeof value, bytes.size()));
+    return value;
+  }
+  template <class T> std::vector<T> list() const {
+    std::vector<T> items(bytes.size() / sizeof(T));
+    if (!items.empty()) std::memcpy(items.data(), bytes.data(), items.size() * sizeof(T));
+    return items;
+  }
+  template <class T> std::optional<T> as() const {
+    const std::vector<T> items = list<T>();
+    return items.empty() ? std::nullopt : std::optional(items[0]);
+  }
+};
+
+// The queries of one platform or device.
+using subject = std::function<answer(cl_uint query)>;
+
+template <class Handle>
+subject make_subject(cl_int (*get_info)(Handle, cl_uint, size_t, void *, size_t *), Handle handle) {
+  return [=](cl_uint query) {
+    size_t size = 0;
+    answer result{get_info(handle, query, 0, nullptr, &size), {}};
+    if (result.status != CL_SUCCESS || size == 0) return result;
+    result.bytes.resize(size);
+    result.status = get_info(handle, query, size, result.bytes.data(), nullptr);
+    if (result.status != CL_SUCCESS) result.bytes.clear();
+    return result;
+  };
+}
+
+// A driver may answer a query of an extension that it lacks with something else altogether.
+inline bool has_extension(const subject &device, const std::string &name) {
+  return (' ' + device(CL_DEVICE_EXTENSIONS).text() + ' ').find(' ' + name + ' ') != std::string::npos;
+}
+
+} // namespace falx::opencl

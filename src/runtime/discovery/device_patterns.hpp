@@ -1,0 +1,36 @@
+// The grammars that pick devices by back end, type and number. Errors name `origin`, quote the bad part and
+// list the valid words.
+#pragma once
+
+#include "runtime/discovery/selector_text.hpp"
+
+namespace falx::runtime {
+
+// A way down through sub-devices; an absent step stands for all of them.
+using sub_device_path = std::vector<std::optional<unsigned>>;
+
+// Matches a device that has all the parts that are given.
+struct device_pattern {
+  bool discards = false;
+  std::optional<backend_word> backend;
+  std::optional<device_type> type;
+  std::optional<unsigned> index;
+  sub_device_path path;
+
+  bool allows(backend_kind kind) const { return !backend || backend->kind == kind; }
+  bool matches_kind(const device_facts &facts) const {
+    return allows(facts.backend) && (!type || type == facts.type);
+  }
+  bool matches(const device_facts &facts, unsigned device_index) const {
+    return matches_kind(facts) && (!index || index == device_index);
+  }
+  bool operator==(const device_pattern &) const = default;
+};
+
+// Each returns no patterns for a blank value. Discards alone get a first pattern that accepts everything.
+std::vector<device_pattern> parse_oneapi_selector(const char *origin, std::string_view value);
+// SYCL_DEVICE_FILTER and filter_selector.
+std::vector<device_pattern> parse_device_filter(const char *origin, std::string_view value);
+std::vector<device_pattern> parse_visibility_mask(const char *origin, std::string_view value);
+
+} // namespace falx::runtime

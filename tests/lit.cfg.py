@@ -1,0 +1,38 @@
+"""Tests of falx++, the code generator and the tools, through their command lines."""
+
+import ctypes.util
+import os
+
+import lit.formats
+
+build = lit_config.params["build"]
+cuda = lit_config.params["cuda"]
+
+config.name = "Falx"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cpp", ".test"]
+config.excludes = ["inputs", "device", "drivers", "programs", "support", "unit"]
+config.test_exec_root = os.path.join(build, "tests", "lit")
+config.environment["PATH"] = os.pathsep.join(
+    [f"{build}/bin", f"{build}/lib/falx", lit_config.params["llvm"], cuda, os.environ["PATH"]]
+)
+config.environment["FALX_CACHE_DIR"] = os.path.join(build, "cache")
+config.substitutions.append(("%build", build))
+
+# After %stand_ins, the only drivers are the stand-ins, with no devices until their variables list some.
+drivers = f"{build}/tests/drivers/stand_in"
+config.substitutions.append(
+    (
+        "%stand_ins",
+        f"export LD_LIBRARY_PATH={drivers} OCL_ICD_VENDORS={drivers} "
+        "OCL_ICD_PLATFORM_SORT=none STAND_IN_CUDA=none",
+    )
+)
+
+features = {
+    "cuda": cuda,
+    "pocl": os.path.exists("/etc/OpenCL/vendors/pocl.icd"),
+    "real-hip": ctypes.util.find_library("amdhip64"),
+    "processors-0-and-1": {0, 1} <= os.sched_getaffinity(0),
+}
+config.available_features.update(name for name, present in features.items() if present)
