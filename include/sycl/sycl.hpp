@@ -19,7 +19,10 @@
 // Programs written for other implementations count on these.
 #include <cassert>
 #include <cfloat>
+#include <chrono>
 #include <climits>
 #include <cstdio>
 #include <cstring>
 #include <iostream>
+#include <numeric>
+#include <sstream>

@@ -13,6 +13,9 @@ list(TRANSFORM bitcode REPLACE "(.+)" "${bitcode_folder}/\\1.o")
 set_source_files_properties(
   libraries.cpp PROPERTIES OBJECT_DEPENDS "${bitcode}" COMPILE_DEFINITIONS
                            "FALX_DEVICELIB=\"${bitcode_folder}\";FALX_LIBDEVICE=\"${FALX_LIBDEVICE}\"")
+if(FALX_WITH_CUDA)
+  set_property(SOURCE libraries.cpp APPEND PROPERTY COMPILE_DEFINITIONS FALX_WITH_CUDA)
+endif()
 add_dependencies(falx-codegen falx_devicelib)
 
 # LLVM is linked statically, so that programs run where it is not installed. lld's link-time optimiser names

@@ -251,7 +251,7 @@ std::optional<pci_address> pci_address_of(const subject &device) {
   const auto bus = device(CL_DEVICE_PCI_BUS_ID_NV).as<cl_uint>();
   const auto slot = device(CL_DEVICE_PCI_SLOT_ID_NV).as<cl_uint>();
   if (!bus || !slot) return std::nullopt;
-  return pci_address{device(CL_DEVICE_PCI_DOMAIN_ID_NV).as<cl_uint>(), *bus, *slot >> 3, *slot & 7};
+  return pci_address{device(CL_DEVICE_PCI_DOMAIN_ID_NV).as<cl_uint>(), *bus, *slot, 0};
 }
 
 uint64_t free_memory_of(const subject &device) {

@@ -66,7 +66,8 @@ template <class Descriptor> property ask(runtime::device &subject, const char *n
     else
       result.value = to_value(api::handle_of(subject).get_info<Descriptor>());
   } catch (const sycl::exception &problem) {
-    result.value = property::unavailable{problem.code().message()};
+    result.value = property::unavailable{
+        problem.code() == sycl::errc::invalid ? "it does not apply" : "the driver does not report it"};
   }
   add_unit(result);
   return result;
