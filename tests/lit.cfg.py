@@ -21,13 +21,8 @@ config.substitutions.append(("%build", build))
 
 # After %stand_ins, the only drivers are the stand-ins, with no devices until their variables list some.
 drivers = f"{build}/tests/drivers/stand_in"
-config.substitutions.append(
-    (
-        "%stand_ins",
-        f"export LD_LIBRARY_PATH={drivers} OCL_ICD_VENDORS={drivers} "
-        "OCL_ICD_PLATFORM_SORT=none STAND_IN_CUDA=none",
-    )
-)
+only_stand_ins = f"LD_LIBRARY_PATH={drivers} OCL_ICD_VENDORS={drivers} OCL_ICD_PLATFORM_SORT=none"
+config.substitutions.append(("%stand_ins", f"export {only_stand_ins} STAND_IN_CUDA=none"))
 
 features = {
     "cuda": cuda,

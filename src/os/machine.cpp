@@ -95,20 +95,21 @@ void *allocate_memory(size_t bytes, size_t alignment) {
 }
 
 void start_thread(const char *name, const std::vector<unsigned> &processors, std::function<void()> body) {
-  std::thread([name, processors, body = std::move(body)] {
+  std::thread thread([name, body = std::move(body)] {
     sigset_t signals;
     sigfillset(&signals);
     for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF})
       sigdelset(&signals, fault);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     pthread_setname_np(pthread_self(), name);
-    if (!processors.empty()) {
-      processor_set set;
-      for (const unsigned processor : processors) CPU_SET_S(processor, sizeof set, set.words);
-      sched_setaffinity(0, sizeof set, set.words);
-    }
     body();
-  }).detach();
+  });
+  if (!processors.empty()) {
+    processor_set set;
+    for (const unsigned processor : processors) CPU_SET_S(processor, sizeof set, set.words);
+    pthread_setaffinity_np(thread.native_handle(), sizeof set, set.words);
+  }
+  thread.detach();
 }
 
 void relax() {

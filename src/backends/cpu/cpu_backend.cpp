@@ -25,8 +25,9 @@ public:
   void release(memory_kind, void *memory) override { std::free(memory); }
 
   std::unique_ptr<stream> open_stream() override {
-    std::call_once(started_,
-                   [&] { pool_ = pinned_ ? new thread_pool(processors_) : new thread_pool(threads_); });
+    std::call_once(started_, [&] {
+      pool_ = pinned_ ? new thread_pool(processors_) : new thread_pool(threads_, processors_);
+    });
     return make_stream(*pool_);
   }
 

@@ -12,10 +12,10 @@ constexpr uint64_t standby_spin_nanoseconds = 50'000;
 
 } // namespace
 
-thread_pool::thread_pool(unsigned seats) : seats_(seats) {
-  os::start_thread("falx-standby", {}, [this] { stand_by(); });
+thread_pool::thread_pool(unsigned seats, const std::vector<unsigned> &processors) : seats_(seats) {
+  os::start_thread("falx-standby", processors, [this] { stand_by(); });
   for (unsigned seat = 1; seat < seats; ++seat)
-    os::start_thread("falx-cpu", {}, [this, seat] { work(seat); });
+    os::start_thread("falx-cpu", processors, [this, seat] { work(seat); });
 }
 
 thread_pool::thread_pool(const std::vector<unsigned> &processors)

@@ -42,7 +42,8 @@ private:
 // processor anyway; if none comes, a standby thread takes it. The pool lives until the process ends.
 class thread_pool {
 public:
-  explicit thread_pool(unsigned seats);
+  // The threads may run on any of the processors, wherever the thread that starts them is pinned.
+  thread_pool(unsigned seats, const std::vector<unsigned> &processors);
   // Each seat has a thread that stays on its processor, and guests only wait.
   explicit thread_pool(const std::vector<unsigned> &processors);
 
