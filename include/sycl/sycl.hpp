@@ -7,11 +7,10 @@
 #include <sycl/device_copyable.hpp>
 #include <sycl/ext/device_identity.hpp>
 #include <sycl/ext/selectors.hpp>
-#include <sycl/group_functions.hpp>
+#include <sycl/group_algorithms.hpp>
 #include <sycl/host_accessor.hpp>
 #include <sycl/local_accessor.hpp>
-#include <sycl/math/approximate.hpp>
-#include <sycl/math/integer.hpp>
+#include <sycl/math/arrays.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/reduction.hpp>
 #include <sycl/usm_allocator.hpp>

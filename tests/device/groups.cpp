@@ -156,3 +156,28 @@ TEST_P(groups, votes_broadcasts_and_reductions_for_odd_sizes) {
     EXPECT_TRUE(each_is(right, size, [](size_t) { return 127; })) << size;
   }
 }
+
+TEST_P(groups, scans_and_joint_algorithms_in_a_partial_sub_group) {
+  constexpr size_t count = 100;
+  auto data = shared<int>(2 * count, 1);
+  auto right = shared<int>(21);
+  queue
+      .parallel_for(
+          sycl::nd_range<1>{21, 21},
+          [data = data.data(), right = right.data()](sycl::nd_item<1> item) {
+            const auto lanes = item.get_sub_group();
+            const int me = static_cast<int>(item.get_local_id(0));
+            int *sums = data + count;
+            const bool checks[] = {
+                sycl::inclusive_scan_over_group(lanes, me, sycl::plus<>()) == me * (me + 1) / 2,
+                sycl::exclusive_scan_over_group(lanes, -me, 5, sycl::minimum<>()) == (me ? 1 - me : 5),
+                sycl::inclusive_scan_over_group(item.get_group(), 2, sycl::plus<>(), 0.5) == 2 * me + 2.5,
+                sycl::joint_inclusive_scan(lanes, data, sums, sums, sycl::plus<>()) == sums + count,
+                sycl::joint_reduce(lanes, sums, sums + count, sycl::plus<>()) == 5050,
+                sycl::joint_all_of(lanes, sums, sums + count, [](int sum) { return sum > 0; }),
+                sycl::joint_any_of(item.get_group(), sums, sums + count, [](int sum) { return sum == 100; })};
+            for (const bool check : checks) right[me] = 2 * right[me] + check;
+          })
+      .wait();
+  EXPECT_TRUE(each_is(right, 21, [](size_t) { return 127; }));
+}
