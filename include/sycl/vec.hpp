@@ -51,7 +51,7 @@ template <class To, rounding_mode Mode, class From> To convert_element(From valu
     constexpr To infinity = std::numeric_limits<To>::infinity();
     const auto nearest = static_cast<To>(value);
     const bool beyond =
-        std::is_integral_v<From> && nearest >= 2 * static_cast<To>(std::numeric_limits<From>::max() / 2 + 1);
+        std::is_integral_v<From> && nearest >= std::ldexp(To(1), std::numeric_limits<From>::digits);
     const bool above = beyond || static_cast<From>(nearest) > value;
     const bool below = !beyond && static_cast<From>(nearest) < value;
     if (above && (Mode == mode::rtn || (Mode == mode::rtz && nearest > 0)))

@@ -44,9 +44,10 @@ void list_routes(inventory &result, const std::vector<const survey *> &surveys) 
 std::vector<device *> follow(device &start, std::span<const std::optional<unsigned>> path) {
   if (path.empty()) return {&start};
   std::vector<device *> found;
-  for (unsigned index = 0; device *piece : start.pieces())
-    if (path[0].value_or(index) == index++)
-      std::ranges::copy(follow(*piece, path.subspan(1)), std::back_inserter(found));
+  const std::vector<device *> pieces = start.pieces();
+  for (unsigned index = 0; index < pieces.size(); ++index)
+    if (path[0].value_or(index) == index)
+      std::ranges::copy(follow(*pieces[index], path.subspan(1)), std::back_inserter(found));
   return found;
 }
 
