@@ -10,15 +10,15 @@ namespace falx::cuda {
 namespace {
 
 constexpr uint64_t range_group_size = 256;
-constexpr uint64_t reduction_group_size = 512;
 constexpr size_t page_bytes = 4096;
 
 class cuda_executor final : public executor {
 public:
   explicit cuda_executor(CUdevice device)
-      : gpu_(device), resident_groups_(attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
-                                       (attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) /
-                                        reduction_group_size)) {}
+      : gpu_(device),
+        resident_groups_(attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
+                         (attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / range_group_size)) {
+  }
 
   void *allocate(memory_kind kind, size_t bytes) override {
     gpu_.enter();
@@ -111,7 +111,7 @@ public:
   // reduction gets just enough blocks to fill the GPU, so that few partial results remain.
   void shape_range(launch_block &launch, bool reduces) const override {
     const bool one_dimensional = launch.global_size[1] == 1 && launch.global_size[2] == 1;
-    uint64_t threads_left = reduces ? reduction_group_size : range_group_size;
+    uint64_t threads_left = range_group_size;
     uint64_t groups_left = reduces ? resident_groups_ : UINT64_MAX;
     launch.grid_covers_range = !reduces;
     for (int dimension = 0; dimension < 3; ++dimension) {
