@@ -33,7 +33,9 @@ protected:
   image_view(const image_base<D> &source, handler *group, const property_list &properties)
       : accessor_handle(source, {1, range<1>(source.byte_size()), range<1>(source.byte_size()), id<1>()},
                         Mode, Target, group, properties),
-        layout_(source.layout()) {}
+        layout_(source.layout()) {
+    describe_image(layout_, D);
+  }
   image_view(const accessor_handle &other, const image_layout &layout)
       : accessor_handle(other), layout_(layout) {}
 

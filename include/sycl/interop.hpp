@@ -1,4 +1,4 @@
-// From SYCL's objects to a back end's, and back. OpenCL's are in <sycl/backend/opencl.hpp>.
+// From SYCL's objects to a back end's, and back. OpenCL's are in opencl_interop.hpp.
 #pragma once
 
 #include <sycl/backend_traits.hpp>

@@ -3,6 +3,7 @@
 
 #include <sycl/backend_traits.hpp>
 #include <sycl/detail/accessor_handle.hpp>
+#include <sycl/image_accessor.hpp>
 
 FALX_BEGIN_NAMESPACE
 
@@ -18,6 +19,16 @@ public:
       return {static_cast<backend_input_t<Backend, buffer<T, D>>>(native_memory(Backend, source))};
     else
       return static_cast<backend_return_t<Backend, buffer<T, D>>>(native_memory(Backend, source));
+  }
+  template <backend Backend, class T, int D, access_mode M>
+  backend_return_t<Backend, unsampled_image<D>>
+  get_native_mem(const unsampled_image_accessor<T, D, M> &source) const {
+    return {static_cast<backend_input_t<Backend, unsampled_image<D>>>(native_memory(Backend, source))};
+  }
+  template <backend Backend, class T, int D>
+  backend_return_t<Backend, sampled_image<D>>
+  get_native_mem(const sampled_image_accessor<T, D> &source) const {
+    return {static_cast<backend_input_t<Backend, sampled_image<D>>>(native_memory(Backend, source))};
   }
   // The task is complete when the work that it adds to this is.
   template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const {

@@ -27,7 +27,7 @@
 #include <sycl/khr/work_item_queries.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/math/geometric.hpp>
-#include <sycl/opencl_types.hpp>
+#include <sycl/opencl_interop.hpp>
 #include <sycl/private_memory.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/reduction.hpp>

@@ -87,11 +87,12 @@ std::string write_request(const codegen_request &request) {
                  {"limit_registers", request.limit_registers},
                  {"vectorise", request.vectorise},
                  {"check", request.check},
+                 {"imports", request.imports},
                  {"modules", std::move(modules)}});
 }
 
 codegen_request read_request(std::string_view bytes) {
-  const json message = json::from_cbor(bytes);
+  const json message = decode(bytes);
   codegen_request request{message.at("target"),
                           read_description(message.at("kernel").get<std::string>()),
                           message.at("arguments"),
@@ -99,22 +100,31 @@ codegen_request read_request(std::string_view bytes) {
                           {},
                           message.at("limit_registers"),
                           message.at("vectorise"),
-                          message.at("check")};
+                          message.at("check"),
+                          message.at("imports")};
   for (const json &bitcode : message.at("modules")) request.modules.push_back(from_binary(bitcode));
   return request;
 }
 
 std::string write_variants(const std::vector<std::vector<known_word>> &variants) { return encode(variants); }
 
-std::vector<std::vector<known_word>> read_variants(std::string_view bytes) { return json::from_cbor(bytes); }
+std::vector<std::vector<known_word>> read_variants(std::string_view bytes) try {
+  return decode(bytes);
+} catch (const json::exception &) {
+  return {};
+}
 
 std::string write_reply(const codegen_reply &reply) {
   return encode({{"code", to_binary(reply.code)}, {"error", reply.error}});
 }
 
-codegen_reply read_reply(std::string_view bytes) {
-  const json message = json::from_cbor(bytes);
+codegen_reply read_reply(std::string_view bytes) try {
+  const json message = decode(bytes);
   return {from_binary(message.at("code")), message.at("error")};
+} catch (const json::exception &problem) {
+  return {{},
+          std::string("the code generator's reply is damaged (") + problem.what() +
+              "). This is a fault in Falx."};
 }
 
 } // namespace falx

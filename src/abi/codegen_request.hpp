@@ -66,6 +66,7 @@ struct codegen_request {
   bool limit_registers = false;     // so that the work-group size, or else the largest one, can be launched
   bool vectorise = true;            // across work-items, on the CPU
   bool check = false;               // for `falx check`, on the CPU
+  bool imports = false;             // C functions may stay undefined, for an OpenCL driver to link
 };
 
 struct codegen_reply {
@@ -85,6 +86,7 @@ std::string entry_symbol(const kernel_description &kernel);
 std::string write_request(const codegen_request &request);
 codegen_request read_request(std::string_view bytes);
 std::string write_variants(const std::vector<std::vector<known_word>> &variants);
+// None if the bytes are damaged.
 std::vector<std::vector<known_word>> read_variants(std::string_view bytes);
 std::string write_reply(const codegen_reply &reply);
 codegen_reply read_reply(std::string_view bytes);

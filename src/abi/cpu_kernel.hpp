@@ -22,6 +22,7 @@ inline constexpr char requirements_symbol[] = "falx.requirements";
 struct kernel_requirements {
   uint64_t static_local_bytes;
   uint64_t frame_bytes; // for a whole work-group
+  uint64_t stack_bytes; // for variables
 };
 
 // Text, exported too: how the kernel was vectorised, or why it was not.

@@ -1,10 +1,10 @@
 #include "abi/image.hpp"
 
-#include <falx/kernel_abi.hpp>
-
-#include <nlohmann/json.hpp>
+#include "abi/hash.hpp"
+#include "abi/json.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <stdexcept>
 
@@ -36,6 +36,43 @@ size_t padded(size_t size) { return (size + image_alignment - 1) / image_alignme
 
 [[noreturn]] void damaged(const std::string &why) {
   throw std::runtime_error("the kernel image is damaged (" + why + "). Rebuild the program.");
+}
+
+// Beyond any device's limits, and small enough that no sum of them overflows.
+bool is_sound(uint64_t size, uint64_t alignment) {
+  return size <= uint64_t{1} << 40 && alignment <= UINT32_MAX && std::has_single_bit(alignment);
+}
+
+bool is_sound(const kernel_description &kernel) {
+  const auto is_inside = [&](uint64_t offset, uint64_t bytes) {
+    return offset <= kernel.functor_size && bytes <= kernel.functor_size - offset;
+  };
+  return is_sound(kernel.functor_size, kernel.functor_alignment) &&
+         kernel.kind <= launch_kind::hierarchical && kernel.dimensions <= 3 &&
+         kernel.group_size.size() <= 3 &&
+         std::ranges::all_of(kernel.accessors,
+                             [&](const accessor_position &each) {
+                               return each.local_dimensions <= 3 &&
+                                      is_inside(each.offset, sizeof(accessor_slot) +
+                                                                 each.local_dimensions * sizeof(uint64_t));
+                             }) &&
+         std::ranges::all_of(kernel.fields, [&](const functor_field &each) {
+           return each.bytes <= sizeof(uint64_t) &&
+                  is_inside(each.offset, each.is_pointer ? sizeof(void *) : each.bytes);
+         });
+}
+
+bool is_sound(const image &contents) {
+  const auto are_listed = [&](const std::vector<uint32_t> &positions) {
+    return positions.empty() || std::ranges::max(positions) < contents.constants.size();
+  };
+  return are_listed(contents.constants_of_exports) &&
+         std::ranges::all_of(
+             contents.constants,
+             [](const constant_description &each) { return is_sound(each.size, each.alignment); }) &&
+         std::ranges::all_of(contents.kernels, [&](const kernel_description &each) {
+           return is_sound(each) && are_listed(each.constants);
+         });
 }
 
 } // namespace
@@ -75,11 +112,13 @@ image read_image(std::string_view &bytes) {
 
   image result;
   try {
-    nlohmann::json::from_cbor(body.substr(header.bitcode_size, header.description_size)).get_to(result);
+    decode(body.substr(header.bitcode_size, header.description_size)).get_to(result);
   } catch (const nlohmann::json::exception &error) {
     damaged(error.what());
   }
   result.bitcode = body.substr(0, header.bitcode_size);
+  if (result.content_hash != content_hash(result.bitcode)) damaged("its code does not match its checksum");
+  if (!is_sound(result)) damaged("its description contradicts itself");
   bytes.remove_prefix(
       std::min(bytes.size(), padded(sizeof header + header.bitcode_size + header.description_size)));
   return result;

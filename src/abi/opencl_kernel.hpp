@@ -36,6 +36,7 @@ struct opencl_kernel {
   // The kernel's constants, for device memory. The words at `relocations` are offsets that become addresses.
   std::string constants;
   std::vector<uint64_t> relocations;
+  uint64_t private_bytes = 0; // of its variables, which not all drivers tell
 };
 
 std::string write_opencl_kernel(const opencl_kernel &kernel);

@@ -18,7 +18,7 @@ std::string write_precompiled(const std::vector<precompiled_kernel> &kernels) {
 
 std::vector<precompiled_kernel> read_precompiled(std::string_view bytes) try {
   std::vector<precompiled_kernel> kernels;
-  for (const nlohmann::json &each : nlohmann::json::from_cbor(bytes))
+  for (const nlohmann::json &each : decode(bytes))
     kernels.push_back({each.at("image_hash"), each.at("symbol"), each.at("family"), each.at("architecture"),
                        each.at("arguments"), from_binary(each.at("code"))});
   return kernels;

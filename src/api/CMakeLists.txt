@@ -8,7 +8,7 @@ add_library(
   kernel.cpp
   kernel_bundle.cpp
   kernel_command.cpp
-  opencl/kernels.cpp opencl/memory.cpp opencl/objects.cpp opencl/tasks.cpp
+  opencl/images.cpp opencl/kernels.cpp opencl/memory.cpp opencl/objects.cpp opencl/tasks.cpp
   platform.cpp queue.cpp region.cpp stream.cpp
   sub_devices.cpp usm.cpp)
 target_link_libraries(falx_api PUBLIC falx_runtime)

@@ -10,12 +10,10 @@ accessor_state::~accessor_state() {
   if (hold) hold->complete();
 }
 
-void accessor_state::add_uses(std::vector<runtime::buffer_use> &uses, runtime::device *place) const {
-  uses.emplace_back(use).place = place;
-  const bool discards = use.discards || properties.has_property<sycl::property::no_init>();
-  for (const auto &[begin, end] :
-       {std::pair(whole.offset, use.begin), std::pair(use.end, whole.offset + whole.bytes)})
-    if (begin != end) uses.push_back({use.storage, place, begin, end, use.writes, discards, true});
+falx::runtime::buffer_use accessor_state::use_in(runtime::device *place) const {
+  runtime::buffer_use placed = use;
+  placed.place = place;
+  return placed;
 }
 
 FALX_BEGIN_NAMESPACE
@@ -39,14 +37,15 @@ accessor_handle::accessor_handle(const buffer_handle &source, const region &part
   const byte_run bounds = bounds_of(part);
   const bool discards =
       no_init || mode == access_mode::discard_write || mode == access_mode::discard_read_write;
+  const size_t begin = buffer.offset + bounds.offset;
   state->use = {.storage = buffer.storage,
-                .begin = buffer.offset + bounds.offset,
-                .end = buffer.offset + bounds.offset + bounds.bytes,
+                .data = {begin, begin + bounds.bytes},
+                .whole = {buffer.offset, buffer.offset + buffer.bytes},
                 .writes = mode != access_mode::read,
                 // The gaps between its rows keep their contents.
                 .discards = discards && bounds.bytes == bytes_in(part.size, part.element_size)};
   state->buffer_properties = buffer.properties;
-  state->whole = {buffer.offset, buffer.bytes};
+
   state->for_host = where == target::host_task || where == target::host_buffer;
   if (!group && where != target::host_buffer) slot_.host_state |= falx::accessor_slot::placeholder;
 
@@ -55,9 +54,8 @@ accessor_handle::accessor_handle(const buffer_handle &source, const region &part
     if (state->for_host) slot_.location.address = find_host_address();
     if (where != target::host_buffer) return;
     state->buffer = internals::state(source);
-    std::vector<falx::runtime::buffer_use> uses;
-    state->add_uses(uses, nullptr);
-    state->hold = falx::runtime::buffer_storage::acquire_on_host(std::move(uses));
+
+    state->hold = falx::runtime::buffer_storage::acquire_on_host(state->use);
   });
 }
 
@@ -88,7 +86,7 @@ void accessor_handle::release() const noexcept {
 
 void *accessor_handle::find_host_address() const {
   const accessor_state *state = state_of(*this);
-  return state ? translating([&] { return state->use.storage->address(nullptr) + state->use.begin; })
+  return state ? translating([&] { return state->use.storage->address(nullptr) + state->use.data.begin; })
                : nullptr;
 }
 

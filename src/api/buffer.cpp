@@ -16,8 +16,7 @@ buffer_state::~buffer_state() {
   if (!storage) return;
   run_or_report([&] {
     if (!writes_back() || !storage->was_written()) return;
-    buffer_storage::acquire_on_host({{.storage = storage, .begin = offset, .end = offset + bytes}})
-        ->complete();
+    storage->bring_home({offset, offset + bytes});
     const std::byte *contents = storage->address(nullptr) + offset;
     std::unique_lock<std::mutex> lock;
     if (std::mutex *mutex = mutex_in(properties)) lock = std::unique_lock(*mutex);

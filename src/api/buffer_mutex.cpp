@@ -12,6 +12,10 @@ class lock_holder {
 public:
   explicit lock_holder(std::set<std::mutex *> mutexes) : mutexes_(std::move(mutexes)) {}
 
+  lock_holder(const lock_holder &) = delete;
+  lock_holder &operator=(const lock_holder &) = delete;
+  ~lock_holder() { unlock(); } // after a failure, the task that would have done it is not run
+
   void lock() {
     thread_ = std::thread([this] {
       for (std::mutex *each : mutexes_) each->lock();
@@ -23,8 +27,9 @@ public:
   }
 
   void unlock() {
+    if (!thread_.joinable()) return;
     released_.count_down();
-    if (thread_.joinable()) thread_.join();
+    thread_.join();
   }
 
 private:
@@ -41,14 +46,14 @@ runtime::command_ptr submit_under_mutexes(runtime::work_queue &queue, runtime::s
   std::vector<runtime::buffer_use> on_host;
   for (const auto &[mutex, use] : guarded) {
     mutexes.insert(mutex);
-    on_host.push_back({.storage = use.storage, .begin = use.begin, .end = use.end, .writes = true});
+    on_host.push_back({.storage = use.storage, .data = use.data, .writes = true});
   }
   const auto holder = std::make_shared<lock_holder>(std::move(mutexes));
 
   // Locking waits for all that the command does, or it could hold a mutex that an earlier command needs.
   std::vector<runtime::buffer_use> awaited = on_host;
   for (runtime::buffer_use use : work.buffers) {
-    use.discards = use.beside = true;
+    use.keep_only_order();
     awaited.push_back(std::move(use));
   }
 

@@ -4,6 +4,7 @@
 #include "api/state.hpp"
 
 #include <sycl/detail/accessor_handle.hpp>
+#include <sycl/detail/texels.hpp>
 
 #include <optional>
 
@@ -43,6 +44,11 @@ struct byte_run {
   size_t bytes;
 };
 
+struct image_shape {
+  sycl::detail::image_layout layout;
+  int dimensions;
+};
+
 struct accessor_state {
   accessor_state(const sycl::detail::region &part, sycl::property_list properties)
       : part(part), properties(std::move(properties)) {}
@@ -53,9 +59,7 @@ struct accessor_state {
   // The accessor's elements in linear order, in as few runs as possible.
   std::vector<byte_run> runs() const;
 
-  // `use`, and what lies beside it: a ranged accessor orders its command against all uses of its
-  // (sub-)buffer.
-  void add_uses(std::vector<runtime::buffer_use> &uses, runtime::device *place) const;
+  runtime::buffer_use use_in(runtime::device *place) const;
 
   std::atomic<unsigned> references{1};
   sycl::detail::region part;
@@ -64,9 +68,9 @@ struct accessor_state {
 
   bool for_host = false;
   sycl::property_list buffer_properties;
-  byte_run whole{}; // its buffer or sub-buffer
 
   std::shared_ptr<stream_record> records; // of a stream
+  std::unique_ptr<const image_shape> image;
 
   // A host accessor keeps its buffer from writing back, and holds up conflicting commands.
   std::shared_ptr<void> buffer;

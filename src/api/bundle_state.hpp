@@ -24,11 +24,18 @@ private:
 };
 
 struct bundle_contents {
+  // The kernel as the bundle has it.
+  runtime::kernel &version_of(runtime::kernel &code) const {
+    const auto found = linked.find(code.tag());
+    return found == linked.end() ? code : *found->second;
+  }
+
   sycl::context owner;
   std::vector<sycl::device> devices;
   std::vector<sycl::kernel_id> kernels;
   constant_values constants;
-  std::vector<std::shared_ptr<void>> programs; // each a cl_program of the application's own
+  std::vector<std::shared_ptr<void>> programs;      // each a cl_program of the application's own
+  std::map<const void *, runtime::kernel *> linked; // with some of those, by their tags
 
   // A bundle hands out the same object while one is alive.
   std::mutex mutex;

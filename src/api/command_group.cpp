@@ -6,6 +6,7 @@
 #include "device/trace.hpp"
 #include "runtime/check/checked_launch.hpp"
 #include "runtime/scheduler/loose_ends.hpp"
+#include "runtime/switches.hpp"
 
 #include <utility>
 
@@ -18,9 +19,8 @@ void list_extents(runtime::kernel_launch &launch, const std::vector<sycl::detail
     const auto &slot = *reinterpret_cast<accessor_slot *>(launch.arguments.functor() + position.offset);
     const accessor_state *state = state_of(slot);
     if (state && position.local_dimensions == 0)
-      launch.extents.push_back(
-          {reinterpret_cast<uintptr_t>(slot.location.address), state->use.end - state->use.begin,
-           state->use.storage->size() - (state->use.end - state->use.begin), "an accessor's range"});
+      launch.extents.push_back({reinterpret_cast<uintptr_t>(slot.location.address), state->use.data.size(),
+                                state->use.storage->size() - state->use.data.size(), "an accessor's range"});
   }
   for (const sycl::detail::accessor_handle &stream : streams)
     launch.extents.push_back({reinterpret_cast<uintptr_t>(state_of(stream)->records.get()),
@@ -44,8 +44,8 @@ void command_group::require(const sycl::detail::accessor_handle &accessor) {
   if (state && state->hold)
     raise(error_kind::invalid, "a command cannot use a host accessor. Make an accessor with the handler.");
   if (!state || !state->use.storage || is_required(state)) return;
-  if (!state->for_host && state->whole.offset % sub_buffer_alignment != 0)
-    raise(error_kind::invalid, "the sub-buffer starts ", state->whole.offset,
+  if (!state->for_host && state->use.whole.begin % sub_buffer_alignment != 0)
+    raise(error_kind::invalid, "the sub-buffer starts ", state->use.whole.begin,
           " bytes into its parent, which is not a multiple of ", sub_buffer_alignment,
           " (info::device::mem_base_addr_align). Use a ranged accessor.");
   accessors_.push_back(accessor);
@@ -56,7 +56,7 @@ size_t command_group::reserve_local(size_t bytes, size_t alignment) {
   alignment = std::max<size_t>(alignment, bytes >= 16 ? 16 : 1);
   const size_t offset = __builtin_elementwise_add_sat(local_bytes_, -local_bytes_ % alignment);
   local_bytes_ = __builtin_elementwise_add_sat(offset, bytes);
-  if (check::enabled()) local_extents_.push_back({offset, bytes, 0, nullptr});
+  if (runtime::is_checked()) local_extents_.push_back({offset, bytes, 0, nullptr});
   return offset;
 }
 
@@ -136,7 +136,7 @@ void command_group::patch_accessors(runtime::kernel_launch &launch) const {
            " captures an accessor that is not a device accessor of its command group. ",
            "Make it with the handler, or pass a placeholder to handler::require.");
     } else {
-      slot.location.address = state->use.storage->address(&target()) + state->use.begin;
+      slot.location.address = state->use.storage->address(&target()) + state->use.data.begin;
       launch.buffers[&position - positions.data()] = &*state->use.storage;
     }
   }
@@ -144,7 +144,7 @@ void command_group::patch_accessors(runtime::kernel_launch &launch) const {
 
 // The text is out before the command counts as complete, also for the destructors of its buffers.
 void command_group::submit_printing(event_state &result, std::vector<runtime::buffer_use> buffers) {
-  for (runtime::buffer_use &use : buffers) use.discards = use.beside = true;
+  for (runtime::buffer_use &use : buffers) use.keep_only_order();
   result.timed = result.command;
   const auto print = [streams = std::move(streams_)] {
     for (const sycl::detail::accessor_handle &stream : streams)
@@ -164,7 +164,8 @@ void command_group::prepare_kernel(bool prints) {
     if (problem.kind() != error_kind::memory_allocation) throw;
     fail(problem.kind(), launch.code->label(), ": ", problem.cause());
   }
-  if (check::enabled()) {
+  if (runtime::is_checked()) {
+    launch.make_checker = check::make_checker;
     launch.extents = std::move(local_extents_);
     list_extents(launch, streams_);
   }
@@ -193,12 +194,12 @@ void command_group::submit(event_state &result) {
   work_.buffers.reserve(accessors_.size());
   for (const sycl::detail::accessor_handle &accessor : accessors_) {
     const accessor_state &state = *state_of(accessor);
-    state.add_uses(work_.buffers, data_on_host_ || state.for_host ? nullptr : &target());
+    work_.buffers.push_back(state.use_in(data_on_host_ || state.for_host ? nullptr : &target()));
     if (std::mutex *mutex = mutex_in(state.buffer_properties)) guarded.push_back({mutex, state.use});
   }
   // A command with nothing to run leaves the contents as they were.
   if (!work_.device_work && !work_.host_work)
-    for (runtime::buffer_use &use : work_.buffers) use.discards &= use.beside;
+    for (runtime::buffer_use &use : work_.buffers) use.discards = false;
   std::vector<runtime::buffer_use> buffers = prints ? work_.buffers : std::vector<runtime::buffer_use>();
   result.command = guarded.empty() ? queue_.work->submit(std::move(work_))
                                    : submit_under_mutexes(*queue_.work, std::move(work_), guarded);

@@ -1,6 +1,6 @@
 #include "api/state.hpp"
 #include "device/trace.hpp"
-#include "runtime/check/checked_launch.hpp"
+#include "runtime/switches.hpp"
 
 #include <sycl/ext/selectors.hpp>
 
@@ -15,7 +15,7 @@ namespace {
 
 // The checker's one device stands in for any.
 int score_if(bool fits, const device &candidate) {
-  return fits || ::falx::check::enabled() ? default_selector_v(candidate) : -1;
+  return fits || ::falx::runtime::is_checked() ? default_selector_v(candidate) : -1;
 }
 
 const char *spell_selector(const std::function<int(const device &)> &selector) {

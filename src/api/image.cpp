@@ -23,3 +23,7 @@ sycl::detail::image_layout sycl::detail::complete(image_layout layout) {
   }
   return layout;
 }
+
+void sycl::detail::accessor_handle::describe_image(const image_layout &layout, int dimensions) const {
+  falx::api::state_of(*this)->image = std::make_unique<image_shape>(layout, dimensions);
+}

@@ -105,7 +105,7 @@ void *interop_handle::native_memory(backend wanted, const detail::accessor_handl
     if (wanted == backend::opencl)
       return state_of(*this).opencl_memory.find(*state_of(*this).queue, *accessor);
     natives_of(target, wanted);
-    return accessor->use.storage->address(&target) + accessor->whole.offset;
+    return accessor->use.storage->address(&target) + accessor->use.whole.begin;
   });
 }
 

@@ -71,6 +71,7 @@ bundle_handle combine(const std::vector<bundle_handle> &bundles, const std::vect
                              state_of(each).kernels.end());
     for (const std::shared_ptr<void> &program : state_of(each).programs)
       if (!contains(contents->programs, program)) contents->programs.push_back(program);
+    contents->linked.insert(state_of(each).linked.begin(), state_of(each).linked.end());
     contents->constants.add_missing(state_of(each).constants);
   }
   contents->kernels = runnable(without_repeats(contents->kernels), devices);
@@ -160,7 +161,8 @@ kernel bundle_handle::find_kernel(const kernel_id &wanted) const {
   const std::scoped_lock lock(state_of(*this).mutex);
   std::weak_ptr<void> &known = state_of(*this).objects[&state_of(wanted)];
   std::shared_ptr<void> object = known.lock();
-  if (!object) known = object = std::make_shared<kernel_state>(*this, &state_of(wanted));
+  if (!object)
+    known = object = std::make_shared<kernel_state>(*this, &state_of(*this).version_of(state_of(wanted)));
   return make_handle<kernel>(std::move(object));
 }
 

@@ -36,7 +36,7 @@ void kernel_command::check_support(const runtime::kernel &code, const queue_stat
 void kernel_command::set(runtime::kernel &code, const sycl::detail::kernel_call &call) {
   for (const queue_state *queue : queues_)
     if (queue) check_support(code, *queue);
-  launch_ = {.code = &code,
+  launch_ = {.code = bundle_ ? &state_of(*bundle_).version_of(code) : &code,
              .kind = call.kind,
              .dimensions = static_cast<unsigned>(call.dimensions),
              .arguments = {code.arguments(), code.description(), call.functor},

@@ -44,12 +44,13 @@ std::string spell(const region &part) {
 }
 
 std::vector<byte_run> accessor_state::runs() const {
-  if (use.end - use.begin == bytes_in(part.size, part.element_size))
-    return {{use.begin, use.end - use.begin}};
+  if (use.data.end - use.data.begin == bytes_in(part.size, part.element_size))
+    return {{use.data.begin, use.data.end - use.data.begin}};
   std::vector<byte_run> result;
   for (size_t slice = 0; slice < part.size[0]; ++slice)
     for (size_t row = 0; row < part.size[1]; ++row) {
-      const byte_run next{use.begin + byte_offset(part, slice, row, 0), part.size[2] * part.element_size};
+      const byte_run next{use.data.begin + byte_offset(part, slice, row, 0),
+                          part.size[2] * part.element_size};
       if (!result.empty() && result.back().offset + result.back().bytes == next.offset)
         result.back().bytes += next.bytes;
       else

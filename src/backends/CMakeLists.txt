@@ -9,14 +9,14 @@ add_library(
 target_link_libraries(falx_backends PUBLIC falx_device falx_os PRIVATE ${FALX_HWLOC})
 
 if(FALX_OCML)
-  set_property(SOURCE hip/hip_backend.cpp PROPERTY COMPILE_DEFINITIONS FALX_WITH_AMD)
+  target_compile_definitions(falx_backends PRIVATE FALX_WITH_AMD)
 endif()
 
 if(FALX_WITH_CUDA)
   target_sources(falx_backends PRIVATE cuda/context.cpp cuda/cuda_backend.cpp cuda/cuda_executor.cpp
                                        cuda/cuda_stream.cpp cuda/driver.cpp cuda/natives.cpp
                                        cuda/peers.cpp cuda/staging.cpp)
-  set_property(SOURCE backends.cpp PROPERTY COMPILE_DEFINITIONS FALX_WITH_CUDA)
+  target_compile_definitions(falx_backends PRIVATE FALX_WITH_CUDA)
   target_include_directories(falx_backends SYSTEM PRIVATE ${FALX_CUDA_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR})
 
   # `falx info` lists every device attribute that the toolkit knows.

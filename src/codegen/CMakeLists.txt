@@ -6,7 +6,7 @@ add_executable(
   passes/load_kernel.cpp passes/local_memory.cpp
   passes/lower_atomics.cpp passes/math.cpp passes/pointer_facts.cpp
   cpu/agreement.cpp cpu/cpu_target.cpp cpu/group_loops.cpp cpu/instrument.cpp
-  cpu/item_loops.cpp cpu/local_atomics.cpp cpu/shared_object.cpp
+  cpu/item_loops.cpp cpu/local_atomics.cpp shared_object.cpp
   cpu/split_regions.cpp cpu/vector_math.cpp
   nvptx/interleave_groups.cpp nvptx/launch_tuning.cpp nvptx/library_calls.cpp nvptx/nvptx_target.cpp nvptx/scoped_atomics.cpp
   nvptx/unrolling.cpp nvptx/wide_shifts.cpp)

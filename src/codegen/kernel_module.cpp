@@ -6,6 +6,8 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
@@ -179,6 +181,16 @@ SmallVector<CallInst *> calls_of(const Module &module, StringRef name) {
       if (auto *call = dyn_cast<CallInst>(user); call && call->getCalledOperand() == function)
         calls.push_back(call);
   return calls;
+}
+
+uint64_t variable_bytes(const Module &module) {
+  uint64_t total = 0;
+  for (const Function &function : module)
+    for (const Instruction &instruction : instructions(function))
+      if (const auto *variable = dyn_cast<AllocaInst>(&instruction))
+        total = SaturatingAdd<uint64_t>(
+            total, variable->getAllocationSize(module.getDataLayout()).value_or(TypeSize::getZero()));
+  return total;
 }
 
 void define_constant(Module &module, StringRef name, uint64_t value) {

@@ -55,6 +55,9 @@ private:
 // The direct calls of a function, which may be absent.
 llvm::SmallVector<llvm::CallInst *> calls_of(const llvm::Module &module, llvm::StringRef name);
 
+// Of all functions' variables together, which bounds the stack that code without recursion needs for them.
+uint64_t variable_bytes(const llvm::Module &module);
+
 // Replaces the calls of a function with its result.
 void define_constant(llvm::Module &module, llvm::StringRef name, uint64_t value);
 

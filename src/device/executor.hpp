@@ -27,6 +27,7 @@ struct program {
   uint64_t static_local_bytes = 0;
   uint64_t max_group_size = UINT64_MAX; // as far as its registers allow
   uint64_t private_bytes = 0;           // of memory, for each work-item
+  uint64_t group_private_bytes = 0;     // for a work-group, where that is not the sum of its items'
   std::string remark;                   // on how it was compiled, for the trace
   std::string checker_notes;            // see abi/checker.hpp
   std::string label;                    // of its kernel
@@ -70,14 +71,20 @@ struct stream {
   virtual void wait_for(const std::shared_ptr<fence> &other) = 0;
   virtual bool idle() = 0;
   virtual void synchronize() = 0;
+  // Any thread may call it, after each `backlog_limit::period` commands. CUDA and HIP have limits of their
+  // own.
+  virtual void limit_backlog() {}
 
   virtual void *native() const { return nullptr; }
   // For a stream of the program's own: no more work will be added.
   virtual void retire() noexcept {}
 };
 
-// A kernel that prints needs a work-item for each index, as that is how its text is told apart.
-enum class range_use : uint8_t { ordinary, reducing, printing };
+struct range_use {
+  bool reduces = false;
+  bool prints = false; // it needs a work-item for each index, as that is how its text is told apart
+  uint64_t most_group_items = UINT64_MAX;
+};
 
 // The driver's own objects, for programs that call it themselves.
 struct native_access {

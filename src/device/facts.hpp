@@ -55,6 +55,8 @@ struct device_facts {
   uint32_t memory_megahertz = 0; // these two are 0 if unknown
   uint32_t memory_bus_bits = 0;
   uint64_t local_memory_bytes = 0;
+  uint64_t max_private_bytes = UINT64_MAX; // of a work-item
+  uint64_t max_group_private_bytes = UINT64_MAX;
   uint64_t cache_bytes = 0;
   uint32_t cache_line_bytes = 0;
   uint64_t timer_resolution_ns = 0;

@@ -11,7 +11,7 @@
 namespace {
 
 constexpr int work_group = 2, sub_group = 3;
-constexpr int all_memory_in_order = 0x310;
+constexpr int all_memory_in_order = 0x310, local_memory_in_order = 0x110;
 constexpr int reduce = 0;
 
 uint32_t own_lane() { return __falx_local_linear_id() % __falx_sub_group_capacity(); }
@@ -25,8 +25,20 @@ void __falx_sub_group_barrier() noexcept {
   __spirv_ControlBarrier(sub_group, sub_group, all_memory_in_order);
 }
 
+// The code generator defines these. A CPU's driver shuffles lane by lane where a sub-group takes several
+// registers.
+bool __falx_shuffles_in_memory();
+uint32_t *__falx_shuffle_memory();
+
 uint32_t __falx_shuffle(uint32_t value, uint32_t source) noexcept {
-  return __spirv_SubgroupShuffleINTEL(value, source % __falx_sub_group_capacity());
+  source %= __falx_sub_group_capacity();
+  if (!__falx_shuffles_in_memory()) return __spirv_SubgroupShuffleINTEL(value, source);
+  uint32_t *posts = __falx_shuffle_memory();
+  posts[__falx_local_linear_id()] = value;
+  __spirv_ControlBarrier(sub_group, sub_group, local_memory_in_order);
+  value = posts[__falx_local_linear_id() - own_lane() + source];
+  __spirv_ControlBarrier(sub_group, sub_group, local_memory_in_order);
+  return value;
 }
 
 uint64_t __falx_ballot(bool predicate) noexcept {

@@ -108,7 +108,8 @@ public:
         !needs_second_parse(source))
       return;
     for (const char *target : {"__NVPTX__", "__SPIR__", "__AMDGCN__"})
-      if (mentions(source, target) && !source.isMacroDefined(target))
+      if (mentions(source, target) && !source.isMacroDefined(target) &&
+          !source.getDiagnostics().getIgnoreAllWarnings())
         report(source, DiagnosticsEngine::Warning,
                "this file or a header of it tests %0, which is not defined: Falx parses device code once for "
                "all devices")

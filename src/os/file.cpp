@@ -2,15 +2,34 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 namespace falx::os {
+namespace {
+
+void write_all(int descriptor, std::string_view contents, const std::string &name) {
+  while (!contents.empty()) {
+    const ssize_t written = write(descriptor, contents.data(), contents.size());
+    if (written >= 0)
+      contents.remove_prefix(written);
+    else if (errno != EINTR)
+      throw_errno("cannot write " + name);
+  }
+}
+
+bool is_private(const struct stat &status) {
+  return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+} // namespace
 
 file_descriptor &file_descriptor::operator=(file_descriptor &&other) noexcept {
   std::swap(number_, other.number_);
@@ -25,14 +44,11 @@ temporary_file::temporary_file(const std::filesystem::path &folder, std::string_
   std::string name = folder / "falx-XXXXXX";
   const file_descriptor file(mkostemp(name.data(), O_CLOEXEC));
   if (file.get() < 0) throw_errno("cannot create a file in " + folder.string());
-  while (!contents.empty()) {
-    const ssize_t written = write(file.get(), contents.data(), contents.size());
-    if (written >= 0) {
-      contents.remove_prefix(written);
-    } else if (const int cause = errno; cause != EINTR) {
-      unlink(name.c_str());
-      throw std::system_error(cause, std::generic_category(), "cannot write " + name);
-    }
+  try {
+    write_all(file.get(), contents, name);
+  } catch (...) {
+    unlink(name.c_str());
+    throw;
   }
   path_ = name;
 }
@@ -58,9 +74,13 @@ temporary_folder::~temporary_folder() {
 }
 
 file_lock::file_lock(std::filesystem::path path)
-    : path_(std::move(path)), file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
-  while (flock(file_.get(), LOCK_EX) != 0 && errno == EINTR) {
-  }
+    : path_(std::move(path)),
+      file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR)) {
+  // Its holder may be stopped.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+  while (flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+         std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
 // Closing alone would leave the lock with a child that was forked meanwhile.
@@ -69,9 +89,23 @@ file_lock::~file_lock() {
   flock(file_.get(), LOCK_UN);
 }
 
+file_descriptor file_in_memory(std::string_view contents) {
+  file_descriptor file(memfd_create("falx", MFD_CLOEXEC));
+  if (file.get() < 0) throw_errno("cannot create a file in memory");
+  write_all(file.get(), contents, "a file in memory");
+  return file;
+}
+
 std::optional<std::string> read_file(const std::filesystem::path &path) {
   const file_descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   return file.get() < 0 ? std::nullopt : read_to_end(file.get());
+}
+
+std::optional<std::string> read_private_file(const std::filesystem::path &path) {
+  const file_descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  struct stat status{};
+  if (fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || !is_private(status)) return std::nullopt;
+  return read_to_end(file.get());
 }
 
 std::optional<std::string> read_to_end(int descriptor) {
@@ -87,12 +121,30 @@ std::optional<std::string> read_to_end(int descriptor) {
 }
 
 bool make_private_folder(const std::filesystem::path &folder) {
-  std::error_code ignored; // stat gives the verdict
-  std::filesystem::create_directories(folder.parent_path(), ignored);
-  mkdir(folder.c_str(), S_IRWXU);
+  std::filesystem::path way;
+  for (const std::filesystem::path &step : folder)
+    mkdir((way /= step).c_str(), S_IRWXU); // stat gives the verdict
   struct stat status{};
-  return stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
-         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+  return stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && is_private(status);
+}
+
+bool leads_privately_to(const std::filesystem::path &folder) {
+  std::filesystem::path way;
+  for (const std::filesystem::path &step : folder) {
+    struct stat status{};
+    if (stat((way /= step).c_str(), &status) != 0 || (status.st_uid != 0 && status.st_uid != geteuid()) ||
+        ((status.st_mode & (S_IWGRP | S_IWOTH)) && !(status.st_mode & S_ISVTX)))
+      return false;
+  }
+  return true;
+}
+
+uint64_t lengthen_file(const std::filesystem::path &path, size_t bytes) {
+  const file_descriptor file(open(
+      path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR));
+  const std::string zeros(bytes, '\0');
+  if (write(file.get(), zeros.data(), bytes) != static_cast<ssize_t>(bytes)) return 0;
+  return lseek(file.get(), 0, bytes > 0 ? SEEK_CUR : SEEK_END);
 }
 
 bool denies_access(const std::filesystem::path &path) {

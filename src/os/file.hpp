@@ -52,7 +52,8 @@ private:
   std::filesystem::path path_;
 };
 
-// Waits until no other process holds the lock. Where the file cannot be made or locked, it holds nothing.
+// Waits up to 10 seconds until no other process holds the lock. After that, or where the file cannot be made
+// or locked, it holds nothing.
 class file_lock {
 public:
   explicit file_lock(std::filesystem::path path);
@@ -66,12 +67,23 @@ private:
   file_descriptor file_;
 };
 
+// It has no name in any folder, and needs no room on a disk.
+file_descriptor file_in_memory(std::string_view contents);
+
 // Nothing if the file cannot be read.
 std::optional<std::string> read_file(const std::filesystem::path &path);
+// Nothing too unless it is a plain file of this user's that no other can write to.
+std::optional<std::string> read_private_file(const std::filesystem::path &path);
 std::optional<std::string> read_to_end(int descriptor);
 
 // Creates the folder, for its owner alone, if it is missing. Returns whether only this user can write to it.
 bool make_private_folder(const std::filesystem::path &folder);
+
+// Whether no other user could replace the folder, or one on the way to it. The path has no links.
+bool leads_privately_to(const std::filesystem::path &folder);
+
+// Appends zeros, atomically among processes. Returns the new length, or 0 on failure.
+uint64_t lengthen_file(const std::filesystem::path &path, size_t bytes);
 
 // Whether the file exists, and this user may not read and write it.
 bool denies_access(const std::filesystem::path &path);

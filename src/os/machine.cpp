@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -115,6 +116,18 @@ void start_thread(const char *name, const std::vector<unsigned> &processors, std
     pthread_setaffinity_np(thread.native_handle(), sizeof set, set.words);
   }
   thread.detach();
+}
+
+void run_on_stack(std::span<std::byte> stack, const std::function<void()> &body) {
+  thread_local const std::function<void()> *pending = nullptr;
+  ucontext_t caller, callee;
+  getcontext(&callee);
+  callee.uc_stack.ss_sp = stack.data();
+  callee.uc_stack.ss_size = stack.size();
+  callee.uc_link = &caller;
+  pending = &body;
+  makecontext(&callee, [] { (*pending)(); }, 0);
+  swapcontext(&caller, &callee);
 }
 
 void relax() {

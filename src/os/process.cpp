@@ -48,7 +48,8 @@ bool send_message(int socket, std::string_view message) {
 std::optional<std::string> receive_message(int socket) {
   const auto get = [&](char *bytes, size_t size) { return recv(socket, bytes, size, 0); };
   uint64_t size = 0;
-  if (!transfer_all(reinterpret_cast<char *>(&size), sizeof size, get)) return std::nullopt;
+  if (!transfer_all(reinterpret_cast<char *>(&size), sizeof size, get) || size > UINT32_MAX)
+    return std::nullopt;
   std::string message(size, '\0');
   if (!transfer_all(message.data(), size, get)) return std::nullopt;
   return message;
@@ -71,7 +72,10 @@ helper_process::helper_process(const std::vector<std::string> &command) {
       posix_spawn(&id_, command[0].c_str(), &actions, nullptr, argument_pointers(command).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (cause) throw std::system_error(cause, std::generic_category(), "cannot start " + command[0]);
+  parent_ = getpid();
 }
+
+bool helper_process::is_own() const { return parent_ == getpid(); }
 
 bool helper_process::answers_within(std::chrono::milliseconds limit) const {
   pollfd watched{socket_.get(), POLLIN, 0};
@@ -83,6 +87,8 @@ void helper_process::kill() const {
 }
 
 std::string helper_process::stop() {
+  if (!is_own()) return "is another process's";
+  shutdown(socket_.get(), SHUT_RDWR); // a forked child may have it open too
   socket_ = file_descriptor();
   int status = 0;
   if (!id_ || waitpid(std::exchange(id_, 0), &status, 0) < 0) return "ended";

@@ -11,7 +11,7 @@
 
 namespace falx::os {
 
-// Length-prefixed messages over a socket. Both fail when the other end has gone.
+// Length-prefixed messages of up to 4 GiB over a socket. Both fail when the other end has gone.
 bool send_message(int socket, std::string_view message);
 std::optional<std::string> receive_message(int socket);
 
@@ -28,12 +28,15 @@ public:
   // Whether the child sent something, or ended, in time.
   bool answers_within(std::chrono::milliseconds limit) const;
   void kill() const;
+  // False after a fork, in the new process.
+  bool is_own() const;
   // Waits for the child, and says how it ended.
   std::string stop();
 
 private:
   file_descriptor socket_;
   int id_ = 0;
+  int parent_ = 0;
 };
 
 // Runs a program from the search path, and returns its standard output however it ends.

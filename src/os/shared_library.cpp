@@ -1,8 +1,11 @@
 #include "os/shared_library.hpp"
 
+#include "os/file.hpp"
+
 #include <dlfcn.h>
 #include <link.h>
 
+#include <atomic>
 #include <stdexcept>
 
 namespace falx::os {
@@ -10,6 +13,15 @@ namespace falx::os {
 shared_library::shared_library(const std::string &name)
     : handle_(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL)) {
   if (!handle_) throw std::runtime_error(dlerror());
+}
+
+shared_library shared_library::from_bytes(std::string_view contents) {
+  const file_descriptor file = file_in_memory(contents);
+  // The loader knows libraries by their names, and descriptors are reused, so each name spells a number.
+  static std::atomic<uint64_t> count{0};
+  std::string name = std::filesystem::canonical("/proc/self") / "fd/";
+  for (uint64_t number = ++count; number > 0; number /= 2) name += number % 2 ? "./" : "/";
+  return shared_library(name + std::to_string(file.get()));
 }
 
 void *shared_library::address_of(const char *symbol) const {
@@ -27,6 +39,11 @@ std::filesystem::path shared_library::path() const {
 void wait_for_loader() {
   Dl_info unused{};
   dladdr(reinterpret_cast<void *>(&wait_for_loader), &unused);
+}
+
+bool share_a_binary(const void *first, const void *second) {
+  Dl_info of_first{}, of_second{};
+  return dladdr(first, &of_first) && dladdr(second, &of_second) && of_first.dli_fbase == of_second.dli_fbase;
 }
 
 std::filesystem::path own_binary() {

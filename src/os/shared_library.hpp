@@ -10,6 +10,8 @@ namespace falx::os {
 class shared_library {
 public:
   explicit shared_library(const std::string &name);
+  // From memory, so that no folder has to be private, have room or allow code.
+  static shared_library from_bytes(std::string_view contents);
 
   template <class T> T *get(const char *symbol) const { return reinterpret_cast<T *>(address_of(symbol)); }
   std::filesystem::path path() const;
@@ -22,6 +24,8 @@ private:
 
 // Returns once no other thread is opening or closing a library, or running its constructors.
 void wait_for_loader();
+
+bool share_a_binary(const void *first, const void *second);
 
 // The library or executable that this code is linked into.
 std::filesystem::path own_binary();

@@ -4,10 +4,11 @@ add_library(
   check/checked_launch.cpp check/shadow.cpp check/turns.cpp check/work_item_hooks.cpp
   discovery/device_choice.cpp discovery/device_patterns.cpp discovery/inventory.cpp discovery/merge.cpp
   discovery/selection.cpp discovery/selector_text.cpp discovery/visible_devices.cpp
-  memory/buffer_storage.cpp memory/device_variables.cpp memory/usm.cpp
+  memory/device_variables.cpp memory/usm.cpp
   programs/background.cpp programs/build.cpp programs/code_generator.cpp programs/disk_cache.cpp programs/images.cpp
   programs/kernel.cpp programs/launch.cpp programs/launch_facts.cpp programs/launch_history.cpp
   programs/precompiled.cpp programs/variants.cpp
+  scheduler/buffers/access_order.cpp scheduler/buffers/buffer_storage.cpp scheduler/buffers/replicas.cpp
   scheduler/command.cpp scheduler/host_threads.cpp scheduler/loose_ends.cpp
   scheduler/recent_kernels.cpp scheduler/timeline.cpp scheduler/work_queue.cpp)
 target_link_libraries(falx_runtime PUBLIC falx_backends)

@@ -9,9 +9,20 @@ namespace falx::runtime {
 
 device::device(route path, unsigned index)
     : route_(std::move(path)), index_(index), selector_(concat(name_of(facts().backend), ':', index)),
-      service_queue_(std::make_shared<work_queue>(*this, queue_options{})) {}
+      service_queue_(std::make_shared<work_queue>(*this, queue_options{})) {
+  os::watch_forks();
+}
 
 device::~device() { service_queue_.reset(); }
+
+std::string device::unusable_reason() const {
+  if (!route_.engine || !lost_in_fork()) return route_.unusable_reason;
+  if (facts().backend == backend_kind::native_cpu)
+    return "this process was forked while its parent's kernels or host tasks were running. Wait for all "
+           "queues before fork";
+  return "this process was forked after its parent had loaded the driver, which does not survive that. Use "
+         "the CPU, fork before the first SYCL call, or exec";
+}
 
 executor &device::engine() const {
   if (!usable()) fail(error_kind::runtime, label(), " cannot run kernels: ", unusable_reason(), ".");

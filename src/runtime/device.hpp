@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/executor.hpp"
+#include "os/fork.hpp"
 #include "runtime/scheduler/recent_kernels.hpp"
 
 #include <deque>
@@ -36,8 +37,16 @@ public:
 
   const route &path() const { return route_; }
   const device_facts &facts() const { return route_.facts; }
-  bool usable() const { return route_.engine != nullptr; }
-  const std::string &unusable_reason() const { return route_.unusable_reason; }
+  bool usable() const { return route_.engine && !lost_in_fork(); }
+  std::string unusable_reason() const;
+  // Drivers do not survive a fork.
+  bool lost_in_fork() const {
+    return os::forks.generation != generation_ &&
+           (facts().backend != backend_kind::native_cpu || os::forks.lost_work);
+  }
+  // Whether the program has been told of a fault, which the driver may repeat from then on.
+  bool has_failed() const { return has_failed_; }
+  void note_failure() { has_failed_ = true; }
   // Throws if the device is not usable.
   executor &engine() const;
 
@@ -79,6 +88,8 @@ private:
   device *original_ = this;
   device *parent_ = nullptr;
   partition origin_;
+  unsigned generation_ = os::forks.generation;
+  std::atomic<bool> has_failed_{false};
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<device>> children_;

@@ -15,4 +15,9 @@ bool switched_on(const char *variable) {
   fail(error_kind::invalid, variable, " is '", text, "'. Set it to 0 or 1.");
 }
 
+bool is_checked() {
+  static const bool set = os::environment(findings_variable).has_value();
+  return set;
+}
+
 } // namespace falx::runtime

@@ -30,10 +30,10 @@ TEST_P(messages, a_launch_names_its_kernel_device_values_and_limit) {
     queue.parallel_for<class strict>(sycl::nd_range<1>(64, 64),
                                      [](sycl::nd_item<1>) [[sycl::reqd_work_group_size(32)]] {});
   }));
-  EXPECT_TRUE(
-      throws(errc::memory_allocation, {"'greedy' (messages.cpp:", "1048576", name.c_str(), "Use less"}, [&] {
+  EXPECT_TRUE(throws(
+      errc::memory_allocation, {"'greedy' (messages.cpp:", "1073741824", name.c_str(), "Use less"}, [&] {
         queue.submit([](sycl::handler &group) {
-          const sycl::local_accessor<char> all(1 << 20, group);
+          const sycl::local_accessor<char> all(1 << 30, group);
           group.parallel_for<class greedy>(sycl::nd_range<1>(1, 1), [=](sycl::nd_item<1>) { all[0] = 1; });
         });
       }));

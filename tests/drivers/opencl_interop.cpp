@@ -5,6 +5,8 @@
 
 #include <gmock/gmock.h>
 
+extern "C" SYCL_EXTERNAL int *mix_all(int *out, int *staged, int *own, int8_t small, float part);
+
 namespace {
 
 using sycl::bundle_state;
@@ -242,6 +244,70 @@ TEST_P(interop, programs_are_compiled_and_linked_as_their_bundles_are) {
   EXPECT_TRUE(throws(errc::invalid, {"beyond the state"}, [&] {
     sycl::make_kernel_bundle<opencl, bundle_state::object>(sycl::get_native<opencl>(linked)[0], context);
   }));
+}
+
+TEST_P(interop, a_sycl_kernel_calls_the_opencl_c_that_it_is_linked_with) {
+  const auto own =
+      sycl::get_kernel_bundle<bundle_state::object>(context, {sycl::get_kernel_id<class calls_opencl_c>()});
+  const auto run = [&](const sycl::kernel_bundle<bundle_state::executable> &bundle) {
+    std::vector<int> host = {1, 2, 3, 4};
+    sycl::buffer values(host);
+    queue.submit([&](sycl::handler &group) {
+      group.use_kernel_bundle(bundle);
+      const sycl::accessor all(values, group);
+      const sycl::local_accessor<int> staged(4, group);
+      group.parallel_for<calls_opencl_c>(sycl::nd_range<1>(4, 4), [=](sycl::nd_item<1> item) {
+        const size_t me = item.get_local_id(0);
+        int copy = all[me];
+        staged[me] = 10;
+        int *result = mix_all(&all[me], &staged[me], &copy, static_cast<int8_t>(-copy), 0.5F);
+        *result += copy;
+      });
+    });
+    values.get_host_access();
+    return host;
+  };
+  const auto linked_with = [&](const std::string &operation) {
+    const std::string source =
+        "global int *mix_all(global int *out, local int *staged, private int *own, char small, float part) {"
+        "  *out = *staged * part " +
+        operation + " small; *own *= 100; return out; }";
+    return sycl::link(std::vector{own, bundle_of<bundle_state::object>(source.c_str())});
+  };
+  EXPECT_THAT(run(linked_with("+")), ElementsAre(104, 203, 302, 401));
+  EXPECT_THAT(run(linked_with("-")), ElementsAre(106, 207, 308, 409));
+  EXPECT_TRUE(throws(errc::build, {"mix_all"}, [&] { run(sycl::link(own)); }));
+}
+
+TEST_P(interop, image_accessors_give_opencl_images) {
+  const auto bundle = bundle_of<bundle_state::executable>(R"(
+    kernel void twice(read_only image2d_t from, write_only image2d_t to) {
+      const int2 at = (int2)(get_global_id(0), get_global_id(1));
+      write_imagei(to, at, 2 * read_imagei(from, at));
+    })");
+  const std::vector<sycl::int4> padded = {sycl::int4(1), sycl::int4(2), sycl::int4(0),
+                                          sycl::int4(3), sycl::int4(4), sycl::int4(0)};
+  const auto format = sycl::image_format::r32b32g32a32_sint;
+  sycl::sampled_image<2> from(padded.data(), format, {}, sycl::range(2, 2),
+                              sycl::range(3 * sizeof(sycl::int4)));
+  sycl::unsampled_image<2> to(format, sycl::range(2, 2));
+  queue.submit([&](sycl::handler &group) {
+    group.set_args(from.get_access<sycl::int4>(group),
+                   to.get_access<sycl::int4, sycl::access_mode::write>(group));
+    group.parallel_for(sycl::range(2, 2), kernel_of(bundle, "twice"));
+  });
+  queue.submit([&](sycl::handler &group) {
+    group.host_task([source = from.get_access<sycl::int4>(group),
+                     target = to.get_access<sycl::int4, sycl::access_mode::write>(group)](
+                        sycl::interop_handle handle) {
+      const size_t last[] = {1, 1, 0}, first[] = {0, 0, 0}, one[] = {1, 1, 1};
+      clEnqueueCopyImage(handle.get_native_queue<opencl>(), handle.get_native_mem<opencl>(source).at(0),
+                         handle.get_native_mem<opencl>(target).at(0), last, first, one, 0, nullptr, nullptr);
+    });
+  });
+  const auto texels = to.get_host_access<sycl::int4, sycl::access_mode::read>();
+  const auto at = [&](int x, int y) { return texels.read(sycl::int2(x, y))[3]; };
+  EXPECT_THAT((std::array{at(0, 0), at(1, 0), at(0, 1), at(1, 1)}), ElementsAre(4, 4, 6, 8));
 }
 
 TEST_P(interop, a_failed_build_has_the_drivers_log_and_code) {

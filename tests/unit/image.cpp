@@ -1,5 +1,7 @@
 // The kernel image format.
 #include "abi/image.hpp"
+#include "abi/hash.hpp"
+#include "abi/precompiled.hpp"
 
 #include <falx/kernel_abi.hpp>
 
@@ -14,7 +16,7 @@ falx::image sample() {
   return {.kernels = {{.symbol = "entry",
                        .name = "blur<\"é\">",
                        .source = "a.cpp:3",
-                       .functor_size = 24,
+                       .functor_size = 40,
                        .functor_alignment = 8,
                        .accessors = {{8, 2}},
                        .kind = falx::launch_kind::hierarchical,
@@ -24,7 +26,7 @@ falx::image sample() {
           .exports = {"given"},
           .imports = {"needed"},
           .constants = {{1, 4, 4}},
-          .content_hash = "hash",
+          .content_hash = falx::content_hash(std::string_view("BC\0x", 4)),
           .bitcode = std::string_view("BC\0x", 4)};
 }
 
@@ -34,7 +36,8 @@ void read(const std::string &bytes) {
 }
 
 TEST(image, images_are_read_back_one_after_another) {
-  const std::string bytes = write_image(sample()) + write_image(falx::image{});
+  const std::string bytes =
+      write_image(sample()) + write_image(falx::image{.content_hash = falx::content_hash("")});
   std::string_view rest = bytes;
   const falx::image first = falx::read_image(rest);
   EXPECT_EQ(first.kernels, sample().kernels);
@@ -50,6 +53,19 @@ TEST(image, a_truncated_image_is_refused) {
   for (size_t size = 0; size + 8 <= bytes.size(); ++size)
     EXPECT_THAT([&] { read(bytes.substr(0, size)); },
                 ThrowsMessage<std::runtime_error>(HasSubstr("damaged")));
+}
+
+TEST(image, damage_is_found_before_it_is_used) {
+  std::vector<falx::image> damaged(5, sample());
+  damaged[0].bitcode = "BC";
+  damaged[1].kernels[0].functor_alignment = 0;
+  damaged[2].kernels[0].accessors[0].offset = 32;
+  damaged[3].kernels[0].constants = {1};
+  damaged[4].kernels[0].group_size = {1, 2, 3, 4};
+  for (const falx::image &each : damaged)
+    EXPECT_THAT([&] { read(write_image(each)); }, ThrowsMessage<std::runtime_error>(HasSubstr("damaged")));
+  EXPECT_THAT([] { falx::read_precompiled(std::string(1 << 20, '\x81')); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("too deeply")));
 }
 
 TEST(image, a_newer_version_is_named) {

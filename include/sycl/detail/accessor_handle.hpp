@@ -10,6 +10,8 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
+struct image_layout;
+
 class FALX_ANNOTATE("falx.accessor_handle") accessor_handle : public with_properties<accessor_handle> {
 public:
   accessor_handle() = default;
@@ -37,6 +39,9 @@ protected:
 
   // A stream, whose `location` is its records.
   accessor_handle(std::size_t record_count, handler &group, const property_list &properties);
+
+  // OpenCL's own kernels then get an image.
+  void describe_image(const image_layout &layout, int dimensions) const;
 
   // A buffer accessor's first element. The device accessors that a host task captures find it on each use.
   void *address() const {

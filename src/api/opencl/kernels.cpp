@@ -42,8 +42,20 @@ void add_program(bundle_contents &bundle, cl_program program) {
     bundle.programs.emplace_back(retain(program));
 }
 
+// Lets the bundle's SYCL kernels call the objects' functions. Kernels live until the process ends.
+void link_kernels(bundle_contents &bundle, const std::vector<cl_program> &objects) {
+  const runtime::native_linker linker = [objects, kept = bundle.programs](runtime::device &target,
+                                                                          const std::string &code) {
+    return executor_of(target).link(code, objects);
+  };
+  for (const sycl::kernel_id &each : bundle.kernels)
+    if (const runtime::kernel &code = state_of(each); !code.home().imports.empty())
+      bundle.linked[code.tag()] = new runtime::kernel(code, linker);
+}
+
 cl_kernel compiled_kernel(runtime::kernel &code, const bundle_contents &bundle, const sycl::device &target) {
-  const program &built = code.variants_on(state_of(bundle.owner).own(state_of(target))).generic();
+  const program &built =
+      bundle.version_of(code).variants_on(state_of(bundle.owner).own(state_of(target))).generic();
   return static_cast<const opencl::opencl_program &>(built).kernel.get();
 }
 
@@ -99,30 +111,23 @@ void advance_programs(bundle_contents &bundle, bundle_state state) {
   for (const std::shared_ptr<void> &each : bundle.programs) {
     auto *program = static_cast<cl_program>(each.get());
     const bundle_state reached = state_reached(program, devices.front());
-    const bool is_built_alone =
-        reached == bundle_state::input && state == bundle_state::executable && bundle.programs.size() == 1;
+    const bool is_built_alone = reached == bundle_state::input && state == bundle_state::executable &&
+                                bundle.programs.size() == 1 && bundle.kernels.empty();
     if (is_built_alone)
       opencl::check_build(
           driver.clBuildProgram.name,
           driver.clBuildProgram.unchecked(program, devices.size(), devices.data(), "", nullptr, nullptr),
           program, devices);
     else if (reached == bundle_state::input)
-      opencl::check_build(driver.clCompileProgram.name,
-                          driver.clCompileProgram.unchecked(program, devices.size(), devices.data(), "", 0,
-                                                            nullptr, nullptr, nullptr, nullptr),
-                          program, devices);
+      opencl::compile_object(program, devices, "");
     if (is_built_alone || reached == bundle_state::executable)
       finished.push_back(each);
     else
       objects.push_back(program);
   }
   if (state == bundle_state::object || objects.empty()) return;
-  cl_int status = CL_SUCCESS;
-  owned<cl_program> linked(driver.clLinkProgram.attempt(status, context_of(bundle.owner), devices.size(),
-                                                        devices.data(), "", objects.size(), objects.data(),
-                                                        nullptr, nullptr));
-  opencl::check_build(driver.clLinkProgram.name, status, linked.get(), devices);
-  finished.emplace_back(std::move(linked));
+  finished.emplace_back(opencl::link_objects(context_of(bundle.owner), devices, objects));
+  link_kernels(bundle, objects);
   bundle.programs = std::move(finished);
 }
 

@@ -1,6 +1,5 @@
 // Buffers and images that are made from a cl_mem. They work on a copy, as the specification allows.
-#include "api/buffer_state.hpp"
-#include "api/opencl/natives.hpp"
+#include "api/opencl/images.hpp"
 
 using namespace falx::api;
 using namespace falx::api::cl;
@@ -10,21 +9,6 @@ using falx::fail;
 namespace {
 
 using sycl::detail::image_layout;
-
-struct format_pair {
-  cl_channel_order order;
-  cl_channel_type type;
-  sycl::image_format format;
-};
-
-using enum sycl::image_format;
-constexpr format_pair formats[] = {
-    {CL_RGBA, CL_UNORM_INT8, r8g8b8a8_unorm},        {CL_RGBA, CL_UNORM_INT16, r16g16b16a16_unorm},
-    {CL_RGBA, CL_SIGNED_INT8, r8g8b8a8_sint},        {CL_RGBA, CL_SIGNED_INT16, r16g16b16a16_sint},
-    {CL_RGBA, CL_SIGNED_INT32, r32b32g32a32_sint},   {CL_RGBA, CL_UNSIGNED_INT8, r8g8b8a8_uint},
-    {CL_RGBA, CL_UNSIGNED_INT16, r16g16b16a16_uint}, {CL_RGBA, CL_UNSIGNED_INT32, r32b32g32a32_uint},
-    {CL_RGBA, CL_HALF_FLOAT, r16b16g16a16_sfloat},   {CL_RGBA, CL_FLOAT, r32g32b32a32_sfloat},
-    {CL_BGRA, CL_UNORM_INT8, b8g8r8a8_unorm}};
 
 void check_memory(cl_mem native, const sycl::context &owner, cl_mem_object_type type,
                   const std::string &kind) {
@@ -84,17 +68,9 @@ std::size_t interop<backend::opencl>::count_elements(cl_mem native, const contex
 
 image_layout interop<backend::opencl>::describe_image(cl_mem native, const context &owner, int dimensions) {
   return translating([&] {
-    constexpr cl_mem_object_type types[] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,
-                                            CL_MEM_OBJECT_IMAGE3D};
     constexpr cl_image_info extents[] = {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH};
-    check_memory(native, owner, types[dimensions - 1], falx::concat("a ", dimensions, "D image"));
-    const auto given = driver.clGetImageInfo.get<cl_image_format>(native, CL_IMAGE_FORMAT);
-    const auto *found = std::ranges::find_if(formats, [&](const format_pair &each) {
-      return each.order == given.image_channel_order && each.type == given.image_channel_data_type;
-    });
-    if (found == std::end(formats))
-      fail(error_kind::invalid, "the format of the cl_mem is none of sycl::image_format's.");
-    image_layout layout{found->format};
+    check_memory(native, owner, image_type(dimensions), falx::concat("a ", dimensions, "D image"));
+    image_layout layout{format_of(driver.clGetImageInfo.get<cl_image_format>(native, CL_IMAGE_FORMAT))};
     for (int d = 0; d < dimensions; ++d)
       layout.extent[d] = driver.clGetImageInfo.get<size_t>(native, extents[d]);
     return layout;
@@ -115,7 +91,7 @@ void interop<backend::opencl>::attach(const buffer_handle &target, cl_mem native
                    {nullptr,
                     read,
                     {falx::api::state_of(available).command},
-                    {{.storage = state.storage, .end = state.bytes, .writes = true, .discards = true}}})
+                    {{.storage = state.storage, .data = {0, state.bytes}, .writes = true, .discards = true}}})
         ->remove_observer();
     if (!writes_back ||
         driver.clGetMemObjectInfo.get<cl_mem_flags>(native, CL_MEM_FLAGS) & CL_MEM_HOST_READ_ONLY)

@@ -1,7 +1,7 @@
 #include "api/opencl/tasks.hpp"
 
 #include "api/bundle_state.hpp"
-#include "api/opencl/natives.hpp"
+#include "api/opencl/images.hpp"
 #include "runtime/memory/usm.hpp"
 #include "runtime/scheduler/timeline.hpp"
 
@@ -65,19 +65,24 @@ cl_command_queue shared_queue_of(runtime::work_queue &queue) {
 
 void *task_memory::find(runtime::work_queue &queue, const accessor_state &accessor) {
   cl_context owner = executor_of(queue.target()).native_context();
-  if (accessor.whole.bytes == 0) return nullptr;
-  std::byte *start = accessor.use.storage->address(nullptr) + accessor.whole.offset;
-  object &known = objects_[{start, accessor.whole.bytes}];
+  if (accessor.use.whole.size() == 0) return nullptr;
+  std::byte *start = accessor.use.storage->address(nullptr) + accessor.use.whole.begin;
+  object &known = objects_[{start, accessor.use.whole.size()}];
   known.written |= accessor.use.writes;
+  if (accessor.image) known.image = *accessor.image;
+  if (!known.memory && known.image) known.memory = copy_to_image(owner, *known.image, start);
   if (!known.memory)
     known.memory = owned<cl_mem>(driver.clCreateBuffer.make(owner, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                                            accessor.whole.bytes, start));
+                                                            accessor.use.whole.size(), start));
   return known.memory.get();
 }
 
 void task_memory::finish(runtime::work_queue &queue) {
   for (const auto &[place, each] : std::exchange(objects_, {}))
-    if (each.written) // reading into its own host memory is how a driver is told to update that
+    if (each.written && each.image)
+      copy_from_image(shared_queue_of(queue), static_cast<cl_mem>(each.memory.get()), *each.image,
+                      place.first);
+    else if (each.written) // reading into its own host memory is how a driver is told to update that
       driver.clEnqueueReadBuffer(shared_queue_of(queue), static_cast<cl_mem>(each.memory.get()), CL_TRUE, 0,
                                  place.second, place.first, 0, nullptr, nullptr);
 }

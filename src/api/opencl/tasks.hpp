@@ -22,7 +22,7 @@ _cl_command_queue *shared_queue_of(runtime::work_queue &queue);
 
 class task_memory {
 public:
-  // The cl_mem of the accessor's whole buffer or sub-buffer.
+  // The cl_mem of the accessor's whole buffer, sub-buffer or image.
   void *find(runtime::work_queue &queue, const accessor_state &accessor);
   // Once the task's work is in the queue: brings what it wrote to the host.
   void finish(runtime::work_queue &queue);
@@ -31,6 +31,7 @@ private:
   struct object {
     std::shared_ptr<void> memory;
     bool written = false;
+    std::optional<image_shape> image;
   };
 
   std::map<std::pair<std::byte *, size_t>, object> objects_;

@@ -14,6 +14,15 @@
 namespace falx::cpu {
 namespace {
 
+// Debuggers and profilers need the file, but it may be on a file system that forbids code.
+os::shared_library open_code(std::string_view binary, const std::filesystem::path &file) {
+  try {
+    if (!file.empty()) return os::shared_library(file);
+  } catch (const std::runtime_error &) { // NOLINT(bugprone-empty-catch): any other fault shows again below
+  }
+  return os::shared_library::from_bytes(binary);
+}
+
 class cpu_executor final : public executor {
 public:
   // A sub-device is `pinned`: it has a thread on each of its processors. The whole CPU may have fewer threads
@@ -48,15 +57,14 @@ public:
                                 const std::string &symbol) override {
     const trace::call traced("cpu.load", symbol);
     try {
-      std::optional<os::temporary_file> copy;
-      if (file.empty()) copy.emplace(std::filesystem::temp_directory_path(), binary);
-      const os::shared_library library(copy ? copy->path() : file);
+      const os::shared_library library = open_code(binary, file);
       auto result = std::make_unique<cpu_program>();
       result->function = library.get<kernel_function>(symbol.c_str());
       result->needs = *library.get<const kernel_requirements>(requirements_symbol);
       result->remark = library.get<const char>(remark_symbol);
       result->checker_notes = library.get<const char>(check::notes_symbol);
-      result->private_bytes = result->needs.frame_bytes / max_group_size;
+      result->private_bytes = result->needs.stack_bytes + result->needs.frame_bytes / max_group_size;
+      result->group_private_bytes = result->needs.stack_bytes + result->needs.frame_bytes;
       return result;
     } catch (const std::runtime_error &problem) {
       fail(error_kind::build, "its code cannot be loaded: ", problem.what());
@@ -69,7 +77,7 @@ public:
     const uint64_t runs = threads_ * std::clamp<uint64_t>(items / threads_ / 256, 4, 32);
     uint64_t length = items / runs + 1;
     if (length > 64) length += -length % 64; // whole vectors and cache lines
-    if (items <= runs || use == range_use::printing) length = 1;
+    if (items <= runs || use.prints) length = 1;
     std::ranges::fill(launch.group_size, 1);
     std::ranges::fill(launch.group_count, 1);
     launch.items_per_group = length;
@@ -187,6 +195,7 @@ void discover(survey &result) {
       .max_functor_bytes = uint64_t{1} << 20,
       .memory_bytes = os::physical_memory_bytes(),
       .local_memory_bytes = uint64_t{256} << 10,
+      .max_group_private_bytes = uint64_t{1} << 30,
       .cache_bytes = processor.cache_bytes,
       .cache_line_bytes = processor.cache_line_bytes,
       .timer_resolution_ns = 1,

@@ -1,6 +1,7 @@
 #include "backends/cpu/cpu_stream.hpp"
 
 #include "backends/cpu/step_queue.hpp"
+#include "device/backlog_limit.hpp"
 #include "device/trace.hpp"
 
 #include <cstdlib>
@@ -10,6 +11,9 @@ namespace falx::cpu {
 namespace {
 
 constexpr size_t transfer_unit_bytes = size_t{128} << 10;
+
+constexpr size_t most_borrowed_stack = size_t{32} << 10;
+constexpr size_t stack_for_calls = size_t{4} << 20;
 
 uint64_t divide_up(uint64_t value, uint64_t divisor) { return value / divisor + (value % divisor ? 1 : 0); }
 
@@ -34,14 +38,22 @@ void run_groups(const launch_request &request, uint64_t first, uint64_t end) {
   const size_t local_bytes =
       divide_up(code.needs.static_local_bytes + request.local_bytes, workspace_alignment) *
       workspace_alignment;
-  if (capacity < local_bytes + code.needs.frame_bytes) {
-    capacity = local_bytes + code.needs.frame_bytes;
+  // The thread may be the program's own, with little stack to spare.
+  const size_t stack_bytes =
+      code.needs.stack_bytes > most_borrowed_stack ? code.needs.stack_bytes + stack_for_calls : 0;
+  const size_t end_of_frames = local_bytes + code.needs.frame_bytes;
+  if (capacity < end_of_frames + stack_bytes) {
+    capacity = end_of_frames + stack_bytes;
     std::free(workspace);
     workspace = static_cast<std::byte *>(os::allocate_memory(capacity, workspace_alignment));
     if (!workspace)
       fail(error_kind::memory_allocation, "a work-group needs ", capacity, " bytes, which the host lacks");
   }
-  code.function(request.arguments.data(), first, end, workspace, workspace + local_bytes);
+  const auto run = [&] {
+    code.function(request.arguments.data(), first, end, workspace, workspace + local_bytes);
+  };
+  if (stack_bytes == 0) return run();
+  os::run_on_stack({workspace + end_of_frames, stack_bytes}, run);
 }
 
 // Copies the pattern once, and then doubles what is there.
@@ -129,8 +141,13 @@ public:
     steps_.wait(steps_.end_position());
   }
 
+  void limit_backlog() override {
+    backlog_.wait(steps_.end_position(), [&] { return steps_.finished(); });
+  }
+
 private:
   step_queue steps_;
+  backlog_limit backlog_;
   std::shared_ptr<std::byte> scratch_;
   size_t scratch_bytes_ = 0;
 };

@@ -32,6 +32,7 @@ public:
 
   // A position is a number of steps.
   uint64_t end_position() const { return added_; }
+  uint64_t finished() const { return finished_; }
   bool has_reached(uint64_t position) const { return finished_ >= position; }
   // The caller helps with the work while it waits.
   void wait(uint64_t position);

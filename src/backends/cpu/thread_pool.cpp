@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 namespace falx::cpu {
 namespace {
@@ -14,16 +15,37 @@ constexpr uint64_t standby_spin_nanoseconds = 50'000;
 
 } // namespace
 
-thread_pool::thread_pool(unsigned seats, const std::vector<unsigned> &processors) : seats_(seats) {
-  os::start_thread("falx-standby", processors, [this] { stand_by(); });
-  for (unsigned seat = 1; seat < seats; ++seat)
-    os::start_thread("falx-cpu", processors, [this, seat] { work(seat); });
+thread_pool::thread_pool(unsigned seats, const std::vector<unsigned> &processors)
+    : seats_(seats), processors_(processors), pinned_(false) {
+  start_threads();
+  enlist();
 }
 
 thread_pool::thread_pool(const std::vector<unsigned> &processors)
-    : seats_(processors.size()), first_seat_taken_(true) {
-  for (unsigned seat = 0; seat < seats_; ++seat)
-    os::start_thread("falx-cpu", {processors[seat]}, [this, seat] { work(seat); });
+    : seats_(processors.size()), processors_(processors), pinned_(true), first_seat_taken_(true) {
+  start_threads();
+  enlist();
+}
+
+void thread_pool::start_threads() {
+  if (!pinned_) os::start_thread("falx-standby", processors_, [this] { stand_by(); });
+  for (unsigned seat = pinned_ ? 0 : 1; seat < seats_; ++seat)
+    os::start_thread("falx-cpu", pinned_ ? std::vector{processors_[seat]} : processors_,
+                     [this, seat] { work(seat); });
+}
+
+bool thread_pool::try_freeze() {
+  std::unique_lock lock(sleep_mutex_);
+  if (sleepers_ < seats_ || open_count_ > 0) return false;
+  lock.release();
+  return true;
+}
+
+// They still count as asleep, so the next post comes to wake them.
+void thread_pool::forget_threads() {
+  std::construct_at(&sleep_mutex_);
+  std::construct_at(&posted_);
+  threads_lost_ = true;
 }
 
 void thread_pool::post(std::shared_ptr<batch> work) {
@@ -49,6 +71,10 @@ void thread_pool::post(std::shared_ptr<batch> work) {
   if (sleepers_ > 0) {
     const std::scoped_lock lock(sleep_mutex_);
     posted_.notify_all();
+    if (std::exchange(threads_lost_, false)) {
+      sleepers_ = 0;
+      start_threads();
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cpu/spinning.hpp"
+#include "os/fork.hpp"
 
 #include <atomic>
 #include <condition_variable>
@@ -43,7 +44,7 @@ private:
 
 // There is a seat for each processor. Seat 0 is kept for a thread that waits for the work, since it holds a
 // processor anyway; if none comes, a standby thread takes it. The pool lives until the process ends.
-class thread_pool {
+class thread_pool final : os::thread_owner {
 public:
   // The threads may run on any of the processors, wherever the thread that starts them is pinned.
   thread_pool(unsigned seats, const std::vector<unsigned> &processors);
@@ -71,6 +72,11 @@ public:
   };
 
 private:
+  bool try_freeze() override;
+  void thaw() override { sleep_mutex_.unlock(); }
+  void forget_threads() override;
+
+  void start_threads();
   void work(unsigned seat);
   void stand_by();
   void sleep_until_posted();
@@ -79,6 +85,8 @@ private:
   bool participate(batch &work, unsigned seat, uint64_t followers);
 
   unsigned seats_;
+  std::vector<unsigned> processors_;
+  bool pinned_;
   spin_lock open_lock_;
   std::vector<std::shared_ptr<batch>> open_; // batches that may have unclaimed units
   std::atomic<size_t> open_count_{0};
@@ -87,6 +95,7 @@ private:
   alignas(64) std::atomic<bool> first_seat_taken_{false};
   std::atomic<unsigned> guests_{0};
   std::atomic<unsigned> sleepers_{0};
+  bool threads_lost_ = false;
   std::mutex sleep_mutex_;
   std::condition_variable posted_;
 };

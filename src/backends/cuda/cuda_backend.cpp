@@ -84,6 +84,7 @@ route describe(CUdevice device, const std::string &driver_version) {
       .memory_megahertz = attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) / 1000,
       .memory_bus_bits = attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH),
       .local_memory_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+      .max_private_bytes = (512 << 10) - 1024,
       .cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
       .cache_line_bytes = 128,
       .timer_resolution_ns = 500,

@@ -89,8 +89,7 @@ public:
   }
 
   void shape_range(launch_block &launch, range_use use) const override {
-    gpu::shape_range(launch, use == range_use::reducing,
-                     {range_group_size, {1024, 1024, 64}, grid_limit, resident_groups_});
+    gpu::shape_range(launch, use.reduces, {range_group_size, {1024, 1024, 64}, grid_limit, resident_groups_});
   }
 
   bool fits_one_grid(const launch_block &launch) const override { return gpu::fits_grid(launch, grid_limit); }

@@ -1,6 +1,9 @@
 #include "backends/gpu/memory_pool.hpp"
 
+#include "device/error.hpp"
+
 #include <algorithm>
+#include <utility>
 
 namespace falx::gpu {
 namespace {
@@ -49,19 +52,29 @@ void *memory_pool::allocate(memory_kind kind, size_t bytes) {
 
 void memory_pool::release(memory_kind, void *memory) {
   std::unique_lock lock(mutex_);
-  const block freed = in_use_.extract(memory).mapped();
+  std::vector<block> freed = std::exchange(stuck_, {});
+  freed.push_back(in_use_.extract(memory).mapped());
   lock.unlock();
+  try {
+    for (; !freed.empty(); freed.pop_back()) put_away(freed.back());
+  } catch (const error &) {
+    lock.lock();
+    stuck_.insert(stuck_.end(), freed.begin(), freed.end());
+    throw;
+  }
+  trim_to(most_spare_bytes);
+}
+
+void memory_pool::put_away(const block &freed) {
   gpu_.enter();
   // Shared memory carries advice and a placement, and other GPUs may still be using host memory.
   const bool reusable =
       freed.kind == memory_kind::device || (freed.kind == memory_kind::host && gpu_.is_the_only_one_open());
-  if (!reusable || freed.bytes > most_spare_bytes) return gpu_.free(freed.kind, memory);
+  if (!reusable || freed.bytes > most_spare_bytes) return gpu_.free(freed.kind, freed.memory);
   if (!gpu_.finish_all()) return;
-  lock.lock();
+  const std::scoped_lock lock(mutex_);
   spares_.push_front(freed);
   spare_bytes_ += freed.bytes;
-  lock.unlock();
-  trim_to(most_spare_bytes);
 }
 
 } // namespace falx::gpu

@@ -25,6 +25,7 @@ private:
   };
 
   void *take_spare(memory_kind kind, size_t bytes);
+  void put_away(const block &freed);
   // Returns whether it freed any.
   bool trim_to(size_t bytes);
 
@@ -33,6 +34,7 @@ private:
   std::unordered_map<void *, block> in_use_;
   std::list<block> spares_; // the latest first
   size_t spare_bytes_ = 0;
+  std::vector<block> stuck_; // the driver failed as they were released, so the next release tries again
 };
 
 } // namespace falx::gpu

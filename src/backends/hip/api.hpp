@@ -1,5 +1,4 @@
-// The part of hip_runtime_api.h that Falx uses, so that it builds without ROCm. Releases 5.2 and 6.3 agree on
-// it.
+// The part of hip_runtime_api.h that Falx uses, so that it builds without ROCm. It suits releases 5.2 to 7.
 #pragma once
 
 #include <array>
@@ -53,12 +52,15 @@ inline constexpr unsigned stream_non_blocking = 0x1;
 inline constexpr unsigned event_disable_timing = 0x2, event_release_to_system = 0x80000000;
 inline constexpr uintptr_t launch_buffer_pointer = 1, launch_buffer_size = 2, launch_end = 3;
 
-// hipDeviceProp_tR0000, which is what the symbol hipGetDeviceProperties fills in.
-struct device_properties {
-  alignas(8) std::byte before[396];
+// hipDeviceProp_t. Release 6 changed its layout, and gave the function that fills it in a new symbol.
+template <size_t Before, size_t After> struct properties_layout {
+  alignas(8) std::byte before[Before];
   char architecture[256]; // as in "gfx90a:sramecc+:xnack-"
-  std::byte after[140];
+  std::byte after[After];
 };
+using properties_5 = properties_layout<396, 140>;
+using properties_6 = properties_layout<1160, 56>;
+inline constexpr int release_6 = 60'000'000;
 
 // Modules, functions, streams and events are opaque pointers.
 // clang-format off
@@ -82,7 +84,6 @@ struct device_properties {
   X(hipFree, void *) \
   X(hipFuncGetAttribute, int *, function_attribute, void *) \
   X(hipGetDeviceCount, int *) \
-  X(hipGetDeviceProperties, device_properties *, int) \
   X(hipHostFree, void *) \
   X(hipHostMalloc, void **, size_t, unsigned) \
   X(hipMalloc, void **, size_t) \

@@ -2,10 +2,23 @@
 
 #include "backends/vendor_driver.hpp"
 
+#include <cstring>
+
 namespace falx::hip {
 namespace {
 
 const char *(*get_error_name)(status) = nullptr;
+std::optional<os::shared_library> opened;
+
+template <class Properties> std::string architecture_from(const char *function, int device) {
+  gpu::driver_function<vendor, status(Properties *, int)> query{function};
+  query.address = opened->get<status(Properties *, int)>(function);
+  Properties properties{};
+  query(&properties, device);
+  const std::string name(properties.architecture,
+                         strnlen(properties.architecture, sizeof properties.architecture));
+  return name.substr(0, name.find(':'));
+}
 
 } // namespace
 
@@ -25,12 +38,20 @@ void open_driver() {
   get_error_name = library.get<const char *(status)>("hipGetErrorName");
 #define FALX_LOAD(function, ...) driver.function.address = library.get<status(__VA_ARGS__)>(#function);
   FALX_HIP_FUNCTIONS(FALX_LOAD)
+  opened = library;
 }
 
 uint32_t attribute_of(int device, attribute which) {
   int value = 0;
   driver.hipDeviceGetAttribute(&value, which, device);
   return value;
+}
+
+std::string architecture_of(int device) {
+  int release = 0;
+  driver.hipRuntimeGetVersion(&release);
+  return release >= release_6 ? architecture_from<properties_6>("hipGetDevicePropertiesR0600", device)
+                              : architecture_from<properties_5>("hipGetDeviceProperties", device);
 }
 
 } // namespace falx::hip

@@ -24,5 +24,7 @@ extern driver_api driver;
 void open_driver();
 
 uint32_t attribute_of(int device, attribute which);
+// Without its features, as Falx's code suits any setting of them.
+std::string architecture_of(int device);
 
 } // namespace falx::hip

@@ -5,8 +5,6 @@
 #include "backends/hip/hip_executor.hpp"
 #include "backends/vendor_driver.hpp"
 
-#include <cstring>
-
 namespace falx::hip {
 namespace {
 
@@ -21,15 +19,6 @@ std::vector<property> properties_of(const device_facts &facts, const std::string
           {"HIP_DEVICE_TOTAL_MEMORY", property::bytes{facts.memory_bytes}},
           {"HIP_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK", property::bytes{facts.local_memory_bytes}},
           {"HIP_DEVICE_L2_CACHE_SIZE", property::bytes{facts.cache_bytes}}};
-}
-
-// Without its features, as Falx's code suits any setting of them.
-std::string architecture_of(int device) {
-  device_properties properties{};
-  driver.hipGetDeviceProperties(&properties, device);
-  const std::string name(properties.architecture,
-                         strnlen(properties.architecture, sizeof properties.architecture));
-  return name.substr(0, name.find(':'));
 }
 
 std::string why_unusable(const std::string &architecture) {

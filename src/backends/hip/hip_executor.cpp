@@ -50,7 +50,7 @@ public:
 
   void shape_range(launch_block &launch, range_use use) const override {
     gpu::shape_range(
-        launch, use == range_use::reducing,
+        launch, use.reduces,
         {range_group_size, gpu::unlimited, gpu::unlimited, std::max<uint64_t>(resident_groups_, 1)});
   }
 

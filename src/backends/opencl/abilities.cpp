@@ -65,6 +65,10 @@ void describe_memory(const subject &device, const abilities &able, device_facts 
   facts.shared_atomics = has_atomics_on(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL);
   facts.largest_allocation = device(CL_DEVICE_MAX_MEM_ALLOC_SIZE).number();
   facts.max_functor_bytes = 1 << 20;
+  // CPU drivers keep it on a thread's stack, and PoCL does not check that it fits.
+  if (!able.features.cpu) return;
+  facts.max_private_bytes = 64 << 10;
+  facts.max_group_private_bytes = 4 << 20;
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "backends/opencl/context.hpp"
 
+#include <utility>
+
 namespace falx::opencl {
 
 void context::add(cl_device_id device, const abilities &able) {
@@ -81,15 +83,24 @@ void *context::allocate(memory_kind kind, size_t bytes, cl_device_id device) {
 
 void context::release(void *memory) {
   std::unique_lock lock(mutex_);
-  void *block = blocks_.extract(memory).mapped();
+  std::vector<void *> freed = std::exchange(stuck_, {});
+  freed.push_back(blocks_.extract(memory).mapped());
   ++changes_;
   const std::vector<std::function<void()>> users = users_;
   lock.unlock();
-  for (const std::function<void()> &finish : users) finish();
-  if (usm_)
-    clMemBlockingFreeINTEL(handle_, block);
-  else
-    driver.clSVMFree.unchecked(handle_, block);
+  try {
+    for (const std::function<void()> &finish : users) finish();
+    for (; !freed.empty(); freed.pop_back()) {
+      if (usm_)
+        clMemBlockingFreeINTEL(handle_, freed.back());
+      else
+        driver.clSVMFree.unchecked(handle_, freed.back());
+    }
+  } catch (const error &) {
+    lock.lock();
+    stuck_.insert(stuck_.end(), freed.begin(), freed.end());
+    throw;
+  }
 }
 
 void context::grant_access(cl_kernel kernel, uint64_t &granted) {

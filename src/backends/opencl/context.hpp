@@ -66,6 +66,7 @@ private:
   std::vector<std::function<void()>> users_;
   std::map<void *, void *> blocks_; // what the driver returned, by the aligned address
   uint64_t changes_ = 1;            // to `blocks_`
+  std::vector<void *> stuck_; // the driver failed as they were released, so the next release tries again
 };
 
 } // namespace falx::opencl

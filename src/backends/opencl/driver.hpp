@@ -9,7 +9,7 @@
 // clang-format off
 #define FALX_OPENCL_FUNCTIONS(X) \
   X(clBuildProgram) X(clCompileProgram) X(clCreateBuffer) X(clCreateCommandQueueWithProperties) \
-  X(clCreateContext) X(clCreateKernel) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
+  X(clCreateContext) X(clCreateImage) X(clCreateKernel) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
   X(clEnqueueBarrierWithWaitList) X(clEnqueueMarkerWithWaitList) X(clEnqueueNDRangeKernel) \
   X(clEnqueueReadBuffer) X(clEnqueueReadImage) X(clEnqueueSVMMemFill) X(clEnqueueSVMMemcpy) \
   X(clEnqueueWriteBuffer) X(clEnqueueWriteImage) X(clFinish) X(clFlush) X(clGetCommandQueueInfo) \

@@ -28,7 +28,13 @@ device_type type_of(cl_device_type bits) {
 }
 
 route describe(cl_device_id handle, const platform_facts &platform, const std::shared_ptr<context> &shared) {
-  const subject device = subject_of(handle);
+  // A driver may lack a query. One that lacks the resources to answer leaves the facts wrong.
+  std::optional<cl_int> starved;
+  const subject device = [&](cl_uint query) {
+    answer said = subject_of(handle)(query);
+    if (said.status == CL_OUT_OF_RESOURCES || said.status == CL_OUT_OF_HOST_MEMORY) starved = said.status;
+    return said;
+  };
   const auto count = [&](cl_uint query) { return static_cast<uint32_t>(device(query).number()); };
   const bool amd = has_extension(device, "cl_amd_device_attribute_query");
   const auto id =
@@ -61,13 +67,14 @@ route describe(cl_device_id handle, const platform_facts &platform, const std::s
                                       .value_or(result.facts.max_group_extent);
   result.native = handle;
   result.unusable_reason = why_unusable(device);
+  const abilities able = result.unusable_reason.empty() ? examine(device, result.facts) : abilities{};
+  if (starved) result.unusable_reason = concat("clGetDeviceInfo failed with ", name_of(*starved));
   if (result.unusable_reason.empty()) {
-    const abilities able = examine(device, result.facts);
     shared->add(handle, able);
     result.engine = std::make_shared<opencl_executor>(shared, handle, result.facts, able);
   }
-  result.properties = [device] { return device_properties(device); };
-  if (amd) result.free_memory = [device] { return free_memory_of(device); };
+  result.properties = [handle] { return device_properties(subject_of(handle)); };
+  if (amd) result.free_memory = [handle] { return free_memory_of(subject_of(handle)); };
   return result;
 }
 

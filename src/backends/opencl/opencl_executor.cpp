@@ -35,9 +35,9 @@ const char *opencl_executor::build_options() const {
   return facts_.exact_float_division ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
 }
 
-std::string opencl_executor::finish_compiling(std::string code) {
+std::string opencl_executor::link(std::string_view code, std::vector<cl_program> objects) {
   opencl_kernel kernel = read_opencl_kernel(code);
-  kernel.code = build_binary(*owner_, device_, kernel.code, build_options());
+  kernel.code = build_binary(*owner_, device_, kernel.code, build_options(), std::move(objects));
   return write_opencl_kernel(kernel);
 }
 
@@ -71,16 +71,17 @@ std::unique_ptr<program> opencl_executor::load(std::string_view binary, const st
     return driver.clGetKernelWorkGroupInfo.get<cl_ulong>(result->kernel.get(), device_, query);
   };
   result->static_local_bytes = traits.static_local_bytes;
-  result->private_bytes = property(CL_KERNEL_PRIVATE_MEM_SIZE);
+  result->private_bytes = std::max(traits.private_bytes, property(CL_KERNEL_PRIVATE_MEM_SIZE));
   result->max_group_size = std::min(traits.max_group_size, property(CL_KERNEL_WORK_GROUP_SIZE));
   return result;
 }
 
 void opencl_executor::shape_range(launch_block &launch, range_use use) const {
-  const bool reduces = use == range_use::reducing;
-  // A CPU pays for each group, but a reducing one should keep few partial results.
-  const uint64_t wanted = able_.features.cpu ? (reduces ? 64 : 1024) : 256;
-  const uint64_t items = std::bit_floor(std::min(wanted, facts_.max_group_size));
+  const bool reduces = use.reduces;
+  // A CPU pays for each group. It runs the items of a reducing one in turn, so each would stride through
+  // memory.
+  const uint64_t wanted = able_.features.cpu ? (reduces ? 1 : 1024) : 256;
+  const uint64_t items = std::bit_floor(std::min({wanted, facts_.max_group_size, use.most_group_items}));
   gpu::shape_range(
       launch, reduces,
       {items, facts_.max_group_extent, gpu::unlimited, uint64_t{4} * std::max(facts_.compute_units, 1U)});

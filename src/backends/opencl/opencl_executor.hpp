@@ -17,7 +17,7 @@ public:
   std::unique_ptr<stream> open_stream(stream_priority priority) override;
 
   target_description target() const override;
-  std::string finish_compiling(std::string code) override;
+  std::string finish_compiling(std::string code) override { return link(code, {}); }
   std::unique_ptr<program> load(std::string_view binary, const std::filesystem::path &file,
                                 const std::string &symbol) override;
 
@@ -28,6 +28,7 @@ public:
   bool copies_from_peers() const override { return false; }
 
   // For interoperability.
+  std::string link(std::string_view code, std::vector<cl_program> objects);
   cl_context native_context() { return owner_->handle(); }
   bool is_in(cl_context native) const { return owner_->is(native); }
   // The first device of the context fills in `shared`.

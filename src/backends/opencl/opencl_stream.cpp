@@ -5,6 +5,7 @@
 #include "backends/gpu/messages.hpp"
 #include "backends/gpu/scratch.hpp"
 #include "backends/opencl/programs.hpp"
+#include "device/backlog_limit.hpp"
 
 #include <deque>
 #include <thread>
@@ -18,6 +19,13 @@ bool is_complete(cl_event event) {
   const auto status = driver.clGetEventInfo.get<cl_int>(event, CL_EVENT_COMMAND_EXECUTION_STATUS);
   if (status < 0) fail_call("a command", status);
   return status == CL_COMPLETE;
+}
+
+// Errors are left to those who wait.
+bool is_pending(cl_event event) {
+  cl_int status = CL_COMPLETE;
+  driver.clGetEventInfo.unchecked(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  return status > CL_COMPLETE;
 }
 
 class opencl_fence final : public fence {
@@ -133,6 +141,16 @@ public:
     });
   }
 
+  void limit_backlog() override {
+    const std::scoped_lock lock(milestones_mutex_);
+    if (shared_event event = last()) milestones_.push_back(std::move(event));
+    backlog_.wait((milestones_passed_ + milestones_.size()) * backlog_limit::period, [&] {
+      for (; !milestones_.empty() && !is_pending(milestones_.front().get()); ++milestones_passed_)
+        milestones_.pop_front();
+      return milestones_passed_ * backlog_limit::period;
+    });
+  }
+
 private:
   std::shared_ptr<_cl_command_queue> unless_retired() {
     const std::scoped_lock lock(mutex_);
@@ -166,10 +184,12 @@ private:
 
   // After each command.
   void follow(owned<cl_event> event) {
+    {
+      const std::scoped_lock lock(mutex_);
+      last_ = std::move(event);
+    }
     if (out_of_order_) driver.clEnqueueBarrierWithWaitList(queue_, 0, nullptr, nullptr);
     driver.clFlush(queue_);
-    const std::scoped_lock lock(mutex_);
-    last_ = std::move(event);
   }
 
   void mark() {
@@ -225,6 +245,11 @@ private:
   std::mutex mutex_;
   std::shared_ptr<_cl_command_queue> kept_;
   shared_event last_;
+
+  std::mutex milestones_mutex_;
+  std::deque<shared_event> milestones_;
+  uint64_t milestones_passed_ = 0;
+  backlog_limit backlog_;
 };
 
 } // namespace

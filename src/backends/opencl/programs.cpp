@@ -19,12 +19,35 @@ void check_build(const char *call, cl_int status, cl_program program, std::span<
   fail(error_kind::build, describe_failure(call, status), log.empty() ? "" : ". The driver's log:\n", log);
 }
 
-std::string build_binary(context &owner, cl_device_id device, std::string_view spirv, const char *options) {
+void compile_object(cl_program program, std::span<const cl_device_id> devices, const char *options) {
+  check_build(driver.clCompileProgram.name,
+              driver.clCompileProgram.unchecked(program, devices.size(), devices.data(), options, 0, nullptr,
+                                                nullptr, nullptr, nullptr),
+              program, devices);
+}
+
+owned<cl_program> link_objects(cl_context owner, std::span<const cl_device_id> devices,
+                               std::span<const cl_program> objects) {
   cl_int status = CL_SUCCESS;
-  const owned<cl_program> program(driver.clCreateProgramWithIL.attempt(
+  owned<cl_program> linked(driver.clLinkProgram.attempt(status, owner, devices.size(), devices.data(), "",
+                                                        objects.size(), objects.data(), nullptr, nullptr));
+  check_build(driver.clLinkProgram.name, status, linked.get(), devices);
+  return linked;
+}
+
+std::string build_binary(context &owner, cl_device_id device, std::string_view spirv, const char *options,
+                         std::vector<cl_program> objects) {
+  cl_int status = CL_SUCCESS;
+  owned<cl_program> program(driver.clCreateProgramWithIL.attempt(
       status, owner.handle(), static_cast<const void *>(spirv.data()), spirv.size()));
   check_build(driver.clCreateProgramWithIL.name, status, nullptr, {});
-  build(program.get(), device, options);
+  if (objects.empty()) {
+    build(program.get(), device, options);
+  } else {
+    compile_object(program.get(), {&device, 1}, options);
+    objects.push_back(program.get());
+    program = link_objects(owner.handle(), {&device, 1}, objects);
+  }
 
   // The lists have an entry for each device of the context.
   const auto devices = driver.clGetProgramInfo.ask(program.get(), CL_PROGRAM_DEVICES).list<cl_device_id>();

@@ -19,7 +19,13 @@ struct opencl_program final : program {
 // Throws errc::build with the driver's logs unless `status` is success.
 void check_build(const char *call, cl_int status, cl_program program, std::span<const cl_device_id> devices);
 
-std::string build_binary(context &owner, cl_device_id device, std::string_view spirv, const char *options);
+void compile_object(cl_program program, std::span<const cl_device_id> devices, const char *options);
+// `objects` are compiled, and not linked yet.
+owned<cl_program> link_objects(cl_context owner, std::span<const cl_device_id> devices,
+                               std::span<const cl_program> objects);
+
+std::string build_binary(context &owner, cl_device_id device, std::string_view spirv, const char *options,
+                         std::vector<cl_program> objects);
 owned<cl_program> load_binary(context &owner, cl_device_id device, std::string_view binary,
                               const char *options);
 

@@ -4,7 +4,6 @@
 #include "abi/launch_extras.hpp"
 #include "codegen/amdgpu/address_spaces.hpp"
 #include "codegen/amdgpu/ocml.hpp"
-#include "codegen/cpu/shared_object.hpp"
 #include "codegen/libraries.hpp"
 #include "codegen/passes/fold_arguments.hpp"
 #include "codegen/passes/hierarchy.hpp"
@@ -14,6 +13,7 @@
 #include "codegen/passes/math.hpp"
 #include "codegen/passes/messages.hpp"
 #include "codegen/passes/rewriting.hpp"
+#include "codegen/shared_object.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Support/AMDGPUAddrSpace.h>

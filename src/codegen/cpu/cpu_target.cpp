@@ -7,7 +7,6 @@
 #include "codegen/cpu/instrument.hpp"
 #include "codegen/cpu/item_loops.hpp"
 #include "codegen/cpu/local_atomics.hpp"
-#include "codegen/cpu/shared_object.hpp"
 #include "codegen/cpu/vector_math.hpp"
 #include "codegen/cpu/vectoriser/normal_form.hpp"
 #include "codegen/cpu/vectoriser/vectorise.hpp"
@@ -20,6 +19,7 @@
 #include "codegen/passes/local_memory.hpp"
 #include "codegen/passes/lower_atomics.hpp"
 #include "codegen/passes/math.hpp"
+#include "codegen/shared_object.hpp"
 
 #include <falx/kernel_abi.hpp>
 
@@ -202,23 +202,27 @@ private:
     return entry;
   }
 
+  GlobalVariable *add_constant(StringRef name, Constant *value) {
+    return new GlobalVariable(module_, value->getType(), true, GlobalValue::ExternalLinkage, value, name);
+  }
+
   void export_entry(Function &entry, const std::string &remark) {
     entry.setName(entry_symbol(request_.kernel));
     describe_arguments(entry, request_.arguments);
     flatten(kernel_, entry, {});
-    const auto add_constant = [&](StringRef name, Constant *value) {
-      return new GlobalVariable(module_, value->getType(), true, GlobalValue::ExternalLinkage, value, name);
-    };
-    const uint64_t requirements[] = {workspace_.static_bytes(), regions_.frame_bytes};
+
     kernel_.export_only(
         {&entry,
-         add_constant(cpu::requirements_symbol, ConstantDataArray::get(module_.getContext(), requirements)),
+
          add_constant(cpu::remark_symbol, ConstantDataArray::getString(module_.getContext(), remark)),
          add_constant(check::notes_symbol,
                       ConstantDataArray::getString(module_.getContext(), checker_notes_))});
   }
 
   std::string emit() {
+    const uint64_t requirements[] = {workspace_.static_bytes(), regions_.frame_bytes,
+                                     variable_bytes(module_)};
+    add_constant(cpu::requirements_symbol, ConstantDataArray::get(module_.getContext(), requirements));
     const std::string output = kernel_.emit(form_);
     return form_ == output_form::binary ? link_shared_object(output) : output;
   }

@@ -14,6 +14,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr char import_mark[] = "falx.import";
+
 // Under sanitizers, Clang leaves out the attribute, but still ends the block.
 bool never_returns(const Function &function) {
   return function.doesNotReturn() || all_of(function.users(), [](const User *user) {
@@ -49,6 +51,8 @@ void define_as_trap(Function &function) {
 
 } // namespace
 
+bool is_import(const Function &function) { return function.hasMetadata(import_mark); }
+
 void load_kernel(kernel_module &kernel, Function &item, const codegen_request &request) {
   Module &module = kernel.module();
   IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", &item));
@@ -69,6 +73,11 @@ void load_kernel(kernel_module &kernel, Function &item, const codegen_request &r
     if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty() ||
         devices_have(function.getName()))
       continue;
+    if (request.imports && !never_returns(function) && !function.getName().starts_with("_Z")) {
+      function.setMetadata(import_mark, MDNode::get(module.getContext(), {}));
+      function.setConvergent();
+      continue;
+    }
     if (!never_returns(function))
       throw compile_error(
           "it calls '" + demangle(function.getName()) +

@@ -9,4 +9,7 @@ namespace falx::codegen {
 // parameter. Links SYCL_EXTERNAL definitions and the C library, and throws if a function stays undefined.
 void load_kernel(kernel_module &kernel, llvm::Function &item, const codegen_request &request);
 
+// Whether `load_kernel` has left the function for the driver to link.
+bool is_import(const llvm::Function &function);
+
 } // namespace falx::codegen

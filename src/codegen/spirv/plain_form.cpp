@@ -1,6 +1,7 @@
 #include "codegen/spirv/plain_form.hpp"
 
 #include "codegen/compile.hpp"
+#include "codegen/passes/load_kernel.hpp"
 #include "codegen/passes/rewriting.hpp"
 
 #include <llvm/Demangle/Demangle.h>
@@ -44,7 +45,8 @@ bool is_plain(const Type &type) {
 
 void check(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
-  if (call && !call->getCalledFunction()->getName().contains("__spirv_"))
+  if (call && !call->getCalledFunction()->getName().contains("__spirv_") &&
+      !is_import(*call->getCalledFunction()))
     throw compile_error("it calls '" + demangle(call->getCalledFunction()->getName()) +
                         "', which OpenCL devices do not have");
   for (const Value *value :
@@ -103,7 +105,7 @@ void reduce_to_plain_form(Function &entry) {
     } else if (auto *call = dyn_cast<CallInst>(&instruction)) {
       call->setAttributes({});
       call->setCallingConv(CallingConv::SPIR_FUNC);
-      call->getCalledFunction()->setAttributes({});
+      if (!is_import(*call->getCalledFunction())) call->getCalledFunction()->setAttributes({});
       call->getCalledFunction()->setCallingConv(CallingConv::SPIR_FUNC);
     } else if (isa<LoadInst, StoreInst>(instruction)) {
       // A driver may align local memory less than the optimiser was told.

@@ -10,6 +10,8 @@
 #include "codegen/spirv/atomics.hpp"
 #include "codegen/spirv/emit.hpp"
 #include "codegen/spirv/halves.hpp"
+#include "codegen/spirv/imports.hpp"
+#include "codegen/spirv/indices.hpp"
 #include "codegen/spirv/instructions.hpp"
 #include "codegen/spirv/integer_operations.hpp"
 #include "codegen/spirv/memory_operations.hpp"
@@ -50,6 +52,7 @@ public:
     legalise_operations();
     if (result_.block_in_memory) move_block_to_memory();
     legalise_types();
+    result_.private_bytes = variable_bytes(module());
     if (form != output_form::binary) return emit_in_child(kernel_, form);
     result_.code = emit_in_child(kernel_, form);
     return write_opencl_kernel(result_);
@@ -59,6 +62,16 @@ private:
   Module &module() { return kernel_.module(); }
   uint64_t block_bytes() const { return request_.arguments.size + sizeof(launch_extras); }
   uint64_t lane_count() const { return request_.kernel.sub_group_size ? request_.kernel.sub_group_size : 32; }
+
+  uint64_t most_items() const {
+    const auto size = known_group_size(request_.known);
+    return size ? (*size)[0] * (*size)[1] * (*size)[2] : result_.max_group_size;
+  }
+
+  std::array<uint64_t, 3> largest_driver_group() const {
+    if (result_.flat_groups) return {most_items(), 1, 1};
+    return known_group_size(request_.known).value_or(std::array{most_items(), most_items(), most_items()});
+  }
 
   Function *declare_kernel(unsigned block_space) {
     IRBuilder<> types(module().getContext());
@@ -137,6 +150,13 @@ private:
     kernel_.link({device_.lanes ? libraries::spirv_lanes : libraries::spirv_rounds, libraries::spirv,
                   libraries::launch});
     define_constant(module(), "__falx_flat_groups", result_.flat_groups);
+    define_constant(module(), "__falx_shuffles_in_memory", device_.cpu);
+    for (CallInst *call : calls_of(module(), "__falx_shuffle_memory")) {
+      IRBuilder<> builder(call);
+      const uint64_t bytes = alignTo(most_items(), lane_count()) * sizeof(uint32_t);
+      call->replaceAllUsesWith(local_memory_.static_block(builder, bytes, Align(8)));
+      call->eraseFromParent();
+    }
     define_constant(module(), "__falx_sub_group_capacity", lane_count());
     inline_all(kernel_, *entry_, {"__falx_arguments"});
   }
@@ -146,19 +166,20 @@ private:
     hooks.peephole = [&](Function &function) {
       if (&function != entry_) return false;
       const bool folded = fold_arguments(*entry_->getArg(0), request_.known);
-      return fold_address_space_queries(function) || folded;
+      const bool widened = device_.cpu && widen_indices(function);
+      return fold_address_space_queries(function) || folded || widened;
     };
     hooks.peephole(*entry_);
+    kernel_.run("function(sroa,sccp)");
+    bound_ids(*entry_, largest_driver_group());
     kernel_.simplify(hooks);
     check_self_contained(*entry_);
     result_.has_messages = lower_traps(*entry_, request_.arguments.size);
     lower_atomics(module(), named_scopes);
     if (calls_of(module(), "__falx_wait_for").empty()) return;
 
-    const auto size = known_group_size(request_.known);
     has_fragile_barriers_ = device_.cpu;
-    lower_waits(*entry_, local_memory_, size ? (*size)[0] * (*size)[1] * (*size)[2] : result_.max_group_size,
-                has_fragile_barriers_);
+    lower_waits(*entry_, local_memory_, most_items(), has_fragile_barriers_);
     link_builtins();
     fold_arguments(*entry_->getArg(0), request_.known);
     kernel_.run("function(sroa,sccp,instsimplify,simplifycfg,lower-switch,fix-irreducible)");
@@ -200,6 +221,8 @@ private:
     if (!device_.fp64) stored_only.push_back(types.getDoubleTy());
     expand_constant_expressions(entry);
     make_pointers_generic(entry, stored_only);
+    // PoCL compiles OpenCL C with one address space, and crashes if a call has others.
+    type_imports(entry, device_.cpu && !device_.lanes);
     kernel_.run("function(infer-address-spaces,early-cse)");
     choose_among_integers(entry);
     call_atomic_instructions(entry, device_.system_scope);
@@ -207,6 +230,7 @@ private:
     if (has_fragile_barriers_) pin_loads(entry);
     kernel_.run("globaldce,strip-dead-prototypes");
     expand_constant_expressions(entry);
+    if (device_.lanes) step_by_elements(entry);
     reduce_to_plain_form(entry);
     module().setDataLayout(kernel_.machine().createDataLayout());
   }

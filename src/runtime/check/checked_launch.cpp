@@ -4,6 +4,7 @@
 #include "os/file.hpp"
 #include "runtime/check/work_item_hooks.hpp"
 #include "runtime/memory/usm.hpp"
+#include "runtime/switches.hpp"
 
 #include <dlfcn.h>
 
@@ -25,11 +26,6 @@ bool in_one_library(const void *a, const void *b) {
 }
 
 } // namespace
-
-bool enabled() {
-  static const bool set = os::environment(findings_variable).has_value();
-  return set;
-}
 
 checked_launch::checked_launch(runtime::kernel_launch &launch, const program &code, uint32_t sub_group_size)
     : hooks(work_item_hooks), serial(++launch_count), shape(launch.arguments.launch()), kind(launch.kind),
@@ -123,7 +119,12 @@ void checked_launch::report(const std::string &work_item, uint32_t site, const s
   const std::string text = concat("falx check: ", position, position.empty() ? "" : ": ", what, "\n    in ",
                                   work_item, " of ", code_.label(), '\n');
   std::fputs(text.c_str(), stderr);
-  std::ofstream(os::environment(findings_variable).value_or(""), std::ios::app) << position << '\n';
+  std::ofstream(os::environment(runtime::findings_variable).value_or(""), std::ios::app) << position << '\n';
+}
+
+std::shared_ptr<void> make_checker(runtime::kernel_launch &launch, const program &code,
+                                   uint32_t sub_group_size) {
+  return std::make_shared<checked_launch>(launch, code, sub_group_size);
 }
 
 } // namespace falx::check

@@ -10,11 +10,6 @@
 
 namespace falx::check {
 
-// Set by `falx check`, to a file that gets a line for each finding.
-inline constexpr char findings_variable[] = "FALX_CHECK";
-
-bool enabled();
-
 struct region : bounds {
   enum class kind : uint8_t { usm, accessor, local, own, freed, foreign };
 
@@ -65,5 +60,8 @@ private:
   std::vector<std::string> positions_ = {""};
   std::vector<uint32_t> site_positions_;
 };
+
+std::shared_ptr<void> make_checker(runtime::kernel_launch &launch, const program &code,
+                                   uint32_t sub_group_size);
 
 } // namespace falx::check

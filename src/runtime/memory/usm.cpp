@@ -2,7 +2,7 @@
 
 #include "device/error.hpp"
 #include "os/machine.hpp"
-#include "runtime/check/checked_launch.hpp"
+#include "runtime/switches.hpp"
 
 #include <atomic>
 #include <bit>
@@ -14,7 +14,7 @@
 namespace falx::runtime {
 namespace {
 
-struct registry {
+struct allocation_table {
   usm_allocation *find(const void *memory) {
     const auto address = reinterpret_cast<uintptr_t>(memory);
     const auto after = allocations.upper_bound(address);
@@ -30,8 +30,8 @@ struct registry {
   size_t freed_bytes = 0;
 };
 
-registry &live() {
-  static auto &instance = *new registry;
+allocation_table &live() {
+  static auto &instance = *new allocation_table;
   return instance;
 }
 
@@ -64,7 +64,7 @@ std::vector<usm_allocation> remember_freed(const usm_allocation &allocation) {
   live().freed_bytes += allocation.bytes;
   std::vector<usm_allocation> forgotten;
   while (live().freed.size() > most ||
-         (check::enabled() && live().freed.size() > 1 && live().freed_bytes > most_bytes)) {
+         (is_checked() && live().freed.size() > 1 && live().freed_bytes > most_bytes)) {
     live().freed_bytes -= forgotten.emplace_back(live().freed.front()).bytes;
     live().freed.pop_front();
   }
@@ -101,15 +101,16 @@ void free_usm(void *memory, const void *context) {
   const usm_allocation allocation = *found;
   // Freeing on a GPU waits for its kernels, and programs have come to rely on that.
   lock.unlock();
-  if (allocation.owner->facts().uses_host_memory) allocation.owner->drain();
+  if (allocation.owner->facts().uses_host_memory && !allocation.owner->lost_in_fork())
+    allocation.owner->drain();
   lock.lock();
   const bool was_live = live().allocations.erase(reinterpret_cast<uintptr_t>(memory)) > 0;
   lock.unlock();
   if (!was_live) refuse_to_free(memory);
   live().bytes -= allocation.bytes;
   const std::vector<usm_allocation> forgotten = remember_freed(allocation);
-  for (const usm_allocation &each : check::enabled() ? std::span(forgotten) : std::span(&allocation, 1))
-    each.owner->engine().release(each.kind, each.block);
+  for (const usm_allocation &each : is_checked() ? std::span(forgotten) : std::span(&allocation, 1))
+    if (!each.owner->lost_in_fork()) each.owner->engine().release(each.kind, each.block);
 }
 
 void expect_reduction_result(const void *memory) {

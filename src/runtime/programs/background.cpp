@@ -1,5 +1,6 @@
 #include "runtime/programs/background.hpp"
 
+#include "os/fork.hpp"
 #include "os/machine.hpp"
 #include "os/shared_library.hpp"
 
@@ -14,20 +15,22 @@
 namespace falx::runtime {
 namespace {
 
-class job_queue {
+thread_local bool is_job_thread = false;
+
+class job_queue final : os::thread_owner {
 public:
+  job_queue() { enlist(); }
+
   void post(urgency level, std::function<void()> job) {
-    if (getpid() != process_) return;
     const std::scoped_lock lock(mutex_);
     if (stopping_) return;
+    pausing_ = false;
     jobs_.emplace(level, std::move(job));
-    if (threads_ == most_threads_) return;
-    os::start_thread("falx-compile", {}, [this] { work(); });
-    ++threads_;
+    add_thread();
   }
 
   void finish_running_jobs(bool for_good) {
-    if (getpid() != process_) return; // a forked child has no such threads
+
     std::unique_lock lock(mutex_);
     stopping_ = true;
     jobs_.clear();
@@ -36,12 +39,36 @@ public:
   }
 
 private:
+  void add_thread() {
+    if (threads_ == most_threads_ || jobs_.empty()) return;
+    os::start_thread("falx-compile", {}, [this] { work(); });
+    ++threads_;
+  }
+
+  // A driver that forks inside a job goes on to run a program of its own.
+  bool try_freeze() override {
+    std::unique_lock lock(mutex_);
+    pausing_ = running_ > 0 && !is_job_thread;
+    return !pausing_ && lock.release();
+  }
+  void thaw() override {
+    if (threads_ == 0) add_thread();
+    mutex_.unlock();
+  }
+  void forget_threads() override {
+    std::construct_at(&mutex_);
+    std::construct_at(&idle_);
+    if (os::forks.lost_work) std::construct_at(&jobs_);
+    threads_ = running_ = 0;
+  }
+
   void work() {
+    is_job_thread = true;
     // A library's constructor may launch kernels, and must not find their locks held by a job that is itself
     // waiting for the loader.
     os::wait_for_loader();
     std::unique_lock lock(mutex_);
-    while (!jobs_.empty()) {
+    while (!jobs_.empty() && !pausing_) {
       const std::function<void()> job = std::move(jobs_.extract(jobs_.begin()).mapped());
       ++running_;
       lock.unlock();
@@ -55,7 +82,6 @@ private:
     --threads_;
   }
 
-  const pid_t process_ = getpid();
   const size_t most_threads_ = std::clamp<size_t>(os::allowed_processors().size() / 2, 1, 4);
   std::mutex mutex_;
   std::condition_variable idle_;
@@ -63,6 +89,7 @@ private:
   size_t threads_ = 0;
   size_t running_ = 0;
   bool stopping_ = false;
+  bool pausing_ = false; // for a fork
 };
 
 job_queue &jobs() {

@@ -3,7 +3,6 @@
 #include "abi/hash.hpp"
 #include "device/trace.hpp"
 #include "device/trace_file.hpp"
-#include "runtime/check/checked_launch.hpp"
 #include "runtime/programs/code_generator.hpp"
 #include "runtime/programs/disk_cache.hpp"
 #include "runtime/programs/kernel.hpp"
@@ -15,9 +14,27 @@ namespace {
 
 constexpr const char *family_tags[] = {".cpu.", ".nvidia.", ".opencl.", ".amd."};
 
-std::unique_ptr<program> build_request(
-    executor &engine, const program_image &home, codegen_request request, build_effort effort,
-    std::string &origin) { // The key is the request, with each module's hash standing for the module.
+void add_bitcode(codegen_request &request, const std::vector<const image *> &images) {
+  request.modules.clear();
+  for (const image *each : images) request.modules.emplace_back(each->bitcode);
+}
+
+// The cache cannot tell what such a kernel is linked with.
+std::unique_ptr<program> build_linked(const kernel &code, device &target, codegen_request request) {
+  request.imports = true;
+  add_bitcode(request, images_needed_by(code.home()));
+  return target.engine().load(code.linker()(target, generate_code(request)), {},
+                              entry_symbol(request.kernel));
+}
+
+std::unique_ptr<program> build_request(const kernel &code, device &target, codegen_request request,
+                                       build_effort effort, std::string &origin) {
+  origin = "compiled, and linked with OpenCL C";
+  if (code.linker())
+    return effort == build_effort::compile ? build_linked(code, target, std::move(request)) : nullptr;
+  executor &engine = target.engine();
+  const program_image &home = code.home();
+  // The key is the request, with each module's hash standing for the module.
   const std::vector<const image *> images = images_needed_by(home);
   for (const image *each : images) request.modules.push_back(each->content_hash);
   const std::string symbol = entry_symbol(request.kernel);
@@ -34,25 +51,19 @@ std::unique_ptr<program> build_request(
       return nullptr; // compiling again shows whether the fault is real
     }
   };
-  if (std::unique_ptr<program> code = load_cached(); code || effort == build_effort::cached_only) return code;
+  if (std::unique_ptr<program> found = load_cached(); found || effort == build_effort::cached_only)
+    return found;
   const os::file_lock compiling = cache.lock(key);
-  if (std::unique_ptr<program> code = load_cached()) return code;
+  if (std::unique_ptr<program> found = load_cached()) return found;
 
-  request.modules.clear();
-  for (const image *each : images) request.modules.emplace_back(each->bitcode);
+  add_bitcode(request, images);
   const std::optional<std::string> stored =
       has_code_generator() ? std::nullopt : find_precompiled(home, request);
   const std::string binary = engine.finish_compiling(stored ? *stored : generate_code(request));
   origin =
       cache.folder().empty() ? "compiled, as the cache is off" : "compiled, as the cache had no such code";
   if (stored) origin = "compiled ahead of time";
-  const std::filesystem::path file = cache.store(key, binary);
-  try {
-    return engine.load(binary, file, symbol);
-  } catch (const error &) {
-    if (file.empty()) throw;
-    return engine.load(binary, {}, symbol); // the cache may be on a file system that forbids code
-  }
+  return engine.load(binary, cache.store(key, binary), symbol);
 }
 
 std::string spell_variant(std::span<const known_word> known) {
@@ -83,15 +94,15 @@ std::unique_ptr<program> build(kernel &code, device &target, std::span<const kno
     codegen_request request{
         target.engine().target(), code.description(), code.arguments(), {known.begin(), known.end()}, {}};
     request.vectorise = vectorise;
-    request.check = check::enabled();
+    request.check = is_checked();
     if (request.kernel.sub_group_size == 0) request.kernel.sub_group_size = facts.usual_sub_group_size;
     std::string origin;
-    std::unique_ptr<program> built = build_request(target.engine(), code.home(), request, effort, origin);
+    std::unique_ptr<program> built = build_request(code, target, request, effort, origin);
     // Registers are limited only for the kernels that would otherwise have too many for their work-groups.
     const auto size = known_group_size(known);
     request.limit_registers =
         built && built->max_group_size < (size ? (*size)[0] * (*size)[1] * (*size)[2] : facts.max_group_size);
-    if (request.limit_registers) built = build_request(target.engine(), code.home(), request, effort, origin);
+    if (request.limit_registers) built = build_request(code, target, request, effort, origin);
     if (built) built->label = code.label();
     if (built && trace::on(trace::kernels | trace::records))
       trace_build(*built, target, known, origin, start);

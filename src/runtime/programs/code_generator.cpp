@@ -22,6 +22,7 @@ class helper_pool {
 public:
   std::unique_ptr<os::helper_process> take_idle() {
     const std::scoped_lock lock(mutex_);
+    std::erase_if(idle_, [](const auto &each) { return !each->is_own(); });
     if (idle_.empty()) return nullptr;
     std::unique_ptr<os::helper_process> helper = std::move(idle_.back());
     idle_.pop_back();
@@ -49,8 +50,10 @@ std::unique_ptr<os::helper_process> start_helper() {
   }
 }
 
-std::optional<std::string> ask(const os::helper_process &helper, const std::string &request) {
-  return os::send_message(helper.socket(), request) ? os::receive_message(helper.socket()) : std::nullopt;
+std::optional<codegen_reply> ask(const os::helper_process &helper, const std::string &request) {
+  const std::optional<std::string> answer =
+      os::send_message(helper.socket(), request) ? os::receive_message(helper.socket()) : std::nullopt;
+  return answer ? read_reply(*answer) : std::optional<codegen_reply>();
 }
 
 } // namespace
@@ -78,16 +81,15 @@ std::string generate_code(const codegen_request &request) {
   static auto &pool = *new helper_pool;
   const std::string message = write_request(request);
   std::unique_ptr<os::helper_process> helper = pool.take_idle();
-  std::optional<std::string> answer = helper ? ask(*helper, message) : std::nullopt;
-  if (!answer) { // an idle helper may have been killed since its last request
+  std::optional<codegen_reply> reply = helper ? ask(*helper, message) : std::nullopt;
+  if (!reply) { // an idle helper may have been killed since its last request
     helper = start_helper();
-    answer = ask(*helper, message);
+    reply = ask(*helper, message);
   }
-  if (!answer) fail(error_kind::build, "the code generator ", helper->stop(), ". This is a fault in Falx.");
-  codegen_reply reply = read_reply(*answer);
-  if (!reply.error.empty()) fail(error_kind::build, reply.error);
+  if (!reply) fail(error_kind::build, "the code generator ", helper->stop(), ". This is a fault in Falx.");
+  if (!reply->error.empty()) fail(error_kind::build, reply->error);
   pool.put_back(std::move(helper));
-  return std::move(reply.code);
+  return std::move(reply->code);
 }
 
 } // namespace falx::runtime

@@ -12,15 +12,15 @@ namespace falx::runtime {
 
 struct cache_entry {
   std::string binary;
-  std::filesystem::path file; // starts with the binary
+  std::filesystem::path file; // starts with the binary; empty if another user could replace it
 };
 
 class disk_cache {
 public:
   // The cache is off if the folder cannot be made, or if other users can write to it.
-  explicit disk_cache(const std::filesystem::path &folder);
+  explicit disk_cache(const std::filesystem::path &folder, uint64_t most_bytes = UINT64_MAX);
 
-  // Under FALX_CACHE_DIR, or else the XDG cache folder.
+  // Under FALX_CACHE_DIR, or else the XDG cache folder. Throws if FALX_CACHE_LIMIT is malformed.
   static const disk_cache &standard();
   // Beside it: what each kernel has been specialised for.
   static const disk_cache &variant_lists();
@@ -31,7 +31,8 @@ public:
   std::optional<cache_entry> find(const std::string &key) const;
   // Held while the entry is compiled, so that processes that share the cache do that once.
   os::file_lock lock(const std::string &key) const;
-  // Returns the entry's file, or an empty path if it could not be written.
+  // Makes room by removing the entries that were used longest ago. Returns the `file` of the new entry, which
+  // is empty if it could not be written.
   std::filesystem::path store(const std::string &key, const std::string &binary) const;
 
   struct listed_entry {
@@ -40,12 +41,21 @@ public:
     std::filesystem::file_time_type time;
   };
 
+  // With what killed writers have left.
   std::vector<listed_entry> entries() const;
   // Returns how many it removed.
   size_t clear() const;
 
 private:
+  std::filesystem::path ledger() const;
+  void make_room(uint64_t bytes) const;
+
   std::filesystem::path folder_;
+  uint64_t most_blocks_;
+  bool path_is_private_ = false;
 };
+
+// "500M", "1.5 GiB" or a number of bytes.
+uint64_t parse_size(const char *origin, std::string_view value);
 
 } // namespace falx::runtime

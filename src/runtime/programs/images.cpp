@@ -1,10 +1,13 @@
 #include "runtime/programs/images.hpp"
 
 #include "device/error.hpp"
+#include "os/shared_library.hpp"
+#include "runtime/memory/device_variables.hpp"
 #include "runtime/programs/kernel.hpp"
 
 #include <atomic>
 #include <deque>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace falx::runtime {
@@ -18,6 +21,7 @@ struct loaded_image {
 struct registry {
   std::mutex mutex;
   std::vector<image_handle *> handles;
+  std::unordered_map<const void *, kernel *> by_tag; // filled on demand
 };
 
 registry &registered() {
@@ -51,11 +55,16 @@ loaded_image &load(image_handle &handle) {
 void register_image(image_handle &handle) {
   const std::scoped_lock lock(registered().mutex);
   registered().handles.push_back(&handle);
+  registered().by_tag.clear();
 }
 
 void unregister_image(image_handle &handle) {
   const std::scoped_lock lock(registered().mutex);
   std::erase(registered().handles, &handle);
+  registered().by_tag.clear();
+  if (const auto *loaded = static_cast<const loaded_image *>(handle.runtime_state))
+    for (const void *id : loaded->contents.constant_ids)
+      if (os::share_a_binary(id, &handle)) forget_instances_of(id);
 }
 
 kernel &kernel_of(const kernel_handle &handle) {
@@ -80,10 +89,11 @@ std::vector<kernel *> all_kernels() {
 
 kernel *kernel_named(const void *tag) {
   const std::scoped_lock lock(registered().mutex);
+  auto &by_tag = registered().by_tag;
+  if (const auto found = by_tag.find(tag); found != by_tag.end()) return found->second;
   for (image_handle *handle : registered().handles)
-    for (kernel &each : load(*handle).kernels)
-      if (each.tag() == tag) return &each;
-  return nullptr;
+    for (kernel &each : load(*handle).kernels) by_tag.emplace(each.tag(), &each);
+  return by_tag[tag];
 }
 
 std::vector<const image *> images_needed_by(const program_image &start) {

@@ -1,7 +1,8 @@
 #include "runtime/programs/kernel.hpp"
 
-#include "runtime/check/checked_launch.hpp"
+#include "abi/checker.hpp"
 #include "runtime/programs/background.hpp"
+#include "runtime/switches.hpp"
 
 #include <set>
 
@@ -11,7 +12,7 @@ const kernel_arguments &kernel::arguments() {
   std::call_once(laid_out_, [&] {
     const std::vector<const image *> images = images_needed_by(home_);
     static_cast<argument_layout &>(arguments_) = layout_for(description_, images);
-    if (check::enabled()) arguments_.size += sizeof(check::hooks *);
+    if (is_checked()) arguments_.size += sizeof(check::hooks *);
     for (const image *each : images)
       for (size_t index = 0; const constant_description &constant : each->constants) {
         const void *id = static_cast<const program_image *>(each)->constant_ids[index++];

@@ -5,6 +5,8 @@
 #include "runtime/programs/images.hpp"
 #include "runtime/programs/variants.hpp"
 
+#include <functional>
+
 namespace falx::runtime {
 
 struct used_constant {
@@ -18,10 +20,17 @@ struct kernel_arguments : argument_layout {
   std::vector<used_constant> used; // one for each of `constants`
 };
 
+// Takes the place of executor::finish_compiling, and adds the program's own OpenCL C functions.
+using native_linker = std::function<std::string(device &target, const std::string &code)>;
+
 class kernel {
 public:
   kernel(const program_image &home, size_t index)
       : home_(home), description_(home.kernels[index]), tag_(home.name_tags[index]) {}
+
+  kernel(const kernel &original, native_linker linker)
+      : home_(original.home_), description_(original.description_), tag_(original.tag_),
+        linker_(std::move(linker)) {}
 
   const kernel_description &description() const { return description_; }
   // Identifies the kernel across files.
@@ -31,12 +40,14 @@ public:
   const std::string &label() const { return label_; }
 
   const program_image &home() const { return home_; }
+  const native_linker &linker() const { return linker_; }
   variants &variants_on(device &target);
 
 private:
   const program_image &home_;
   const kernel_description &description_;
   const void *tag_;
+  native_linker linker_;
   std::string label_ = "kernel '" + description_.name + "' (" + description_.source + ")";
   std::once_flag laid_out_;
   kernel_arguments arguments_;

@@ -1,7 +1,6 @@
 #include "runtime/programs/launch.hpp"
 
 #include "device/error.hpp"
-#include "runtime/check/checked_launch.hpp"
 #include "runtime/programs/launch_facts.hpp"
 
 #include <optional>
@@ -97,11 +96,28 @@ void check_local_memory(const device &target, const kernel_launch &launch, uint6
        ". Use less local memory; info::device::local_mem_size gives the limit.");
 }
 
-void shape(const device &target, kernel_launch &launch, bool empty) {
+uint64_t private_bytes_of_group(const program &code, const launch_block &block) {
+  return code.group_private_bytes ? code.group_private_bytes
+                                  : code.private_bytes * volume(block.group_size).value_or(1);
+}
+
+void check_private_memory(const device &target, const kernel_launch &launch, const program &code) {
+  const auto check = [&](uint64_t bytes, uint64_t limit, const char *unit) {
+    if (bytes > limit)
+      fail(error_kind::memory_allocation, launch.code->label(), ": ", bytes,
+           " bytes of private memory for each ", unit, " exceed the limit of ", limit, " on ", target.label(),
+           ". Keep large arrays in USM or in a buffer.");
+  };
+  check(code.private_bytes, target.facts().max_private_bytes, "work-item");
+  check(private_bytes_of_group(code, launch.arguments.launch()), target.facts().max_group_private_bytes,
+        "work-group");
+}
+
+void shape(const device &target, kernel_launch &launch, bool empty, uint64_t most_group_items) {
   launch_block &block = launch.arguments.launch();
   if (launch.kind == launch_kind::range) {
-    const range_use quiet = launch.reduction_bytes > 0 ? range_use::reducing : range_use::ordinary;
-    target.engine().shape_range(block, launch.prints ? range_use::printing : quiet);
+    target.engine().shape_range(
+        block, {launch.reduction_bytes > 0 && !launch.prints, launch.prints, most_group_items});
   } else {
     // An empty reduction still needs one work-item, to store its result.
     if (empty || launch.kind == launch_kind::single_task) std::ranges::fill(block.group_size, 1);
@@ -111,6 +127,21 @@ void shape(const device &target, kernel_launch &launch, bool empty) {
   // A range kernel's last group can reach past the range.
   constexpr uint64_t largest = (uint64_t{1} << 31) - 4096;
   block.ids_fit_in_int = std::ranges::max(block.global_size) <= largest;
+}
+
+const program &choose_code(device &target, kernel_launch &launch, uint64_t items) {
+  const launch_block &block = launch.arguments.launch();
+  const auto choose = [&](uint64_t most_group_items) -> const program & {
+    shape(target, launch, items == 0, most_group_items);
+    if (launch.reduction_bytes > 0 && volume(block.group_count) > UINT32_MAX)
+      fail(error_kind::nd_range, launch.code->label(), ": a reduction has at most ", UINT32_MAX,
+           " work-groups. Use larger ones.");
+    return launch.code->variants_on(target).choose(facts_of(target, launch), items);
+  };
+  const program &code = choose(UINT64_MAX);
+  const uint64_t room = target.facts().max_group_private_bytes;
+  if (launch.kind != launch_kind::range || private_bytes_of_group(code, block) <= room) return code;
+  return choose(std::max<uint64_t>(room / code.private_bytes, 1));
 }
 
 } // namespace
@@ -141,21 +172,17 @@ std::unique_ptr<operation> prepare_launch(device &target, kernel_launch launch) 
          " bytes of captures exceed the limit of ", target.facts().max_functor_bytes, " on ", target.label(),
          ". Pass large data through a buffer or USM.");
 
-  shape(target, launch, empty);
-  if (launch.reduction_bytes > 0 && volume(block.group_count) > UINT32_MAX)
-    fail(error_kind::nd_range, launch.code->label(), ": a reduction has at most ", UINT32_MAX,
-         " work-groups. Use larger ones.");
-  const program &code = launch.code->variants_on(target).choose(facts_of(target, launch), *items);
+  const program &code = choose_code(target, launch, *items);
+  check_private_memory(target, launch, code);
   check_local_memory(target, launch, code.static_local_bytes);
   if (volume(block.group_size) > code.max_group_size)
     fail(error_kind::nd_range, launch.code->label(), ": its registers allow work-groups of ",
          code.max_group_size, " work-items on ", target.label(), ", not ",
          spell(block.group_size, launch.dimensions), ". Use a smaller local range.");
   std::shared_ptr<void> checker;
-  if (check::enabled()) {
+  if (launch.make_checker) {
     const uint64_t required = launch.code->description().sub_group_size;
-    checker = std::make_shared<check::checked_launch>(
-        launch, code, required ? required : target.facts().usual_sub_group_size);
+    checker = launch.make_checker(launch, code, required ? required : target.facts().usual_sub_group_size);
   }
   const uint64_t scratch_bytes =
       launch.reduction_bytes

@@ -23,6 +23,8 @@ struct kernel_launch {
   argument_block arguments;
   std::vector<const void *> buffers; // identifies the buffer behind each of the kernel's accessors, if any
   std::vector<accessor_extent> extents;
+  // Set under `falx check`. The result lasts as long as the launch.
+  std::shared_ptr<void> (*make_checker)(kernel_launch &, const program &, uint32_t sub_group_size) = nullptr;
   uint64_t local_bytes = 0;
   uint64_t reduction_bytes = 0; // of one set of partial results, with room for alignment
   bool prints = false;

@@ -1,6 +1,5 @@
 #include "runtime/programs/launch_facts.hpp"
 
-#include "runtime/check/checked_launch.hpp"
 #include "runtime/memory/usm.hpp"
 #include "runtime/programs/code_generator.hpp"
 #include "runtime/programs/launch.hpp"
@@ -119,7 +118,7 @@ bool implies(std::span<const known_word> facts, std::span<const known_word> assu
 }
 
 bool specialises() {
-  static const bool wanted = switched_on("FALX_SPECIALIZE") && !check::enabled() && has_code_generator();
+  static const bool wanted = switched_on("FALX_SPECIALIZE") && !is_checked() && has_code_generator();
   return wanted;
 }
 

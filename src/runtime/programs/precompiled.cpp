@@ -13,13 +13,13 @@ struct stored_code {
   std::vector<precompiled_kernel> kernels;
 };
 
-struct registry {
+struct code_list {
   std::mutex mutex;
   std::vector<stored_code> all;
 };
 
-registry &registered() {
-  static auto &instance = *new registry;
+code_list &all_code() {
+  static auto &instance = *new code_list;
   return instance;
 }
 
@@ -31,20 +31,20 @@ int generation(target_family family, const std::string &architecture) {
 } // namespace
 
 void register_code(std::string_view bytes) {
-  const std::scoped_lock lock(registered().mutex);
-  registered().all.push_back({bytes});
+  const std::scoped_lock lock(all_code().mutex);
+  all_code().all.push_back({bytes});
 }
 
 void unregister_code(std::string_view bytes) {
-  const std::scoped_lock lock(registered().mutex);
-  std::erase_if(registered().all, [&](const stored_code &each) { return each.bytes.data() == bytes.data(); });
+  const std::scoped_lock lock(all_code().mutex);
+  std::erase_if(all_code().all, [&](const stored_code &each) { return each.bytes.data() == bytes.data(); });
 }
 
 std::optional<std::string> find_precompiled(const image &home, const codegen_request &request) {
   const target_family family = request.target.family;
-  const std::scoped_lock lock(registered().mutex);
+  const std::scoped_lock lock(all_code().mutex);
   const precompiled_kernel *best = nullptr;
-  for (stored_code &code : registered().all) {
+  for (stored_code &code : all_code().all) {
     try {
       if (code.kernels.empty()) code.kernels = read_precompiled(code.bytes);
     } catch (const std::runtime_error &problem) {

@@ -39,7 +39,7 @@ bool command::can_follow_in_stream(const command &earlier) const {
   if (kind_ != kind::device || !earlier.on_device()) return false;
   const device &own = queue_->target(), &other = earlier.queue_->target();
   return &own == &other || (own.facts().backend == other.facts().backend &&
-                            own.engine().fence_domain() == other.engine().fence_domain());
+                            own.path().engine->fence_domain() == other.path().engine->fence_domain());
 }
 
 void command::depend_on(const command_ptr &earlier) {
@@ -65,9 +65,23 @@ void command::depend_on(const command_ptr &earlier) {
   }
 }
 
+void command::rely_on(const command_ptr &earlier) {
+  uses_buffers_.store(true, std::memory_order_relaxed);
+  if (!earlier || earlier.get() == this) return;
+  if (earlier->stage_ == stage::waiting && (relied_on_.empty() || relied_on_.back() != earlier))
+    relied_on_.push_back(earlier);
+  depend_on(earlier);
+}
+
 void command::unblock_when_complete(command_ptr later) {
   add_observer();
-  timeline_->watch(shared_from_this(), [later = std::move(later)] {
+  timeline_->watch(shared_from_this(), [this, later = std::move(later)](const std::exception_ptr &failure) {
+    if (failure && later->uses_buffers_) {
+      const std::scoped_lock lock(later->mutex_);
+      later->failure_ = failure;
+    } else if (failure) {
+      fail_later(failure);
+    }
     std::vector<command_ptr> ready;
     unblock(later, ready);
     start_all(std::move(ready));
@@ -113,12 +127,38 @@ void command::start(std::vector<command_ptr> &ready) {
     return;
   }
   try {
+    if (const std::exception_ptr cause = inherited_failure()) std::rethrow_exception(cause);
     issue();
   } catch (...) {
+    give_up(std::current_exception());
     advance(timeline_ ? stage::issued : stage::complete, ready);
+    if (quiet_) return;
     throw;
   }
   advance(stage::issued, ready);
+}
+
+std::exception_ptr command::inherited_failure() {
+  const auto failed =
+      std::ranges::find_if(relied_on_, [](const command_ptr &each) { return !!each->failure_; });
+  return failed == relied_on_.end() ? failure_ : (*failed)->failure_;
+}
+
+// What follows the command counts on it to have followed its own dependencies.
+void command::give_up(const std::exception_ptr &cause) {
+  for (const command_ptr &earlier : dependencies_) earlier->outlast();
+  for (const std::function<void()> &undo : undo_) undo();
+  failure_ = cause;
+}
+
+void command::outlast() noexcept {
+  constexpr int attempts = 2;
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    try {
+      return wait();
+    } catch (const error &) { // NOLINT(bugprone-empty-catch): a device that keeps failing runs nothing more
+    }
+  }
 }
 
 void command::issue() {
@@ -136,7 +176,12 @@ void command::run_on_host() {
   running_on_host_ = true;
   host_start_time_ = os::monotonic_nanoseconds();
   try {
-    host_action_();
+    if (const std::exception_ptr cause = inherited_failure()) {
+      give_up(cause);
+      if (!quiet_) fail_later(cause);
+    } else {
+      host_action_();
+    }
   } catch (...) {
     fail_later(std::current_exception());
   }
@@ -166,11 +211,22 @@ void command::advance(stage reached, std::vector<command_ptr> &ready) {
       unblock(std::move(each.later), ready);
   }
   dependencies_.clear();
+  relied_on_.clear();
+  undo_.clear();
   operation_.reset();
 }
 
 void command::wait_for_dependencies() {
-  for (const command_ptr &earlier : std::exchange(dependencies_, {})) earlier->wait();
+  try {
+    for (const command_ptr &earlier : dependencies_) earlier->wait();
+    if (const std::exception_ptr cause = inherited_failure()) std::rethrow_exception(cause);
+  } catch (...) {
+    give_up(std::current_exception());
+    complete();
+    throw;
+  }
+  dependencies_.clear();
+  relied_on_.clear();
 }
 
 void command::complete() {
@@ -184,6 +240,9 @@ void command::complete() {
 
 void command::wait() {
   if (stage_ == stage::waiting) {
+    if (queue_ && queue_->target().lost_in_fork()) queue_->target().engine(); // throws
+    if (os::forks.lost_work)
+      fail(error_kind::runtime, "this process was forked while the work that it waits for was running.");
     add_observer();
     std::unique_lock lock(mutex_);
     advanced_.wait(lock, [&] { return stage_ != stage::waiting; });

@@ -57,14 +57,22 @@ public:
   // In place of the queue's choice.
   void pin_to(timeline &line) { pinned_ = &line; }
   void depend_on(const command_ptr &earlier);
+  // The same for one that uses its buffers: if that is still to start, and then fails, this one is not run.
+  void rely_on(const command_ptr &earlier);
+  // Called if the command is not run, before anything that depends on it starts.
+  void undo_with(std::function<void()> undo) { undo_.push_back(std::move(undo)); }
+  // Its errors are left to the command that relies on it.
+  void keep_quiet() { quiet_ = true; }
   // Starts the command if nothing holds it up. An error in issuing it is then thrown from here.
   void release();
 
-  // For held commands.
+  // For held commands. If the first throws, the command is complete.
   void wait_for_dependencies();
   void complete();
 
   void wait();
+  // The same, but for errors.
+  void outlast() noexcept;
   // For host commands: also waits until what it held up has been started.
   void wait_until_settled() const { settled_.wait(false); }
   status poll();
@@ -106,6 +114,9 @@ private:
   void start(std::vector<command_ptr> &ready);
   void issue();
   void run_on_host();
+  // Why it is not to run; null if it is.
+  std::exception_ptr inherited_failure();
+  void give_up(const std::exception_ptr &cause);
   static void start_all(std::vector<command_ptr> ready);
   static void unblock(command_ptr later, std::vector<command_ptr> &ready);
 
@@ -114,6 +125,12 @@ private:
   std::unique_ptr<operation> operation_;
   std::function<void()> host_action_;
   std::vector<command_ptr> dependencies_; // those that the command itself must wait for when it starts
+
+  std::vector<command_ptr> relied_on_;
+  std::vector<std::function<void()>> undo_;
+  std::exception_ptr failure_; // why it was not run
+  std::atomic<bool> uses_buffers_{false};
+  bool quiet_ = false;
 
   std::atomic<stage> stage_{stage::waiting};
   std::atomic<unsigned> blockers_{1};

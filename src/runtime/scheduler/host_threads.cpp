@@ -1,9 +1,12 @@
 #include "runtime/scheduler/host_threads.hpp"
 
+#include "device/error.hpp"
+#include "os/fork.hpp"
 #include "os/machine.hpp"
 
 #include <chrono>
 #include <condition_variable>
+#include <cstdlib>
 #include <deque>
 #include <mutex>
 
@@ -13,8 +16,20 @@ namespace {
 constexpr size_t most_threads = 1024;
 constexpr std::chrono::seconds idle_life{5};
 
-class host_threads {
+thread_local bool is_host_thread = false;
+
+class host_threads final : os::thread_owner {
 public:
+  host_threads() { enlist(); }
+
+  void finish() {
+    std::unique_lock lock(mutex_);
+    if (gave_up_ || rested_.wait_for(lock, os::rest_patience, [&] { return is_at_rest(); })) return;
+    gave_up_ = true;
+    report(std::runtime_error(concat("the program is exiting, and a host task has not ended within ",
+                                     os::rest_patience.count(), " seconds. Wait for its queue first.")));
+  }
+
   void post(std::function<void()> task) {
     const std::scoped_lock lock(mutex_);
     tasks_.push_back(std::move(task));
@@ -28,7 +43,24 @@ public:
   }
 
 private:
+  bool is_at_rest() const { return tasks_.empty() && threads_ - free_ == (is_host_thread ? 1 : 0); }
+
+  bool try_freeze() override {
+    std::unique_lock lock(mutex_);
+    return is_at_rest() && lock.release();
+  }
+  void thaw() override { mutex_.unlock(); }
+  void forget_threads() override {
+    std::construct_at(&mutex_);
+    std::construct_at(&posted_);
+    std::construct_at(&rested_);
+    std::construct_at(&tasks_);
+    threads_ = is_host_thread ? 1 : 0;
+    free_ = 0;
+  }
+
   void work() {
+    is_host_thread = true;
     std::unique_lock lock(mutex_);
     while (posted_.wait_for(lock, idle_life, [&] { return !tasks_.empty(); })) {
       std::function<void()> task = std::move(tasks_.front());
@@ -39,23 +71,32 @@ private:
       task = nullptr;
       lock.lock();
       ++free_;
+      rested_.notify_all();
     }
     --free_;
     --threads_;
   }
 
   std::mutex mutex_;
-  std::condition_variable posted_;
+  std::condition_variable posted_, rested_;
   std::deque<std::function<void()>> tasks_;
   size_t threads_ = 0;
   size_t free_ = 0;
+  bool gave_up_ = false;
 };
+
+host_threads &threads() {
+  static auto &instance = *new host_threads;
+  return instance;
+}
 
 } // namespace
 
 void run_on_host_thread(std::function<void()> task) {
-  static auto &threads = *new host_threads;
-  threads.post(std::move(task));
+  [[maybe_unused]] static const int registered = std::atexit(finish_host_threads);
+  threads().post(std::move(task));
 }
+
+void finish_host_threads() { threads().finish(); }
 
 } // namespace falx::runtime

@@ -9,4 +9,7 @@ namespace falx::runtime {
 // limit. The task must not throw.
 void run_on_host_thread(std::function<void()> task);
 
+// For exit: waits a while for the other threads' tasks, and for those that they lead to.
+void finish_host_threads();
+
 } // namespace falx::runtime

@@ -1,26 +1,26 @@
 #include "runtime/scheduler/loose_ends.hpp"
 
 #include "device/error.hpp"
-
-#include <cxxabi.h>
-
-#include <bit>
+#include "os/at_exit.hpp"
+#include "os/fork.hpp"
 
 namespace falx::runtime {
 
 loose_ends::loose_ends() {
-  abi::__cxa_atexit([](void *self) { run_or_report([&] { static_cast<loose_ends *>(self)->wait(); }); }, this,
-                    nullptr);
+  os::at_exit([](void *self) { run_or_report([&] { static_cast<loose_ends *>(self)->wait(); }); }, this);
 }
 
 void loose_ends::add(command_ptr work, std::vector<command_ptr> awaited) {
   const std::scoped_lock lock(mutex_);
-  if (std::has_single_bit(entries_.size()))
+  if (entries_.size() == entries_.capacity()) {
     std::erase_if(entries_, [](const entry &each) { return each.work->known_complete(); });
+    entries_.reserve(2 * entries_.size());
+  }
   entries_.push_back({std::move(work), std::move(awaited)});
 }
 
 bool loose_ends::wait() {
+  if (os::forks.lost_work) return false;
   std::unique_lock lock(mutex_);
   const std::vector<entry> entries = entries_;
   lock.unlock();

@@ -10,9 +10,11 @@
 namespace falx::runtime {
 
 template <class Action> auto timeline::naming_device(Action action) {
+  if (owner_.lost_in_fork()) owner_.engine(); // throws
   try {
     return action();
   } catch (const error &problem) {
+    if (problem.kind() == error_kind::runtime) owner_.note_failure();
     fail(problem.kind(), "on ", owner_.label(), ": ", problem.cause(),
          problem.kind() == error_kind::runtime ? owner_.last_kernels().spell_in_flight() : "");
   }
@@ -130,7 +132,7 @@ void timeline::wait(const command &issued) {
   }
 }
 
-void timeline::watch(std::shared_ptr<command> issued, std::function<void()> then) {
+void timeline::watch(std::shared_ptr<command> issued, completion_handler then) {
   const uint64_t position = issued->position_;
   const std::scoped_lock lock(watchers_mutex_);
   watchers_.emplace(position, watcher{std::move(issued), std::move(then)});
@@ -144,12 +146,14 @@ void timeline::serve_watchers() {
     if (!watching_) return;
     const watcher next = std::move(watchers_.extract(watchers_.begin()).mapped());
     lock.unlock();
+    std::exception_ptr failure;
     try {
       wait(*next.awaited);
     } catch (const error &) {
-      next.awaited->fail_later(std::current_exception());
+      failure = std::current_exception();
+      next.awaited->outlast();
     }
-    next.then();
+    next.then(failure);
   }
 }
 

@@ -17,6 +17,8 @@ class device;
 // Lives until the process ends. A position is a number of commands.
 class timeline {
 public:
+  using completion_handler = std::function<void(const std::exception_ptr &failure)>;
+
   timeline(device &owner, std::unique_ptr<stream> native) : owner_(owner), stream_(std::move(native)) {}
 
   device &owner() const { return owner_; }
@@ -24,6 +26,7 @@ public:
   bool known_reached(uint64_t position) const { return completed_ >= position; }
   bool poll_idle();
   void *native() const { return stream_->native(); }
+  void limit_backlog() { stream_->limit_backlog(); }
   void retire() { stream_->retire(); }
 
   // Gives the command its position, even if its operation throws.
@@ -35,12 +38,12 @@ public:
   void wait(const command &issued);
   void wait(uint64_t position);
   // Calls `then` on another thread once the command is complete or the device has failed.
-  void watch(std::shared_ptr<command> issued, std::function<void()> then);
+  void watch(std::shared_ptr<command> issued, completion_handler then);
 
 private:
   struct watcher {
     std::shared_ptr<command> awaited;
-    std::function<void()> then;
+    completion_handler then;
   };
 
   struct traced_command {

@@ -48,11 +48,21 @@ command_ptr work_queue::submit(submission work) {
   } else {
     transfers = buffer_storage::schedule(work.buffers, next);
   }
-  const std::exception_ptr failure = release_transfers(transfers);
-  if (failure) next->set_operation(nullptr); // it would work on stale data
+  for (const command_ptr &transfer : transfers) transfer->release();
   next->release();
-  if (failure) std::rethrow_exception(failure);
+  if (submitted_.fetch_add(1, std::memory_order_relaxed) % backlog_limit::period == backlog_limit::period - 1)
+    limit_backlog();
   return next;
+}
+
+void work_queue::limit_backlog() {
+  std::unique_lock lock(mutex_);
+  const uint64_t tracked = untracked_ + unissued_.size();
+  const auto lines = timelines_;
+  lock.unlock();
+  backlog_.wait(tracked, [&] { return untracked_.load(); });
+  for (timeline *line : lines)
+    if (line) line->limit_backlog();
 }
 
 void work_queue::depend_on_all_earlier(command &barrier) {
@@ -170,6 +180,7 @@ void work_queue::track(const command_ptr &unissued) {
 void work_queue::untrack(const command_ptr &done) {
   const std::scoped_lock lock(mutex_);
   unissued_.erase(done);
+  ++untracked_;
 }
 
 } // namespace falx::runtime

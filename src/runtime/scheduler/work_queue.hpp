@@ -1,7 +1,8 @@
 // The runtime's side of a queue: orders commands, and spreads them over streams.
 #pragma once
 
-#include "runtime/memory/buffer_storage.hpp"
+#include "device/backlog_limit.hpp"
+#include "runtime/scheduler/buffers/buffer_storage.hpp"
 #include "runtime/scheduler/command.hpp"
 
 #include <unordered_set>
@@ -74,6 +75,7 @@ private:
   static constexpr size_t most_timelines = 4;
 
   void depend_on_all_earlier(command &barrier);
+  void limit_backlog();
 
   device &target_;
   queue_options options_;
@@ -86,6 +88,8 @@ private:
   std::array<timeline *, most_timelines> timelines_{};
   size_t next_timeline_ = 0;
   std::unordered_set<command_ptr> unissued_;
+  std::atomic<uint64_t> submitted_{0}, untracked_{0};
+  backlog_limit backlog_;
   std::vector<std::exception_ptr> errors_;
   bool has_user_ = false;
   std::once_flag traced_;

@@ -34,10 +34,15 @@ command_line read_command_line(const std::vector<const char *> &given) {
   const auto asks_for_debugging = [](llvm::StringRef argument) {
     return llvm::is_contained({"-g", "-g2", "-g3", "-ggdb", "-ggdb3"}, argument);
   };
+  const auto names_a_header = [](llvm::StringRef argument) {
+    return argument == "c++-header" || argument == "-xc++-header";
+  };
   std::vector<std::string> defaults = {"--start-no-unused-arguments"};
   // As in icpx. A later -O wins, and kernels are optimised either way.
   if (!has(asks_for_debugging)) defaults.emplace_back("-O2");
   if (!has(sets_contraction)) defaults.emplace_back("-ffp-contract=fast-honor-pragmas");
+  // Clang would take Falx's library for a second thing to make.
+  if (has(names_a_header)) defaults.emplace_back("-c");
   defaults.emplace_back("--end-no-unused-arguments");
   arguments.insert(arguments.begin(), defaults.begin(), defaults.end());
 

@@ -1,6 +1,6 @@
 // falx check: runs a program with its kernels instrumented on the CPU.
 #include "os/process.hpp"
-#include "runtime/check/checked_launch.hpp"
+#include "runtime/switches.hpp"
 #include "tools/falx/commands.hpp"
 #include "tools/falx/profiles.hpp"
 
@@ -12,7 +12,7 @@ namespace falx::tools {
 int run_check(const check_options &options) {
   setenv(profile_variable, write_profile(find_profile(options.like)).c_str(), 1);
   const os::temporary_file findings(std::filesystem::absolute(std::filesystem::temp_directory_path()), "");
-  setenv(check::findings_variable, findings.path().c_str(), 1);
+  setenv(runtime::findings_variable, findings.path().c_str(), 1);
   setenv("ONEAPI_DEVICE_SELECTOR", "native_cpu:*", 1);
   for (const char *variable : {"FALX_DEVICE", "SYCL_DEVICE_FILTER", "ACPP_VISIBILITY_MASK"})
     unsetenv(variable);

@@ -10,7 +10,7 @@ RAISES = re.compile(
 STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 # These pass on a message that was made, and checked, elsewhere.
 PASSES_ON = re.compile(
-    r"\b(?:why\.\.\.|what\(\)|cause|reply\.error|errors_|dlerror|toString|message|action|problem|failure|error_name)"
+    r"\b(?:why\.\.\.|what\(\)|cause|reply(->|\.)error|errors_|dlerror|toString|message|action|problem|failure|error_name)"
 )
 
 count = blank = 0

@@ -1,0 +1,40 @@
+#include "abi/json.hpp"
+
+namespace falx {
+namespace {
+
+using nlohmann::json;
+
+// The parser recurses, and has no limit of its own.
+struct depth_check final : json::json_sax_t {
+  static constexpr int deepest = 16;
+
+  bool start_object(size_t) override { return ++depth <= deepest; }
+  bool start_array(size_t) override { return ++depth <= deepest; }
+  bool end_object() override { return depth-- > 0; }
+  bool end_array() override { return depth-- > 0; }
+  bool parse_error(size_t, const std::string &, const json::exception &) override { return false; }
+
+  bool null() override { return true; }
+  bool boolean(bool) override { return true; }
+  bool number_integer(number_integer_t) override { return true; }
+  bool number_unsigned(number_unsigned_t) override { return true; }
+  bool number_float(number_float_t, const string_t &) override { return true; }
+  bool string(string_t &) override { return true; }
+  bool binary(binary_t &) override { return true; }
+  bool key(string_t &) override { return true; }
+
+  int depth = 0;
+};
+
+} // namespace
+
+json decode(std::string_view bytes) {
+  depth_check check;
+  json::sax_parse(bytes, &check, json::input_format_t::cbor);
+  if (check.depth > depth_check::deepest)
+    throw json::other_error::create(501, "it is nested too deeply", nullptr);
+  return json::from_cbor(bytes);
+}
+
+} // namespace falx

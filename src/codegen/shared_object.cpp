@@ -1,0 +1,70 @@
+#include "codegen/shared_object.hpp"
+
+#include "codegen/compile.hpp"
+#include "os/file.hpp"
+#include "os/shared_library.hpp"
+
+#include <lld/Common/Driver.h>
+#include <llvm/ADT/Twine.h>
+
+#include <gnu/lib-names.h>
+#include <unistd.h>
+
+LLD_HAS_DRIVER(elf)
+
+namespace falx::codegen {
+namespace {
+
+// The loader knows where these are even where no linker is installed.
+std::vector<std::string> system_libraries() {
+  std::vector<std::string> paths;
+  for (const char *name : {
+#ifdef LIBMVEC_SO
+           LIBMVEC_SO,
+#endif
+           LIBM_SO, LIBGCC_S_SO, LIBC_SO})
+    paths.push_back(os::shared_library(name).path());
+  return paths;
+}
+
+// The linker writes to standard output or to a folder, and every folder may be full or read-only.
+std::string standard_output_of(llvm::function_ref<void()> action) {
+  const os::file_descriptor capture = os::file_in_memory(""), original(dup(STDOUT_FILENO));
+  const auto redirect = [](const os::file_descriptor &to) {
+    llvm::outs().flush();
+    dup2(to.get(), STDOUT_FILENO);
+  };
+  redirect(capture);
+  action();
+  redirect(original);
+  lseek(capture.get(), 0, SEEK_SET);
+  return os::read_to_end(capture.get()).value_or("");
+}
+
+} // namespace
+
+std::string link_shared_object(const std::string &object) {
+  static const std::vector<std::string> libraries = system_libraries();
+  return link_shared_object(object, libraries);
+}
+
+std::string link_shared_object(const std::string &object, const std::vector<std::string> &libraries) {
+  const os::file_descriptor file = os::file_in_memory(object);
+  const std::string input = "/proc/self/fd/" + std::to_string(file.get());
+  std::vector<const char *> arguments = {"ld.lld",      "-shared",        "--threads=1", "--no-undefined",
+                                         "--as-needed", "--eh-frame-hdr", "-o",          "-",
+                                         input.c_str()};
+  for (const std::string &library : libraries) arguments.push_back(library.c_str());
+
+  std::string messages;
+  llvm::raw_string_ostream stream(messages);
+  lld::Result result{};
+  std::string linked = standard_output_of(
+      [&] { result = lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}}); });
+  if (!result.canRunAgain) llvm::report_fatal_error(llvm::Twine("the linker failed: ") + messages);
+
+  if (result.retCode != 0 || linked.empty()) throw compile_error("the linker failed: " + messages);
+  return linked;
+}
+
+} // namespace falx::codegen
