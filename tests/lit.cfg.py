@@ -2,7 +2,9 @@
 
 import ctypes.util
 import os
+import platform
 import shutil
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -13,7 +15,17 @@ cuda = lit_config.params["cuda"]
 config.name = "Falx"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cpp", ".test"]
-config.excludes = ["inputs", "device", "drivers", "programs", "support", "unit"]
+config.excludes = [
+    "inputs",
+    "device",
+    "drivers",
+    "fuzz",
+    "generated",
+    "programs",
+    "stress",
+    "support",
+    "unit",
+]
 config.test_exec_root = os.path.join(build, "tests", "lit")
 config.environment["PATH"] = os.pathsep.join(
     [f"{build}/bin", f"{build}/lib/falx", lit_config.params["llvm"], cuda, os.environ["PATH"]]
@@ -30,10 +42,13 @@ features = {
     "amd": lit_config.params["amd"] == "1",
     "avx2": " avx2 " in Path("/proc/cpuinfo").read_text(),
     "cuda": cuda,
+    "mounts": subprocess.run("unshare -rm true", shell=True, check=False, capture_output=True).returncode
+    == 0,
     "mpi": os.path.exists(f"{build}/examples/halo_exchange"),
     "pocl": os.path.exists("/etc/OpenCL/vendors/pocl.icd"),
     "spirv-val": shutil.which("spirv-val"),
     "real-hip": ctypes.util.find_library("amdhip64"),
+    "x86-64": platform.machine() == "x86_64",
     "processors-0-and-1": {0, 1} <= os.sched_getaffinity(0),
 }
 config.available_features.update(name for name, present in features.items() if present)

@@ -1,14 +1,18 @@
+add_library(stand_in_faults SHARED stand_in_faults.cpp)
+set_target_properties(stand_in_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY stand_in)
+
 # falx_add_driver(TARGET FOLDER NAME VERSION) builds FOLDER/libNAME.so.VERSION from TARGET.cpp.
 function(falx_add_driver target folder name version)
   add_library(${target} SHARED ${target}.cpp)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${target} PRIVATE falx_os)
+  target_link_libraries(${target} PRIVATE falx_os $<$<STREQUAL:${folder},stand_in>:stand_in_faults>)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY ${folder})
 endfunction()
 
 falx_add_driver(stand_in_hip stand_in amdhip64 6)
 falx_add_driver(stand_in_opencl stand_in stand_in_opencl 1)
 target_compile_definitions(stand_in_opencl PRIVATE CL_USE_DEPRECATED_OPENCL_1_1_APIS)
+target_sources(stand_in_opencl PRIVATE stand_in_opencl_work.cpp)
 file(GENERATE OUTPUT stand_in/stand_in.icd CONTENT "$<TARGET_FILE:stand_in_opencl>\n")
 
 if(FALX_OCML)
@@ -18,6 +22,13 @@ if(FALX_OCML)
   falx_add_test(hip_backend ${CMAKE_COMMAND} -E env "STAND_IN_HIP=MI210,1,1,90a$<SEMICOLON>RX 7900,2,2,1100"
                 ONEAPI_DEVICE_SELECTOR=hip:* $<TARGET_FILE:hip_backend_tests>)
 endif()
+
+falx_add_sycl_program(failing_calls failing_calls.cpp)
+target_include_directories(failing_calls PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(failing_calls PRIVATE falx_os stand_in_faults GTest::gtest_main)
+target_compile_definitions(
+  failing_calls PRIVATE FALX_STAND_INS="opencl"$<$<BOOL:${FALX_OCML}>:,"hip">$<$<BOOL:${FALX_WITH_CUDA}>:,"cuda">)
+falx_add_test(failing_calls ${with_stand_ins} $<TARGET_FILE:failing_calls>)
 
 find_library(FALX_OPENCL_LOADER libOpenCL.so.1)
 if(FALX_OPENCL_LOADER)

@@ -1,6 +1,7 @@
 #include "drivers/stand_in_cuda.hpp"
 
 #include "drivers/stand_in_devices.hpp"
+#include "drivers/stand_in_faults.hpp"
 #include "os/process.hpp"
 
 #pragma GCC visibility push(default)
@@ -64,6 +65,8 @@ template <class Body> CUresult enter(const char *function, bool needs_context, B
   const std::scoped_lock lock(state().mutex);
   state().history.calls.emplace_back(function);
   if (const auto failure = state().failures.extract(function)) return failure.mapped();
+  if (!std::string_view(function).starts_with("cuGetError") && stand_in::is_to_fail(function))
+    return CUDA_ERROR_ILLEGAL_ADDRESS;
   if (needs_context && current_device < 0) return CUDA_ERROR_INVALID_CONTEXT;
   if constexpr (std::is_void_v<decltype(body())>)
     return body(), CUDA_SUCCESS;
@@ -77,14 +80,14 @@ template <class T> T *host(CUdeviceptr address) { return reinterpret_cast<T *>(a
 
 CUresult allocate(CUdeviceptr *address, size_t bytes, int device) {
   if (bytes > memory_bytes) return CUDA_ERROR_OUT_OF_MEMORY;
-  *address = reinterpret_cast<CUdeviceptr>(operator new(bytes, std::align_val_t{256}));
+  *address = reinterpret_cast<CUdeviceptr>(stand_in::allocate(bytes));
   state().allocations[*address] = {bytes, device};
   return CUDA_SUCCESS;
 }
 
 CUresult release(CUdeviceptr address) {
   if (!state().allocations.erase(address)) return CUDA_ERROR_INVALID_VALUE;
-  operator delete(host<void>(address), std::align_val_t{256});
+  stand_in::release(host<void>(address));
   return CUDA_SUCCESS;
 }
 

@@ -5,6 +5,7 @@
 
 #include "backends/hip/api.hpp"
 #include "drivers/stand_in_devices.hpp"
+#include "drivers/stand_in_faults.hpp"
 
 #include <elf.h>
 
@@ -58,6 +59,7 @@ template <class Body> status enter(const char *name, Body body) {
   const std::scoped_lock lock(state().mutex);
   state().history.calls.emplace_back(name);
   if (state().devices.empty()) return status::no_device;
+  if (stand_in::is_to_fail(name)) return status::invalid_value;
   if constexpr (std::is_void_v<decltype(body())>)
     return body(), status::success;
   else
@@ -86,14 +88,14 @@ void write_uuid(void *id, const stand_in::device &device) {
 
 status allocate(void **memory, size_t bytes, bool on_host) {
   if (bytes > memory_bytes / 16) return status::out_of_memory;
-  *memory = operator new(bytes, std::align_val_t{256});
+  *memory = stand_in::allocate(bytes);
   state().allocations[*memory] = on_host;
   return status::success;
 }
 
 status release(void *memory, bool on_host) {
   const auto found = state().allocations.extract(memory);
-  if (found) operator delete(memory, std::align_val_t{256});
+  if (found) stand_in::release(memory);
   return valid_if(found && found.mapped() == on_host);
 }
 
@@ -181,6 +183,13 @@ void stand_in::act_as_kernel(std::function<void(const hip_launch &)> action) {
     return enter(#function, [&] { __VA_ARGS__; });                                                           \
   }
 
+static bool is_release_5() { return std::getenv("STAND_IN_HIP_5") != nullptr; }
+
+static void name_architecture(auto &properties, int device) {
+  std::snprintf(properties.architecture, sizeof properties.architecture, "gfx%s:xnack-",
+                state().devices[device].detail.c_str());
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the declarations have no names
 #pragma GCC visibility push(default)
 extern "C" {
@@ -193,7 +202,7 @@ const char *hipGetErrorName(status result) {
 }
 
 // clang-format off
-HIP(hipRuntimeGetVersion, (int *version), *version = 60241134)
+HIP(hipRuntimeGetVersion, (int *version), *version = is_release_5() ? 50221153 : 60241134)
 HIP(hipGetDeviceCount, (int *count), *count = static_cast<int>(state().devices.size()))
 HIP(hipDeviceGetName, (char *name, int size, int device),
     std::snprintf(name, size, "%s", state().devices[device].name.c_str()))
@@ -202,8 +211,8 @@ HIP(hipDeviceGetPCIBusId, (char *text, int size, int device),
 HIP(hipDeviceGetUuid, (std::array<uint8_t, 16> *id, int device), write_uuid(id, state().devices[device]))
 HIP(hipDeviceTotalMem, (size_t *bytes, int), *bytes = memory_bytes)
 HIP(hipDeviceGetAttribute, (int *value, attribute which, int device), *value = value_of(which, state().devices[device]))
-HIP(hipGetDeviceProperties, (device_properties *all, int device),
-    std::snprintf(all->architecture, sizeof all->architecture, "gfx%s:xnack-", state().devices[device].detail.c_str()))
+HIP(hipGetDeviceProperties, (properties_5 *all, int device), if (is_release_5()) name_architecture(*all, device))
+HIP(hipGetDevicePropertiesR0600, (properties_6 *all, int device), if (!is_release_5()) name_architecture(*all, device))
 HIP(hipSetDevice, (int device), current = device)
 HIP(hipDeviceSynchronize, (), )
 HIP(hipMemGetInfo, (size_t *free, size_t *total), *free = state().devices[current].free_bytes(), *total = memory_bytes)

@@ -1,11 +1,13 @@
-// A stand-in OpenCL driver for the system's loader, as far as discovery goes. STAND_IN_OPENCL lists its
-// platforms as NAME=DEVICES|... A device's detail says which queries it answers: amd, nv, khr, cpu or bare.
+// A stand-in OpenCL driver for the system's loader. STAND_IN_OPENCL lists its
+// platforms as NAME=DEVICES|... A device's detail says which queries it answers: amd, nv, khr, cpu or bare,
+// or "usable" for one that takes work.
 #include "drivers/stand_in_devices.hpp"
+#include "drivers/stand_in_faults.hpp"
 
 #pragma GCC visibility push(default)
 #include "backends/opencl/query.hpp"
 
-#include <CL/cl_icd.h>
+#include "drivers/stand_in_opencl_work.hpp"
 #pragma GCC visibility pop
 
 #include <array>
@@ -57,6 +59,17 @@ answers describe(const stand_in::device &device) {
     extensions += " cl_khr_pci_bus_info";
     known.insert({{CL_DEVICE_PCI_BUS_INFO_KHR, bytes(cl_device_pci_bus_info_khr{0, bus, 0, 0})},
                   {CL_DEVICE_IL_VERSION, text("SPIR-V_1.2")}});
+  } else if (device.detail == "usable") {
+    for (const cl_uint query : {CL_DEVICE_AVAILABLE, CL_DEVICE_COMPILER_AVAILABLE, CL_DEVICE_ENDIAN_LITTLE})
+      known[query] = bytes<cl_bool>(CL_TRUE);
+    for (const cl_uint query :
+         {CL_DEVICE_GLOBAL_MEM_SIZE, CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_LOCAL_MEM_SIZE})
+      known[query] = bytes<cl_ulong>(query == CL_DEVICE_LOCAL_MEM_SIZE ? 1 << 16 : 1 << 30);
+    known.insert({{CL_DEVICE_IL_VERSION, text("SPIR-V_1.2")},
+                  {CL_DEVICE_ADDRESS_BITS, bytes<cl_uint>(64)},
+                  {CL_DEVICE_SVM_CAPABILITIES, bytes<cl_ulong>(CL_DEVICE_SVM_FINE_GRAIN_BUFFER)},
+                  {CL_DEVICE_MAX_WORK_GROUP_SIZE, bytes<size_t>(256)},
+                  {CL_DEVICE_MAX_WORK_ITEM_SIZES, bytes(std::array<size_t, 3>{256, 256, 256})}});
   }
   if (device.uuid_byte) {
     extensions += " cl_khr_device_uuid";
@@ -85,7 +98,10 @@ template <class Item> cl_int list(std::deque<Item> &items, cl_uint capacity, Ite
 std::deque<_cl_platform_id> make_platforms() {
   static cl_icd_dispatch dispatch{};
   dispatch.clGetPlatformInfo = get_info<cl_platform_id>;
-  dispatch.clGetDeviceInfo = get_info<cl_device_id>;
+  dispatch.clGetDeviceInfo = [](cl_device_id device, auto... rest) {
+    return stand_in::is_to_fail("clGetDeviceInfo") ? CL_OUT_OF_RESOURCES : get_info(device, rest...);
+  };
+  stand_in::add_work_functions(dispatch);
   dispatch.clGetDeviceIDs = [](cl_platform_id platform, cl_device_type, cl_uint capacity,
                                cl_device_id *handles,
                                cl_uint *count) { return list(platform->devices, capacity, handles, count); };

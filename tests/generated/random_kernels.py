@@ -1,37 +1,20 @@
-"""Writes a SYCL program of seeded random kernels, which prints a hash of what each one computes.
+"""Writes a SYCL program of seeded random kernels, which prints "ok" if each computes what the host does.
 
-The kernels are free of races and undefined behaviour, so every device and code path must print the same.
-usage: random_kernels.py SEED COUNT
+The kernels are free of races and undefined behaviour, so this holds on every device and code path.
+usage: random_kernels.py SEED COUNT FILE
+The program takes the number of kernels to run.
 """
 
 import random
 import sys
+from pathlib import Path
 
 VARIABLES = ["a", "b", "c", "d"]
 
-PROLOGUE = """#include <sycl/sycl.hpp>
-#include <cstdio>
-using u32 = unsigned;
-using u64 = unsigned long;
-using sycl::access::address_space;
-template <address_space Space>
-using counter = sycl::atomic_ref<u32, sycl::memory_order::relaxed, sycl::memory_scope::device, Space>;
-constexpr u32 words = 1 << 14;
+PROLOGUE = """#include "generated/compare.hpp"
 
-template <class Launch> void check(sycl::queue &queue, int number, Launch launch) {
-  u32 *in = sycl::malloc_shared<u32>(2 * words, queue);
-  u32 *out = in + words;
-  for (u32 i = 0; i < words; ++i) in[i] = i * 2654435761U >> i % 29, out[i] = 0;
-  queue.submit([&](sycl::handler &handler) { launch(handler, in, out); }).wait();
-  u64 hash = 0;
-  for (u32 i = 0; i < words; ++i) hash = hash * 1000003 + out[i];
-  std::printf("kernel %d: %lx\\n", number, hash);
-  sycl::free(in, queue);
-}
-
-int main() {
-  sycl::queue queue;
-"""
+int main(int count, char **arguments) {
+comparison all(count > 1 ? std::atoi(arguments[1]) : INT_MAX);"""
 
 
 class Kernel:
@@ -118,11 +101,11 @@ class Kernel:
             team = "item.get_group()" if together == "group" and self.dice.random() < 0.4 else "lanes"
             operation = f"sycl::{self.pick('plus', 'bit_xor', 'maximum', 'minimum')}<>()"
             forms += [
-                f"{target} += sycl::reduce_over_group({team}, {self.pick('u32', 'int', 'u64')}({x}), {operation});",
-                f"{target} += sycl::exclusive_scan_over_group({team}, u32({x}), {operation});",
-                f"{target} += sycl::any_of_group({team}, {self.condition()});",
-                f"{target} += sycl::select_from_group(lanes, u32({x}), {self.value(1)} % width);",
-                f"{target} += sycl::shift_group_{self.pick('left', 'right')}(lanes, u32({x}), {self.pick(1, 5)});",
+                f"{target} += reduce_over_group({team}, {self.pick('u32', 'int', 'u64')}({x}), {operation});",
+                f"{target} += exclusive_scan_over_group({team}, u32({x}), {operation});",
+                f"{target} += any_of_group({team}, {self.condition()});",
+                f"{target} += select_from_group(lanes, u32({x}), {self.value(1)} % width);",
+                f"{target} += shift_group_{self.pick('left', 'right')}(lanes, u32({x}), {self.pick(1, 5)});",
             ]
         return self.pick(*forms)
 
@@ -154,46 +137,47 @@ class Kernel:
         return "{\n" + "\n".join(lines) + "\n}"
 
     def launch(self):
-        """Returns the launch's first line and the ids, for at most 2000 work-items."""
+        """Returns the kind of launch, its size and the ids, for at most 2000 work-items."""
         if not self.grouped:
-            rows, columns = self.pick((1, 1999), (1, 37), (40, 50), (300, 3), (7, 64))
+            size = self.pick((1, 1999), (1, 37), (40, 50), (300, 3), (7, 64))
             return (
-                f"handler.parallel_for(sycl::range<2>({rows}, {columns}), [=](sycl::item<2> item) {{\n"
-                "const size_t x = item[1], y = item[0];\nconst u32 id = item.get_linear_id();"
+                "range",
+                size,
+                "const size_t x = item[1], y = item[0];\nconst u32 id = item.get_linear_id();",
             )
-        rows, columns = self.pick(
-            (1, 64), (1, 256), (1, 100), (1, 7), (8, 8), (4, 32), (5, 12), (16, 2), (1, 320)
-        )
-        return (
-            f"const u32 size = {rows * columns};\nconst sycl::local_accessor<u32> tile(size, handler);\n"
-            f"const sycl::nd_range<2> space({{{2 * rows}, {3 * columns}}}, {{{rows}, {columns}}});\n"
-            "handler.parallel_for(space, [=](sycl::nd_item<2> item) {\n"
+        size = self.pick((1, 64), (1, 256), (1, 100), (1, 7), (8, 8), (4, 32), (5, 12), (16, 2), (1, 320))
+        ids = (
+            f"const u32 size = {size[0] * size[1]};\n"
             "const size_t x = item.get_local_id(1), y = item.get_local_id(0);\n"
-            "const sycl::sub_group lanes = item.get_sub_group();\n"
+            "const auto lanes = item.get_sub_group();\n"
             "const u32 id = item.get_global_linear_id(), own = item.get_local_linear_id(), "
             "team = item.get_group_linear_id(), lane = lanes.get_local_linear_id(), "
             "width = lanes.get_local_linear_range();"
         )
+        return "groups", size, ids
 
-    def text(self, number):
+    def text(self):
         body = [self.statement(3, "group" if self.grouped else "") for _ in range(self.dice.randint(2, 5))]
         # Work-items that have returned hold up no barrier.
         if self.grouped and self.dice.random() < 0.5:
-            body += [f"if ({self.condition()}) return;", "item.barrier();", self.statement(2, "")]
+            leaving = f"if (given.may_return && ({self.condition()})) return;"
+            body += [leaving, "item.barrier();", self.statement(2, "")]
+        kind, (rows, columns), ids = self.launch()
         return "\n".join(
             [
-                f"check(queue, {number}, [](sycl::handler &handler, const u32 *in, u32 *out) {{",
-                f"const u32 seed = in[{self.dice.randrange(99)}];",
-                self.launch(),
+                f"all.{kind}({{{rows}, {columns}}}, {self.dice.randrange(99)},",
+                "[](auto item, const auto &tile, inputs given) {",
+                "const u32 *in = given.in, seed = given.seed;\nu32 *out = given.out;",
+                ids,
                 "u32 a = in[id], b = id, c = seed, d = 1, mine[6] = {1, id, 3, a};",
                 *body,
                 "out[6000 + id] = a * 3 + b * 5 + c * 7 + d * 11 + mine[a % 6];",
-                "});\n});",
+                "});",
             ]
         )
 
 
 if __name__ == "__main__":
-    seed, count = map(int, sys.argv[1:])
-    kernels = [Kernel(random.Random(f"{seed} {number}")).text(number) for number in range(count)]
-    print(PROLOGUE, *kernels, "}", sep="\n")
+    seed, count, path = sys.argv[1:]
+    kernels = [Kernel(random.Random(f"{seed} {number}")).text() for number in range(int(count))]
+    Path(path).write_text("\n".join([PROLOGUE, *kernels, "return all.verdict();\n}\n"]))
