@@ -3,3 +3,6 @@ falx_add_sycl_program(falx_bench sycl/main.cpp sycl/streams.cpp sycl/loops.cpp s
 # bench/run.py compiles the twins for the machine that it runs on. This target gives clang-tidy a command.
 add_library(openmp_twin OBJECT openmp.cpp)
 target_compile_options(openmp_twin PRIVATE -fopenmp)
+
+# ./dev scale compiles it with more kernels.
+falx_add_sycl_program(scale scale.cpp)

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 def draw(axes: Any, result: dict[str, Any]) -> None:
     rows = result["kernels"]
     peers = sorted({name for row in rows.values() for name in row["time"]} - {"Falx"})
-    height = 0.8 / len(peers)
+    height = 0.8 / max(len(peers), 1)
     for number, peer in enumerate(peers):
         times = [(place, row["time"]) for place, row in enumerate(rows.values()) if peer in row["time"]]
         gains = [time[peer] / time["Falx"] for _, time in times]

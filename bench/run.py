@@ -7,6 +7,7 @@ import math
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 SOURCES = Path(__file__).parent
+BACK_ENDS = ["native_cpu", "cuda", "opencl"]
 Rows = dict[str, dict[str, Any]]
 
 
@@ -22,21 +24,27 @@ def output_of(command: list[Any], **variables: str) -> str:
     return subprocess.run(command, env=environment, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
-def compile_twins(backend: str, folder: Path) -> Iterator[tuple[str, Path, dict[str, str]]]:
+def compile_twins(device: str, folder: Path) -> Iterator[tuple[str, Path, dict[str, str]]]:
     """Yields each peer's name, program and environment."""
+    backend = device.split(":")[0]
     if backend == "cuda":
         path = f"{os.environ['PATH']}:{os.environ.get('CUDA_HOME', '/usr/local/cuda')}/bin"
         flags = ["-std=c++17", "-O3", "-arch=native", "-lcuda"]
         output_of(["nvcc", *flags, *SOURCES.glob("cuda/*.cu"), "-o", folder / "cuda"], PATH=path)
         yield "CUDA", folder / "cuda", {}
         return
-    flags = ["-std=c++17", "-O3", "-march=native", "-fno-math-errno", "-fopenmp"]
-    output_of([os.environ.get("CXX", "g++"), *flags, SOURCES / "openmp.cpp", "-o", folder / "openmp"])
-    yield "OpenMP", folder / "openmp", {"OMP_PROC_BIND": "true"}
+    if backend == "native_cpu":
+        flags = ["-std=c++17", "-O3", "-march=native", "-fno-math-errno", "-fopenmp"]
+        output_of([os.environ.get("CXX", "g++"), *flags, SOURCES / "openmp.cpp", "-o", folder / "openmp"])
+        yield "OpenMP", folder / "openmp", {"OMP_PROC_BIND": "true"}
     if shutil.which("icpx"):
         flags = ["-fsycl", "-O2", "-fp-model=precise"]
         output_of(["icpx", *flags, *SOURCES.glob("sycl/*.cpp"), "-o", folder / "dpcpp"])
-        yield "DPC++", folder / "dpcpp", {"ONEAPI_DEVICE_SELECTOR": "opencl:cpu"}
+        yield (
+            "DPC++",
+            folder / "dpcpp",
+            {"ONEAPI_DEVICE_SELECTOR": device if backend == "opencl" else "opencl:cpu"},
+        )
 
 
 def record(rows: Rows, name: str, output: str) -> None:
@@ -53,10 +61,16 @@ def measure(device: str, options: argparse.Namespace) -> Rows:
     rows: Rows = {}
     with tempfile.TemporaryDirectory() as folder:
         falx = ("Falx", options.build / "bench/falx_bench", {"ONEAPI_DEVICE_SELECTOR": device})
-        programs = [falx, *compile_twins(device.split(":")[0], Path(folder))]
+        programs = [falx, *compile_twins(device, Path(folder))]
         for name, program, variables in programs * options.rounds:
             record(rows, name, output_of([program, *options.kernels], **variables))
     return rows
+
+
+def mean_ratio(rows: Rows, peer: str) -> float:
+    """Falx's time over the peer's, for the kernels. Launch costs, which are in microseconds, are left out."""
+    times = [row["time"] for row in rows.values() if row["unit"] == "ms" and peer in row["time"]]
+    return statistics.geometric_mean([time["Falx"] / time[peer] for time in times] or [math.nan])
 
 
 def print_table(title: str, rows: Rows) -> None:
@@ -68,13 +82,15 @@ def print_table(title: str, rows: Rows) -> None:
         times = [row["time"].get(name, math.nan) for name in names]
         ratios = "".join(f"{times[0] / time:13.2f}" for time in times[1:])
         print(f"{kernel:16} {row['unit']:3}" + "".join(f"{time:13.4g}" for time in times) + ratios)
+    means = "".join(f"{mean_ratio(rows, peer):13.2f}" for peer in peers)
+    print(f"{'geometric mean':20}" + " " * 13 * len(names) + means)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="Falx's build folder")
     parser.add_argument("kernels", nargs="*", help="only kernels whose name contains one of these")
-    parser.add_argument("--backend", choices=["native_cpu", "cuda"], help="only the devices of this back end")
+    parser.add_argument("--backend", choices=BACK_ENDS, help="only the devices of this back end")
     parser.add_argument(
         "--rounds", type=int, default=2, help="runs of each program, of which the best counts"
     )
@@ -82,9 +98,10 @@ def main() -> None:
     options = parser.parse_intermixed_args()
 
     results = []
-    listed = re.findall(r"\]\[((native_cpu|cuda):\d+)\] (.*)", output_of([options.build / "bin/sycl-ls"]))
+    selector = {"ONEAPI_DEVICE_SELECTOR": f"{options.backend}:*"} if options.backend else {}
+    listed = re.findall(r"\]\[((\w+):\d+)\] (.*)", output_of([options.build / "bin/sycl-ls"], **selector))
     for device, backend, description in listed:
-        if options.backend in (None, backend):
+        if backend in BACK_ENDS:
             rows = measure(device, options)
             print_table(f"{device} {description}", rows)
             results.append({"device": device, "description": description, "kernels": rows})

@@ -1,0 +1,91 @@
+// The cost of a command as a program grows: more commands pending, more allocations, and more kernels.
+#include <sycl/sycl.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+#include <vector>
+
+#ifndef KERNELS
+#define KERNELS 8
+#endif
+
+namespace {
+
+template <class Submit> void report(const char *what, size_t size, size_t commands, Submit submit_and_wait) {
+  std::vector<double> times(9);
+  for (double &time : times) {
+    const auto start = std::chrono::steady_clock::now();
+    submit_and_wait();
+    time = std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+  }
+  std::sort(times.begin(), times.end());
+  std::printf("%7zu %-18s %.2f us a command\n", size, what,
+              times[times.size() / 2] / static_cast<double>(commands));
+}
+
+void expect(bool right) {
+  if (right) return;
+  std::fputs("a command was lost\n", stderr);
+  std::exit(1);
+}
+
+void measure_pending(sycl::queue &queue, size_t count) {
+  sycl::buffer<size_t> total(1);
+  report("pending commands", count, count, [&] {
+    {
+      const sycl::host_accessor held(total);
+      held[0] = 0;
+      for (size_t index = 0; index < count; ++index)
+        queue.submit([&](sycl::handler &group) {
+          group.single_task([sum = sycl::accessor(total, group)] { ++sum[0]; });
+        });
+    }
+    expect(sycl::host_accessor(total)[0] == count);
+  });
+}
+
+constexpr size_t round_commands = 10000;
+
+// Runs `launch(index, total)` for a round, where each launch adds one.
+template <class Launch> void count_with(sycl::queue &queue, const char *what, size_t size, Launch launch) {
+  size_t *total = sycl::malloc_device<size_t>(1, queue);
+  report(what, size, round_commands, [&] {
+    size_t found = 0;
+    queue.fill(total, found, 1);
+    for (size_t index = 0; index < round_commands; ++index) launch(index, total);
+    queue.copy(total, &found, 1).wait();
+    expect(found == round_commands);
+  });
+  sycl::free(total, queue);
+}
+
+void measure_allocations(sycl::queue &queue, size_t count) {
+  std::vector<int *> live(count);
+  for (int *&each : live) each = sycl::malloc_device<int>(1, queue);
+  count_with(queue, "live allocations", count, [&](size_t index, size_t *total) {
+    queue.single_task([total, cell = live[index * 7919 % count]] { *cell = static_cast<int>(++*total); });
+  });
+  for (int *each : live) sycl::free(each, queue);
+}
+
+template <size_t> void add_one(sycl::queue &queue, size_t *total) {
+  queue.single_task([total] { ++*total; });
+}
+
+template <size_t... Kernels> void measure_kernels(sycl::queue &queue, std::index_sequence<Kernels...>) {
+  static constexpr std::array all{add_one<Kernels>...};
+  count_with(queue, "kernels", all.size(),
+             [&](size_t index, size_t *total) { all[index % 8 * all.size() / 8](queue, total); });
+}
+
+} // namespace
+
+int main() {
+  sycl::queue queue, in_order(sycl::property::queue::in_order{});
+  for (const size_t count : {1000, 10000}) measure_pending(queue, count);
+  for (const size_t count : {10000, 100000}) measure_allocations(in_order, count);
+  measure_kernels(in_order, std::make_index_sequence<KERNELS>());
+}
