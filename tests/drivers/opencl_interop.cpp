@@ -148,6 +148,15 @@ TEST_P(interop, events_order_commands_in_both_directions) {
   sycl::free(value, context);
 }
 
+TEST_P(interop, events_that_are_never_set_hold_up_nothing_else) {
+  constexpr int more_than_host_threads = 1100;
+  cl_event never_set = clCreateUserEvent(native_context, nullptr);
+  for (int i = 0; i < more_than_host_threads; ++i) sycl::make_event<opencl>({never_set}, context);
+  bool ran = false;
+  queue.submit([&](sycl::handler &group) { group.host_task([&] { ran = true; }); }).wait();
+  EXPECT_TRUE(ran);
+}
+
 TEST_P(interop, a_buffer_waits_for_its_cl_mem_and_writes_back) {
   cl_mem memory = memory_of({1, 2, 3});
   cl_event gate = clCreateUserEvent(native_context, nullptr);

@@ -45,6 +45,21 @@ namespace {
 
 using event_list = std::vector<std::shared_ptr<_cl_event>>;
 
+// Completes with the event. No thread waits meanwhile, as a user event may never be set.
+runtime::command_ptr follow(cl_event native) {
+  if (auto *queue = driver.clGetEventInfo.get<cl_command_queue>(native, CL_EVENT_COMMAND_QUEUE))
+    driver.clFlush(queue);
+  const auto ended = std::make_shared<runtime::command>(runtime::command::kind::held, nullptr);
+  auto owner = std::make_unique<runtime::command_ptr>(ended);
+  const auto complete = [](cl_event, cl_int, void *owned) {
+    const std::unique_ptr<runtime::command_ptr> command(static_cast<runtime::command_ptr *>(owned));
+    (*command)->complete();
+  };
+  driver.clSetEventCallback(native, CL_COMPLETE, complete, owner.get());
+  std::ignore = owner.release();
+  return ended;
+}
+
 // The loader is open only if the program has a device of it.
 std::vector<runtime::device *> opencl_devices() {
   std::vector<runtime::device *> found;
@@ -169,8 +184,13 @@ event interop<backend::opencl>::adopt(const std::vector<cl_event> &natives, cons
   return translating([&] {
     context_of(owner);
     const auto given = std::make_shared<event_list>();
-    for (cl_event each : natives) given->emplace_back(retain(each));
-    const auto wait = [given] {
+    falx::runtime::submission work;
+    for (cl_event each : natives) {
+      given->emplace_back(retain(each));
+      work.dependencies.push_back(follow(each));
+    }
+    // They have ended by then, so this only reports those that failed.
+    work.host_work = [given] {
       for (const std::shared_ptr<_cl_event> &each : *given) {
         cl_event awaited = each.get();
         driver.clWaitForEvents(1, &awaited);
@@ -178,7 +198,7 @@ event interop<backend::opencl>::adopt(const std::vector<cl_event> &natives, cons
     };
     auto state = std::make_shared<event_state>();
     state->made_from = given;
-    state->command = submit_to_host(owner, {nullptr, wait});
+    state->command = submit_to_host(owner, std::move(work));
     return make_handle<event>(std::move(state));
   });
 }
