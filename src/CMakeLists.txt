@@ -20,4 +20,10 @@ add_subdirectory(runtime)
 add_subdirectory(api)
 add_subdirectory(tools)
 
+# Parsing these takes most of each file's time, in clang-tidy too.
+foreach(target falx_api falx_backends falx_runtime)
+  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <condition_variable> <filesystem> <functional> <map>
+                            <memory> <optional> <span> <thread> <vector>)
+endforeach()
+
 add_custom_target(product DEPENDS falx falx++ falx-codegen falx-link falx_headers falx_plugin falx_tool sycl-ls)
