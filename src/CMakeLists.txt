@@ -1,6 +1,13 @@
 include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 add_compile_options(-ffunction-sections -fdata-sections)
 
+# For the headers whose parsing takes most of each file's time, in clang-tidy too. Upgraded packages bring old
+# timestamps, which the build would miss and Clang would refuse.
+function(precompile_headers target)
+  target_precompile_headers(${target} PRIVATE ${ARGN})
+  target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+endfunction()
+
 add_library(falx_abi STATIC abi/codegen_request.cpp abi/device_library.cpp abi/device_profile.cpp abi/gpu_kernel.cpp
                             abi/hash.cpp abi/image.cpp abi/json.cpp abi/opencl_kernel.cpp abi/precompiled.cpp)
 target_link_libraries(falx_abi PRIVATE nlohmann_json::nlohmann_json)
@@ -20,10 +27,9 @@ add_subdirectory(runtime)
 add_subdirectory(api)
 add_subdirectory(tools)
 
-# Parsing these takes most of each file's time, in clang-tidy too.
 foreach(target falx_api falx_backends falx_runtime)
-  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <condition_variable> <filesystem> <functional> <map>
-                            <memory> <optional> <span> <thread> <vector>)
+  precompile_headers(${target} <algorithm> <chrono> <condition_variable> <filesystem> <functional> <map> <memory>
+                     <optional> <span> <thread> <vector>)
 endforeach()
 
 add_custom_target(product DEPENDS falx falx++ falx-codegen falx-link falx_headers falx_plugin falx_tool sycl-ls)

@@ -15,9 +15,8 @@ file(GLOB other_devices CONFIGURE_DEPENDS amdgpu/*.cpp spirv/*.cpp)
 target_sources(falx-codegen PRIVATE ${vectoriser} ${other_devices} passes/inline_all.cpp passes/library_math.cpp
                                     passes/messages.cpp passes/rewriting.cpp)
 set_target_properties(falx-codegen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FALX_PRIVATE})
-# These take most of each file's time, in clang-tidy too.
-target_precompile_headers(falx-codegen PRIVATE <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
-                          <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h> <llvm/IR/PatternMatch.h>)
+precompile_headers(falx-codegen <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
+                   <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h> <llvm/IR/PatternMatch.h>)
 
 set(bitcode_folder ${PROJECT_BINARY_DIR}/src/devicelib/CMakeFiles/falx_devicelib.dir)
 get_target_property(bitcode falx_devicelib SOURCES)

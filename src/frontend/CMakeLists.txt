@@ -5,6 +5,6 @@ add_library(
   describe_kernels.cpp device_roots.cpp device_variables.cpp embed.cpp extract.cpp functor_layout.cpp
   kernel_attributes.cpp kernel_identity.cpp kernel_needs.cpp lift_kernels.cpp normalise.cpp second_parse.cpp)
 target_link_libraries(falx_plugin PRIVATE falx_abi falx_llvm_headers)
-target_precompile_headers(falx_plugin PRIVATE <clang/AST/Attr.h> <clang/Frontend/CompilerInstance.h> <clang/Sema/Sema.h>
-                          <llvm/IR/IRBuilder.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
+precompile_headers(falx_plugin <clang/AST/Attr.h> <clang/Frontend/CompilerInstance.h> <clang/Sema/Sema.h>
+                   <llvm/IR/IRBuilder.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
 set_target_properties(falx_plugin PROPERTIES PREFIX "" OUTPUT_NAME plugin LIBRARY_OUTPUT_DIRECTORY ${FALX_PRIVATE})
