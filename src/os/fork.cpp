@@ -1,8 +1,12 @@
 #include "os/fork.hpp"
 
+#include "os/shared_library.hpp"
+
+#include <execinfo.h>
 #include <pthread.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -20,6 +24,7 @@ struct owner_list {
 
   std::mutex mutex;
   std::vector<thread_owner *> all, frozen;
+  std::vector<const void *> exempt; // an address in each such library
 };
 
 owner_list &owners() {
@@ -32,11 +37,21 @@ void thaw() {
   owners().mutex.unlock();
 }
 
+bool caller_is_exempt() {
+  std::unique_lock lock(owners().mutex);
+  const std::vector<const void *> libraries = owners().exempt;
+  lock.unlock();
+  std::array<void *, 8> callers{};
+  if (!libraries.empty()) backtrace(callers.data(), callers.size());
+  return std::ranges::find_first_of(callers, libraries, share_a_binary) != callers.end();
+}
+
 void freeze() {
+  const bool exempt = caller_is_exempt();
   const auto deadline = std::chrono::steady_clock::now() + rest_patience;
   for (;; std::this_thread::sleep_for(std::chrono::microseconds(200))) {
     owners().mutex.lock();
-    if (forks.lost_work) return owners().frozen.clear();
+    if (exempt || forks.lost_work) return owners().frozen.clear();
     if (owners().try_freeze_all() || std::chrono::steady_clock::now() > deadline) return;
     thaw();
   }
@@ -55,6 +70,11 @@ void thread_owner::enlist() {
   watch_forks();
   const std::scoped_lock lock(owners().mutex);
   owners().all.push_back(this);
+}
+
+void exempt_forks_of(const void *function) {
+  const std::scoped_lock lock(owners().mutex);
+  owners().exempt.push_back(function);
 }
 
 void watch_forks() {

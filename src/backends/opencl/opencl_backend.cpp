@@ -6,6 +6,7 @@
 #include "backends/vendor_driver.hpp"
 #include "device/error.hpp"
 #include "os/file.hpp"
+#include "os/fork.hpp"
 
 namespace falx::opencl {
 namespace {
@@ -103,6 +104,9 @@ void discover(survey &result) {
         {finding::weight::note, "the OpenCL loader finds no driver", "Install your device's OpenCL driver."});
 
   for (cl_platform_id handle : platforms) {
+    // PoCL forks to run its compiler, on its own threads too.
+    os::exempt_forks_of(
+        driver.clGetExtensionFunctionAddressForPlatform.unchecked(handle, "clIcdGetPlatformIDsKHR"));
     const subject asked = subject_of(handle);
     const auto shared = std::make_shared<context>(handle);
     surveyed_platform &platform = result.platforms.emplace_back(surveyed_platform{

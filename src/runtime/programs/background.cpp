@@ -30,7 +30,6 @@ public:
   }
 
   void finish_running_jobs(bool for_good) {
-
     std::unique_lock lock(mutex_);
     stopping_ = true;
     jobs_.clear();
