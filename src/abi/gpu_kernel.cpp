@@ -4,7 +4,7 @@
 
 namespace falx {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(launch_traits, groups_per_block, starts_early)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(launch_traits, groups_per_block, starts_early, variable_bytes)
 
 constexpr std::string_view comment_start = "// falx: ";
 

@@ -12,6 +12,7 @@ struct launch_traits {
   std::array<uint32_t, 3> groups_per_block = {1, 1, 1};
   // It waits for the kernel before it by itself, so it may start before that one has ended.
   uint32_t starts_early = 0;
+  uint64_t variable_bytes = 0; // of all private variables together
 };
 
 // They travel as a comment at the top of the assembly.

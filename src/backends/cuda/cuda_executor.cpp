@@ -80,7 +80,10 @@ public:
     };
     const int static_bytes = property(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     result->static_local_bytes = static_bytes;
-    result->private_bytes = property(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+    // The assembler's count wraps at 2 GiB.
+    const uint64_t variable_bytes = result->traits.variable_bytes;
+    result->private_bytes =
+        variable_bytes > INT32_MAX / 2 ? variable_bytes : property(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
     result->max_group_size = property(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     driver.cuFuncSetAttribute(result->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                               attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) -

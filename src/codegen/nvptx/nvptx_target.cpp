@@ -93,7 +93,9 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   // A grid-stride loop has a short bound once the grid is known, though its exact count may differ by thread.
   kernel.run("function(loop-unroll<O3;no-partial;no-runtime;upperbound>)");
   kernel.optimise(hooks);
-  const launch_traits traits = tune_for_launch(kernel, entry, request.known);
+  launch_traits traits = tune_for_launch(kernel, entry, request.known);
+  traits.variable_bytes = variable_bytes(module);
+  drop_unused_atomic_results(module);
   for (Function &function : module)
     if (!function.isDeclaration()) expand_wide_shifts(function);
   // The driver's linker takes a bound as leave to use every register that it allows, at the cost of

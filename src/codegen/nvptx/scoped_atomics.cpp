@@ -4,6 +4,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace falx::codegen {
@@ -29,18 +30,20 @@ StringRef ptx_operation(AtomicRMWInst::BinOp operation) {
   }
 }
 
-void write_as_system_atomic(AtomicRMWInst &atomic) {
+// `pattern` has a place for the operation and its type. A `result` of void is for one that gives none.
+void write_as_ptx(AtomicRMWInst &atomic, const char *pattern, Type *result) {
   const StringRef operation = ptx_operation(atomic.getOperation());
   Type *type = atomic.getType();
   const uint64_t width = type->getPrimitiveSizeInBits();
   if (operation.empty() || (width != 32 && width != 64)) return;
-  const char kind = (type->isFloatingPointTy() ? "fd" : "rl")[width / 64];
+  const std::string kind(1, (type->isFloatingPointTy() ? "fd" : "rl")[width / 64]);
   auto *assembly =
-      InlineAsm::get(FunctionType::get(type, {atomic.getPointerOperand()->getType(), type}, false),
-                     formatv("atom.relaxed.sys.{0}{1} $0, [$1], $2;", operation, width).str(),
-                     formatv("={0},l,{0},~{{memory}", kind).str(), true);
-  atomic.replaceAllUsesWith(
-      IRBuilder<>(&atomic).CreateCall(assembly, {atomic.getPointerOperand(), atomic.getValOperand()}));
+      InlineAsm::get(FunctionType::get(result, {atomic.getPointerOperand()->getType(), type}, false),
+                     formatv(pattern, operation.str() + std::to_string(width)).str(),
+                     (result->isVoidTy() ? "" : "=" + kind + ",") + "l," + kind + ",~{memory}", true);
+  Value *old =
+      IRBuilder<>(&atomic).CreateCall(assembly, {atomic.getPointerOperand(), atomic.getValOperand()});
+  if (!result->isVoidTy()) atomic.replaceAllUsesWith(old);
   atomic.eraseFromParent();
 }
 
@@ -84,7 +87,14 @@ void spell_out(AtomicRMWInst &atomic) {
       is_contained({AtomicRMWInst::FMin, AtomicRMWInst::FMax}, atomic.getOperation()))
     write_as_loop_that_looks_first(atomic);
   else if (scope == SyncScope::System || may_meet_host)
-    write_as_system_atomic(atomic);
+    write_as_ptx(atomic, "atom.relaxed.sys.{0} $0, [$1], $2;", atomic.getType());
+}
+
+bool acquires(const Instruction &instruction) {
+  if (const auto *fence = dyn_cast<FenceInst>(&instruction)) return isAcquireOrStronger(fence->getOrdering());
+  if (const auto *load = dyn_cast<LoadInst>(&instruction)) return isAcquireOrStronger(load->getOrdering());
+  const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction);
+  return exchange && isAcquireOrStronger(exchange->getMergedOrdering());
 }
 
 } // namespace
@@ -93,6 +103,22 @@ void spell_out_atomic_consistency(Module &module) {
   for (Function &function : module)
     for (Instruction *instruction : SmallVector<Instruction *>(make_pointer_range(instructions(function))))
       if (auto *atomic = dyn_cast<AtomicRMWInst>(instruction)) spell_out(*atomic);
+}
+
+void drop_unused_atomic_results(Module &module) {
+  // An acquire builds on what earlier atomics have read, and `red` does not count as a read.
+  if (any_of(module, [](const Function &function) { return any_of(instructions(function), acquires); }))
+    return;
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
+      if (!atomic || !atomic->use_empty() || atomic->getOperation() == AtomicRMWInst::Xchg) continue;
+      Type *nothing = Type::getVoidTy(module.getContext());
+      if (atomic->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_GLOBAL)
+        write_as_ptx(*atomic, "red.global.{0} [$0], $1;", nothing);
+      else if (atomic->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_GENERIC)
+        write_as_ptx(*atomic, "red.{0} [$0], $1;", nothing);
+    }
 }
 
 } // namespace falx::codegen

@@ -8,4 +8,7 @@ namespace falx::codegen {
 // Puts fences around those with a stronger order, and writes those with system scope as PTX.
 void spell_out_atomic_consistency(llvm::Module &module);
 
+// Writes those whose result nothing uses as `red`, for which no thread waits. The driver's linker does not.
+void drop_unused_atomic_results(llvm::Module &module);
+
 } // namespace falx::codegen

@@ -51,6 +51,20 @@ void launch(sycl::queue &queue, float *a, const float *b, const int *index, int 
     __extension__ auto *number = reinterpret_cast<__int128 *>(flag);
     *number >>= *index;
   });
+  using counter = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+  queue.single_task<class tally>([=] {
+    counter(flag[0]).fetch_add(1);
+    flag[2] = counter(flag[1]).fetch_max(7);
+  });
+  queue.single_task<class arrive>([=] {
+    counter(flag[0]).fetch_add(1);
+    sycl::atomic_fence(sycl::memory_order::acquire, sycl::memory_scope::device);
+  });
+  queue.single_task<class vast>([=] {
+    int large[size_t{1} << 29];
+    large[index[0]] = 1;
+    *flag = large[index[1]];
+  });
   queue.single_task<class publish>(
       [=] { sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::system>(*flag) += 1; });
 }
