@@ -72,9 +72,9 @@ void thread_owner::enlist() {
   owners().all.push_back(this);
 }
 
-void exempt_forks_of(const void *function) {
+void exempt_forks_of(const void *address) {
   const std::scoped_lock lock(owners().mutex);
-  owners().exempt.push_back(function);
+  owners().exempt.push_back(address);
 }
 
 void watch_forks() {

@@ -37,8 +37,8 @@ struct fork_history {
 inline constinit fork_history forks;
 void watch_forks();
 
-// For the library with this function, whose children only start other programs. Its forks wait for nothing,
-// as the running work may be waiting for that library.
-void exempt_forks_of(const void *function);
+// For the library that holds this address, whose children only start other programs. Its forks wait for
+// nothing, as the running work may be waiting for that library.
+void exempt_forks_of(const void *address);
 
 } // namespace falx::os

@@ -104,9 +104,9 @@ void discover(survey &result) {
         {finding::weight::note, "the OpenCL loader finds no driver", "Install your device's OpenCL driver."});
 
   for (cl_platform_id handle : platforms) {
-    // PoCL forks to run its compiler, on its own threads too.
-    os::exempt_forks_of(
-        driver.clGetExtensionFunctionAddressForPlatform.unchecked(handle, "clIcdGetPlatformIDsKHR"));
+    // PoCL forks to run its compiler, on its own threads too. A handle starts with its driver's dispatch
+    // table.
+    os::exempt_forks_of(*reinterpret_cast<const void *const *>(handle));
     const subject asked = subject_of(handle);
     const auto shared = std::make_shared<context>(handle);
     surveyed_platform &platform = result.platforms.emplace_back(surveyed_platform{
