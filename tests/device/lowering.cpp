@@ -167,3 +167,17 @@ TEST_P(lowering, bessel_functions_and_rounding_to_integers) {
           << f << " at " << in[i];
     }
 }
+
+TEST_P(lowering, low_bits_of_floating_point_results_are_stored_as_bits) {
+  const auto to_double = [](uint64_t word) { return static_cast<double>(word & 0xffffffff) / 7; };
+  const auto to_float = [](uint64_t word) { return static_cast<float>(word & 0xffff) / 7; };
+  expect_as_on_host(queue, [=](uint64_t a, uint64_t b) {
+    return static_cast<uint32_t>(sycl::bit_cast<uint64_t>(to_double(a) * to_double(b)));
+  });
+  expect_as_on_host(queue, [=](uint64_t a, uint64_t b) {
+    return static_cast<uint8_t>(sycl::bit_cast<uint32_t>(to_float(a) * to_float(b)));
+  });
+  expect_as_on_host(queue, [](uint64_t a, uint64_t b) {
+    return static_cast<uint8_t>(sycl::bit_cast<uint16_t>(sycl::half(a % 50) * sycl::half(b % 50)));
+  });
+}

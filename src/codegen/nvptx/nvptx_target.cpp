@@ -3,6 +3,7 @@
 #include "codegen/libraries.hpp"
 #include "codegen/nvptx/launch_tuning.hpp"
 #include "codegen/nvptx/library_calls.hpp"
+#include "codegen/nvptx/narrow_stores.hpp"
 #include "codegen/nvptx/scoped_atomics.hpp"
 #include "codegen/nvptx/unrolling.hpp"
 #include "codegen/nvptx/wide_shifts.hpp"
@@ -102,8 +103,9 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   // occupancy.
   if (!request.limit_registers)
     for (const char *bound : {"nvvm.reqntid", "nvvm.maxntid"}) entry.removeFnAttr(bound);
-  return form == output_form::ir ? kernel.emit(form)
-                                 : write_traits(traits) + kernel.emit(output_form::assembly);
+  return form == output_form::ir
+             ? kernel.emit(form)
+             : write_traits(traits) + narrow_stored_registers(kernel.emit(output_form::assembly));
 }
 
 } // namespace falx::codegen

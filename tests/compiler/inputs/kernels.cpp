@@ -60,6 +60,8 @@ void launch(sycl::queue &queue, float *a, const float *b, const int *index, int 
     counter(flag[0]).fetch_add(1);
     sycl::atomic_fence(sycl::memory_order::acquire, sycl::memory_scope::device);
   });
+  queue.single_task<class low_byte>(
+      [=] { *reinterpret_cast<char *>(flag) = sycl::bit_cast<int>(a[0] * a[1]); });
   queue.single_task<class vast>([=] {
     int large[size_t{1} << 29];
     large[index[0]] = 1;

@@ -1,0 +1,12 @@
+// LLVM stores the low bits of a register directly. If that register holds a floating-point result, NVIDIA's
+// assembler stores its value as an integer instead.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace falx::codegen {
+
+// Gives each store in the PTX registers of its own width.
+std::string narrow_stored_registers(llvm::StringRef ptx);
+
+} // namespace falx::codegen
