@@ -131,8 +131,9 @@ bool make_private_folder(const std::filesystem::path &folder) {
 bool leads_privately_to(const std::filesystem::path &folder) {
   std::filesystem::path way;
   for (const std::filesystem::path &step : folder) {
+    way /= step;
     struct stat status{};
-    if (stat((way /= step).c_str(), &status) != 0 || (status.st_uid != 0 && status.st_uid != geteuid()) ||
+    if (stat(way.c_str(), &status) != 0 || (status.st_uid != 0 && status.st_uid != geteuid()) ||
         ((status.st_mode & (S_IWGRP | S_IWOTH)) && !(status.st_mode & S_ISVTX)))
       return false;
   }

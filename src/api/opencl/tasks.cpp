@@ -65,7 +65,7 @@ cl_command_queue shared_queue_of(runtime::work_queue &queue) {
 
 void *task_memory::find(runtime::work_queue &queue, const accessor_state &accessor) {
   cl_context owner = executor_of(queue.target()).native_context();
-  if (accessor.use.whole.size() == 0) return nullptr;
+  if (accessor.use.whole.empty()) return nullptr;
   std::byte *start = accessor.use.storage->address(nullptr) + accessor.use.whole.begin;
   object &known = objects_[{start, accessor.use.whole.size()}];
   known.written |= accessor.use.writes;

@@ -8,7 +8,7 @@ namespace falx::hip {
 namespace {
 
 const char *(*get_error_name)(status) = nullptr;
-std::optional<os::shared_library> opened;
+const os::shared_library *opened = nullptr;
 
 template <class Properties> std::string architecture_from(const char *function, int device) {
   gpu::driver_function<vendor, status(Properties *, int)> query{function};
@@ -38,7 +38,7 @@ void open_driver() {
   get_error_name = library.get<const char *(status)>("hipGetErrorName");
 #define FALX_LOAD(function, ...) driver.function.address = library.get<status(__VA_ARGS__)>(#function);
   FALX_HIP_FUNCTIONS(FALX_LOAD)
-  opened = library;
+  opened = new os::shared_library(library);
 }
 
 uint32_t attribute_of(int device, attribute which) {
