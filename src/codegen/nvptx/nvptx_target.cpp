@@ -1,6 +1,7 @@
 #include "codegen/nvptx/nvptx_target.hpp"
 
 #include "codegen/libraries.hpp"
+#include "codegen/nvptx/early_loads.hpp"
 #include "codegen/nvptx/launch_tuning.hpp"
 #include "codegen/nvptx/library_calls.hpp"
 #include "codegen/nvptx/narrow_stores.hpp"
@@ -95,6 +96,7 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   kernel.run("function(loop-unroll<O3;no-partial;no-runtime;upperbound>)");
   kernel.optimise(hooks);
   launch_traits traits = tune_for_launch(kernel, entry, request.known);
+  issue_loads_early(entry);
   traits.variable_bytes = variable_bytes(module);
   drop_unused_atomic_results(module);
   for (Function &function : module)

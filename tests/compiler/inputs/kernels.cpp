@@ -62,6 +62,10 @@ void launch(sycl::queue &queue, float *a, const float *b, const int *index, int 
   });
   queue.single_task<class low_byte>(
       [=] { *reinterpret_cast<char *>(flag) = sycl::bit_cast<int>(a[0] * a[1]); });
+  queue.single_task<class quotients>([=] {
+    a[0] = b[0] / b[9] / b[20];
+    a[1] = b[30] / a[7];
+  });
   queue.single_task<class vast>([=] {
     int large[size_t{1} << 29];
     large[index[0]] = 1;

@@ -1,0 +1,12 @@
+// NVIDIA's assembler makes a branch of each exact division and square root, and moves no load across it. A
+// thread would then wait for memory once between each two of them.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace falx::codegen {
+
+// Moves loads from global memory ahead of those operations, within their blocks.
+void issue_loads_early(llvm::Function &function);
+
+} // namespace falx::codegen
