@@ -22,7 +22,7 @@ template <class Submit> void report(const char *what, size_t size, size_t comman
     time = std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
   }
   std::sort(times.begin(), times.end());
-  std::printf("%7zu %-18s %.2f us a command\n", size, what,
+  std::printf("%7zu %-26s %.2f us a command\n", size, what,
               times[times.size() / 2] / static_cast<double>(commands));
 }
 
@@ -65,9 +65,14 @@ template <class Launch> void count_with(sycl::queue &queue, const char *what, si
 void measure_allocations(sycl::queue &queue, size_t count) {
   std::vector<int *> live(count);
   for (int *&each : live) each = sycl::malloc_device<int>(1, queue);
-  count_with(queue, "live allocations", count, [&](size_t index, size_t *total) {
-    queue.single_task([total, cell = live[index * 7919 % count]] { *cell = static_cast<int>(++*total); });
-  });
+  const auto use = [&](const char *what, size_t used) {
+    count_with(queue, what, count, [&](size_t index, size_t *total) {
+      queue.single_task(
+          [total, cell = live[index % used * 7919 % count]] { *cell = static_cast<int>(++*total); });
+    });
+  };
+  use("allocations, 100 in use", 100);
+  use("allocations, 10000 in use", 10000);
   for (int *each : live) sycl::free(each, queue);
 }
 
