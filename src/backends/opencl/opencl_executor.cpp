@@ -71,7 +71,7 @@ std::unique_ptr<program> opencl_executor::load(std::string_view binary, const st
     return driver.clGetKernelWorkGroupInfo.get<cl_ulong>(result->kernel.get(), device_, query);
   };
   result->static_local_bytes = traits.static_local_bytes;
-  result->private_bytes = std::max(traits.private_bytes, property(CL_KERNEL_PRIVATE_MEM_SIZE));
+  result->private_bytes = traits.private_bytes; // Intel's own figure is for all the lanes of a vector
   result->max_group_size = std::min(traits.max_group_size, property(CL_KERNEL_WORK_GROUP_SIZE));
   return result;
 }
