@@ -98,3 +98,11 @@ TEST_P(sub_devices, a_device_is_found_again_by_its_identity) {
     EXPECT_TRUE(throws(sycl::errc::feature_not_supported, {"PCI address"},
                        [&] { device.get_info<identity::pci_address>(); }));
 }
+
+TEST_P(sub_devices, only_opencl_devices_have_a_profile) {
+  const auto ask = [&] { return device.get_info<sycl::info::device::profile>(); };
+  if (device.get_backend() == sycl::backend::opencl)
+    EXPECT_EQ(ask(), "FULL_PROFILE");
+  else
+    EXPECT_TRUE(throws(sycl::errc::invalid, {"profile", "OpenCL"}, ask));
+}
