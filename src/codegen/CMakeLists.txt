@@ -13,7 +13,7 @@ add_executable(
 file(GLOB vectoriser CONFIGURE_DEPENDS cpu/vectoriser/*.cpp)
 file(GLOB other_devices CONFIGURE_DEPENDS amdgpu/*.cpp spirv/*.cpp)
 target_sources(falx-codegen PRIVATE ${vectoriser} ${other_devices} passes/inline_all.cpp passes/library_math.cpp
-                                    passes/messages.cpp passes/rewriting.cpp)
+                                    passes/messages.cpp passes/private_captures.cpp passes/rewriting.cpp)
 set_target_properties(falx-codegen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FALX_PRIVATE})
 precompile_headers(falx-codegen <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
                    <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h> <llvm/IR/PatternMatch.h>)

@@ -18,6 +18,28 @@ int spaces_of(int *pointer) {
 
 } // namespace
 
+TEST_P(extensions, captures_are_in_the_private_address_space) {
+  auto out = shared<int>(16);
+  const std::array<int, 10> table{1, 2, 3};
+  queue
+      .single_task([=, out = out.data()] {
+        out[0] = spaces_of(const_cast<int *>(&table[2]));
+        out[1] =
+            sycl::address_space_cast<space::private_space, sycl::access::decorated::yes>(table.data())[2];
+      })
+      .wait();
+  EXPECT_EQ(out[0], 1);
+  EXPECT_EQ(out[1], 3);
+  queue
+      .parallel_for(16,
+                    [=, out = out.data()](size_t i) {
+                      int *const pointers[] = {const_cast<int *>(&table[i % 10]), out};
+                      out[i] = spaces_of(pointers[i % 2]);
+                    })
+      .wait();
+  EXPECT_TRUE(each_is(out, 16, [](size_t i) { return i % 2 ? 100 : 1; }));
+}
+
 TEST_P(extensions, casts_tell_address_spaces_apart) {
   auto out = shared<int>(6);
   const auto launch = [&](int *results, auto with_barrier) {

@@ -2,6 +2,7 @@
 
 #include "abi/device_library.hpp"
 #include "codegen/libraries.hpp"
+#include "codegen/passes/private_captures.hpp"
 
 #include <falx/kernel_abi.hpp>
 
@@ -56,7 +57,7 @@ bool is_import(const Function &function) { return function.hasMetadata(import_ma
 void load_kernel(kernel_module &kernel, Function &item, const codegen_request &request) {
   Module &module = kernel.module();
   IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", &item));
-  builder.CreateCall(
+  CallInst *body = builder.CreateCall(
       module.getOrInsertFunction(request.kernel.symbol, builder.getVoidTy(), builder.getPtrTy()),
       builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), item.getArg(0),
                                          functor_offset(request.kernel.functor_alignment)));
@@ -68,6 +69,7 @@ void load_kernel(kernel_module &kernel, Function &item, const codegen_request &r
   kernel.link(SmallVector<std::string_view>(request.modules.begin(), request.modules.end()));
   kernel.link({libraries::c_library, libraries::complex});
   find_constants(module, request.arguments);
+  copy_captures_if_observable(*body, request.kernel.functor_size, Align(request.kernel.functor_alignment));
 
   for (Function &function : module) {
     if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty() ||

@@ -66,6 +66,14 @@ void launch(sycl::queue &queue, float *a, const float *b, const int *index, int 
     a[0] = b[0] / b[9] / b[20];
     a[1] = b[30] / a[7];
   });
+  using space = sycl::access::address_space;
+  const std::array<int, 4> table{1, 2, 3, 4};
+  queue.single_task<class own_table>([=] {
+    *flag = sycl::address_space_cast<space::private_space, sycl::access::decorated::no>(table.data())[*index];
+  });
+  queue.single_task<class table_beside_cast>([=] {
+    *sycl::address_space_cast<space::global_space, sycl::access::decorated::no>(flag) = table[*index];
+  });
   queue.single_task<class vast>([=] {
     int large[size_t{1} << 29];
     large[index[0]] = 1;
