@@ -235,16 +235,19 @@ TEST_F(cuda_backend, running_out_of_memory) {
   }));
 }
 
-TEST_F(cuda_backend, an_error_in_a_deferred_command_is_asynchronous) {
+TEST_F(cuda_backend, an_error_in_a_deferred_command_is_there_once_its_wait_ends) {
   sycl::queue careful(gpus[0],
                       [](const sycl::exception_list &errors) { std::rethrow_exception(*errors.begin()); });
-  std::promise<void> gate;
-  const sycl::event held =
-      careful.submit([&](sycl::handler &group) { group.host_task([&] { gate.get_future().wait(); }); });
-  careful.single_task(held, [] {});
-  stand_in::fail_once("cuLaunchKernelEx", invalid_value);
-  gate.set_value();
-  EXPECT_TRUE(throws(sycl::errc::runtime, {"cuLaunchKernelEx"}, [&] { careful.wait_and_throw(); }));
+  for (int round = 0; round < 200; ++round) {
+    std::promise<void> gate;
+    const sycl::event held =
+        careful.submit([&](sycl::handler &group) { group.host_task([&] { gate.get_future().wait(); }); });
+    sycl::event doomed = careful.single_task(held, [] {});
+    stand_in::fail_once("cuLaunchKernelEx", invalid_value);
+    gate.set_value();
+    ASSERT_TRUE(throws(sycl::errc::runtime, {"cuLaunchKernelEx"},
+                       [&] { round % 2 ? careful.wait_and_throw() : doomed.wait_and_throw(); }));
+  }
 }
 
 TEST_F(cuda_backend, profiling_uses_the_devices_clock) {

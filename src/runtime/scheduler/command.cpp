@@ -101,7 +101,7 @@ void command::release() {
   if (--blockers_ > 0) return;
   std::vector<command_ptr> ready;
   try {
-    start(ready);
+    start(ready, true);
   } catch (...) {
     start_all(std::move(ready));
     throw;
@@ -114,14 +114,14 @@ void command::start_all(std::vector<command_ptr> ready) {
   while (!ready.empty())
     for (const command_ptr &next : std::exchange(ready, {})) {
       try {
-        next->start(ready);
+        next->start(ready, false);
       } catch (...) {
         next->fail_later(std::current_exception());
       }
     }
 }
 
-void command::start(std::vector<command_ptr> &ready) {
+void command::start(std::vector<command_ptr> &ready, bool by_submitter) {
   if (!on_device()) {
     run_on_host_thread([self = shared_from_this()] { self->run_on_host(); });
     return;
@@ -131,8 +131,10 @@ void command::start(std::vector<command_ptr> &ready) {
     issue();
   } catch (...) {
     give_up(std::current_exception());
+    // Whoever wakes when the command advances looks for its error at once.
+    if (!quiet_ && !by_submitter) fail_later(failure_);
     advance(timeline_ ? stage::issued : stage::complete, ready);
-    if (quiet_) return;
+    if (quiet_ || !by_submitter) return;
     throw;
   }
   advance(stage::issued, ready);

@@ -111,7 +111,8 @@ private:
   bool can_follow_in_stream(const command &earlier) const;
   void unblock_when_complete(command_ptr later);
   void advance(stage reached, std::vector<command_ptr> &ready);
-  void start(std::vector<command_ptr> &ready);
+  // Its error is thrown to a submitter, and otherwise goes to the queue's handler.
+  void start(std::vector<command_ptr> &ready, bool by_submitter);
   void issue();
   void run_on_host();
   // Why it is not to run; null if it is.
