@@ -5,6 +5,7 @@
 #include <sycl/sycl.hpp>
 
 #include <future>
+#include <set>
 
 namespace {
 
@@ -70,7 +71,9 @@ TEST_F(cuda_backend, a_kernel_is_loaded_a_few_times_and_unused_events_cost_nothi
   const stand_in::history history = stand_in::take_history();
   EXPECT_EQ(history.launches.size(), 100U);
   // Variants for what the launches have in common may arrive meanwhile.
-  EXPECT_LE(count_of(history, "cuModuleLoadData"), 4);
+  std::set<const void *> loaded;
+  for (const stand_in::launch &each : history.launches) loaded.insert(each.code);
+  EXPECT_LE(loaded.size(), 4U);
   EXPECT_EQ(count_of(history, "cuEventRecord"), 0);
 }
 

@@ -257,6 +257,6 @@ IN_CONTEXT(cuFuncGetAttribute, (int *value, CUfunction_attribute attribute, CUfu
 IN_CONTEXT(cuFuncSetAttribute, (CUfunction, CUfunction_attribute, int), )
 IN_CONTEXT(cuLaunchKernelEx, (const CUlaunchConfig *grid, CUfunction function, void **, void **),
            return launch({current_device, function->name, {grid->gridDimX, grid->gridDimY, grid->gridDimZ},
-                          {grid->blockDimX, grid->blockDimY, grid->blockDimZ}, grid->sharedMemBytes}))
+                          {grid->blockDimX, grid->blockDimY, grid->blockDimZ}, grid->sharedMemBytes, function}))
 // clang-format on
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

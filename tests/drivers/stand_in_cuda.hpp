@@ -17,6 +17,7 @@ struct launch {
   std::string kernel;
   std::array<unsigned, 3> grid, block;
   unsigned shared_bytes;
+  const void *code; // differs each time that a kernel is loaded
 };
 
 struct copy {
