@@ -1,4 +1,5 @@
 #include "api/command_group.hpp"
+#include "runtime/scheduler/host_threads.hpp"
 
 #include <sycl/ext/oneapi/queue_properties.hpp>
 
@@ -31,6 +32,7 @@ queue_state::queue_state(sycl::context owner, runtime::device &target, sycl::asy
     raise(error_kind::invalid, target.label(), " is not in the queue's context, which has ",
           join(members, ", ", [](const runtime::device *each) { return each->label(); }), ".");
   translating([&] { target.engine(); }); // throws if it cannot run kernels
+  translating(runtime::reserve_host_thread);
   work = std::make_shared<runtime::work_queue>(state_of(this->owner).own(target),
                                                options_from(this->properties));
   work->open();

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 
 // Named as in sycl::errc.
 // clang-format off
@@ -53,6 +54,9 @@ template <class Items, class Spell> std::string join(const Items &items, const c
 template <class... Parts> [[noreturn, gnu::cold]] void fail(error_kind kind, const Parts &...parts) {
   throw error(kind, concat(parts...));
 }
+
+// Why there is no thread for `purpose`, and what to do.
+std::string spell_refused_thread(const char *purpose, std::error_code refusal);
 
 // For errors that have nobody to be thrown to, as in destructors.
 void report(const std::exception &problem) noexcept;

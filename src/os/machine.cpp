@@ -100,7 +100,8 @@ bool is_mapped(void *address, size_t bytes) {
   return msync(static_cast<char *>(address) - before, before + bytes, MS_ASYNC) == 0;
 }
 
-void start_thread(const char *name, const std::vector<unsigned> &processors, std::function<void()> body) {
+std::error_code start_thread(const char *name, const std::vector<unsigned> &processors,
+                             std::function<void()> body) try {
   std::thread thread([name, body = std::move(body)] {
     sigset_t signals;
     sigfillset(&signals);
@@ -116,6 +117,9 @@ void start_thread(const char *name, const std::vector<unsigned> &processors, std
     pthread_setaffinity_np(thread.native_handle(), sizeof set, set.words);
   }
   thread.detach();
+  return {};
+} catch (const std::system_error &refusal) {
+  return refusal.code();
 }
 
 void run_on_stack(std::span<std::byte> stack, const std::function<void()> &body) {

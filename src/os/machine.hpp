@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <system_error>
 #include <vector>
 
 namespace falx::os {
@@ -35,7 +36,8 @@ void *allocate_memory(size_t bytes, size_t alignment);
 bool is_mapped(void *address, size_t bytes);
 
 // A detached thread that receives no asynchronous signals. It runs on `processors`, unless that is empty.
-void start_thread(const char *name, const std::vector<unsigned> &processors, std::function<void()> body);
+[[nodiscard]] std::error_code start_thread(const char *name, const std::vector<unsigned> &processors,
+                                           std::function<void()> body);
 // Calls `body`, which must not throw, on this thread with another stack.
 void run_on_stack(std::span<std::byte> stack, const std::function<void()> &body);
 // Tells the processor that the caller is spinning.

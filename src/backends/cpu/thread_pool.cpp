@@ -1,5 +1,7 @@
 #include "backends/cpu/thread_pool.hpp"
 
+#include "device/error.hpp"
+
 #include <algorithm>
 #include <chrono>
 #include <utility>
@@ -27,16 +29,25 @@ thread_pool::thread_pool(const std::vector<unsigned> &processors)
   enlist();
 }
 
+// Any one thread can do all the work.
 void thread_pool::start_threads() {
-  if (!pinned_) os::start_thread("falx-standby", processors_, [this] { stand_by(); });
-  for (unsigned seat = pinned_ ? 0 : 1; seat < seats_; ++seat)
-    os::start_thread("falx-cpu", pinned_ ? std::vector{processors_[seat]} : processors_,
-                     [this, seat] { work(seat); });
+  for (threads_ = 0; threads_ < seats_; ++threads_) {
+    const unsigned seat = threads_;
+    const std::error_code refusal =
+        seat == 0 && !pinned_
+            ? os::start_thread("falx-standby", processors_, [this] { stand_by(); })
+            : os::start_thread("falx-cpu", pinned_ ? std::vector{processors_[seat]} : processors_,
+                               [this, seat] { work(seat); });
+    if (!refusal) continue;
+    const std::string why = spell_refused_thread("the CPU's kernels", refusal);
+    if (threads_ == 0 && !threads_lost_) fail(error_kind::runtime, why);
+    return report(std::runtime_error(concat(why, " They run on ", threads_, " of ", seats_, " threads.")));
+  }
 }
 
 bool thread_pool::try_freeze() {
   std::unique_lock lock(sleep_mutex_);
-  if (sleepers_ < seats_ || open_count_ > 0) return false;
+  if (sleepers_ < threads_ || open_count_ > 0) return false;
   lock.release();
   return true;
 }
@@ -71,9 +82,10 @@ void thread_pool::post(std::shared_ptr<batch> work) {
   if (sleepers_ > 0) {
     const std::scoped_lock lock(sleep_mutex_);
     posted_.notify_all();
-    if (std::exchange(threads_lost_, false)) {
+    if (threads_lost_) {
       sleepers_ = 0;
       start_threads();
+      threads_lost_ = false;
     }
   }
 }

@@ -95,6 +95,7 @@ private:
   alignas(64) std::atomic<bool> first_seat_taken_{false};
   std::atomic<unsigned> guests_{0};
   std::atomic<unsigned> sleepers_{0};
+  unsigned threads_ = 0;
   bool threads_lost_ = false;
   std::mutex sleep_mutex_;
   std::condition_variable posted_;

@@ -40,8 +40,8 @@ public:
 private:
   void add_thread() {
     if (threads_ == most_threads_ || jobs_.empty()) return;
-    os::start_thread("falx-compile", {}, [this] { work(); });
-    ++threads_;
+    const std::error_code refusal = os::start_thread("falx-compile", {}, [this] { work(); });
+    if (!refusal) ++threads_;
   }
 
   // A driver that forks inside a job goes on to run a program of its own.

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 namespace falx::runtime {
 namespace {
@@ -30,19 +31,30 @@ public:
                                      os::rest_patience.count(), " seconds. Wait for its queue first.")));
   }
 
+  void reserve() {
+    const std::scoped_lock lock(mutex_);
+    if (const std::error_code refusal = threads_ == 0 ? add_thread() : std::error_code())
+      fail(error_kind::runtime, spell_refused_thread("host tasks", refusal));
+  }
+
   void post(std::function<void()> task) {
     const std::scoped_lock lock(mutex_);
     tasks_.push_back(std::move(task));
-    if (tasks_.size() <= free_ || threads_ == most_threads) {
-      posted_.notify_one();
-      return;
-    }
-    os::start_thread("falx-host", {}, [this] { work(); });
-    ++threads_;
-    ++free_;
+    if (tasks_.size() <= free_ || threads_ == most_threads) return posted_.notify_one();
+    if (const std::error_code refusal = add_thread(); refusal && !std::exchange(was_refused_, true))
+      report(std::runtime_error(concat(spell_refused_thread("host tasks", refusal), " Meanwhile only ",
+                                       threads_, " can run at a time.")));
   }
 
 private:
+  std::error_code add_thread() {
+    const std::error_code refusal = os::start_thread("falx-host", {}, [this] { work(); });
+    if (refusal) return refusal;
+    ++threads_;
+    ++free_;
+    return {};
+  }
+
   bool is_at_rest() const { return tasks_.empty() && threads_ - free_ == (is_host_thread ? 1 : 0); }
 
   bool try_freeze() override {
@@ -62,7 +74,9 @@ private:
   void work() {
     is_host_thread = true;
     std::unique_lock lock(mutex_);
-    while (posted_.wait_for(lock, idle_life, [&] { return !tasks_.empty(); })) {
+    const auto has_task = [&] { return !tasks_.empty(); };
+    while (posted_.wait_for(lock, idle_life, has_task) || threads_ == 1) {
+      posted_.wait(lock, has_task); // the last thread stays
       std::function<void()> task = std::move(tasks_.front());
       tasks_.pop_front();
       --free_;
@@ -83,6 +97,7 @@ private:
   size_t threads_ = 0;
   size_t free_ = 0;
   bool gave_up_ = false;
+  bool was_refused_ = false;
 };
 
 host_threads &threads() {
@@ -91,6 +106,8 @@ host_threads &threads() {
 }
 
 } // namespace
+
+void reserve_host_thread() { threads().reserve(); }
 
 void run_on_host_thread(std::function<void()> task) {
   [[maybe_unused]] static const int registered = std::atexit(finish_host_threads);

@@ -5,6 +5,9 @@
 
 namespace falx::runtime {
 
+// Makes sure of one thread, or throws. After that, tasks run even if the system refuses more.
+void reserve_host_thread();
+
 // Tasks may block on each other, so none waits for a thread: a new one starts when all are busy, up to a
 // limit. The task must not throw.
 void run_on_host_thread(std::function<void()> task);
