@@ -39,9 +39,9 @@ void thread_pool::start_threads() {
             : os::start_thread("falx-cpu", pinned_ ? std::vector{processors_[seat]} : processors_,
                                [this, seat] { work(seat); });
     if (!refusal) continue;
-    const std::string why = spell_refused_thread("the CPU's kernels", refusal);
-    if (threads_ == 0 && !threads_lost_) fail(error_kind::runtime, why);
-    return report(std::runtime_error(concat(why, " They run on ", threads_, " of ", seats_, " threads.")));
+    const std::string cause = spell_refused_thread("the CPU's kernels", refusal);
+    if (threads_ == 0 && !threads_lost_) fail(error_kind::runtime, cause);
+    return report(std::runtime_error(concat(cause, " They run on ", threads_, " of ", seats_, " threads.")));
   }
 }
 

@@ -10,7 +10,8 @@ RAISES = re.compile(
 STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 # These pass on a message that was made, and checked, elsewhere.
 PASSES_ON = re.compile(
-    r"\b(?:why\.\.\.|what\(\)|cause|reply(->|\.)error|errors_|dlerror|toString|message|action|problem|failure|error_name)"
+    r"\b(?:why\.\.\.|what\(\)|cause|reply(->|\.)error|errors_|dlerror|toString|message|action|problem|failure|error_name"
+    r"|spell_refused_thread)"
 )
 
 count = blank = 0
