@@ -32,18 +32,19 @@ void expect(bool right) {
   std::exit(1);
 }
 
-void measure_pending(sycl::queue &queue, size_t count) {
+void measure_pending(sycl::queue &queue, size_t count, bool with_barriers) {
   sycl::buffer<size_t> total(1);
-  report("pending commands", count, count, [&] {
+  report(with_barriers ? "pending, with barriers" : "pending commands", count, count, [&] {
     {
       const sycl::host_accessor held(total);
       held[0] = 0;
       for (size_t index = 0; index < count; ++index)
         queue.submit([&](sycl::handler &group) {
+          if (with_barriers && index % 2 == 0) return group.ext_oneapi_barrier();
           group.single_task([sum = sycl::accessor(total, group)] { ++sum[0]; });
         });
     }
-    expect(sycl::host_accessor(total)[0] == count);
+    expect(sycl::host_accessor(total)[0] == (with_barriers ? count / 2 : count));
   });
 }
 
@@ -90,7 +91,8 @@ template <size_t... Kernels> void measure_kernels(sycl::queue &queue, std::index
 
 int main() {
   sycl::queue queue, in_order(sycl::property::queue::in_order{});
-  for (const size_t count : {1000, 10000}) measure_pending(queue, count);
+  for (const bool with_barriers : {false, true})
+    for (const size_t count : {1000, 10000}) measure_pending(queue, count, with_barriers);
   for (const size_t count : {10000, 100000}) measure_allocations(in_order, count);
   measure_kernels(in_order, std::make_index_sequence<KERNELS>());
 }

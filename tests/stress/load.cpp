@@ -11,6 +11,8 @@ namespace {
 
 DEVICE_SUITE(load);
 
+size_t bytes_in_use() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
+
 TEST_P(load, sixty_four_threads_lose_nothing) {
   constexpr unsigned thread_count = 64;
   const unsigned rounds = 20 * effort();
@@ -55,9 +57,54 @@ TEST_P(load, commands_past_the_backlog_limit_can_wait_for_their_submitter) {
   EXPECT_EQ(total, count);
 }
 
+// Returns the bytes that each call of `submit(gate)` keeps while that event is not complete.
+template <class Submit> size_t bytes_held_by_each(sycl::queue &queue, unsigned count, Submit submit) {
+  std::promise<void> opened;
+  const sycl::event gate =
+      queue.submit([&](sycl::handler &group) { group.host_task([&] { opened.get_future().wait(); }); });
+  submit(gate); // compiles the kernel
+  const size_t before = bytes_in_use();
+  for (unsigned index = 1; index < count; ++index) submit(gate);
+  const size_t after = bytes_in_use();
+  opened.set_value();
+  queue.wait();
+  return (std::max(after, before) - before) / count;
+}
+
+TEST_P(load, a_barrier_costs_nothing_for_the_commands_behind_an_earlier_one) {
+  constexpr unsigned count = 2000;
+  shared_vector<unsigned> in_turn = shared<unsigned>(1);
+  unsigned turn = 0;
+  const size_t bytes = bytes_held_by_each(queue, count, [&](const sycl::event &) {
+    queue.ext_oneapi_submit_barrier();
+    queue.single_task([done = in_turn.data(), own = turn++] { *done += *done == own ? 1 : 0; });
+  });
+  EXPECT_EQ(in_turn[0], count);
+  EXPECT_LT(bytes, 8192U);
+}
+
+TEST_P(load, a_reader_costs_nothing_for_the_sub_buffers_that_are_done_with) {
+  constexpr unsigned count = 1000, part_size = 32;
+  sycl::buffer<unsigned> whole(size_t{count} * part_size);
+  for (size_t index = 0; index < count; ++index) {
+    sycl::buffer part(whole, sycl::id(index * part_size), sycl::range(part_size));
+    for (unsigned &each : sycl::host_accessor(part)) each = 1;
+  }
+  shared_vector<unsigned> found = shared<unsigned>(count);
+  size_t turn = 0;
+  const size_t bytes = bytes_held_by_each(queue, count, [&](const sycl::event &gate) {
+    queue.submit([&](sycl::handler &group) {
+      group.depends_on(gate);
+      group.single_task([all = sycl::accessor(whole, group, sycl::read_only), out = found.data(),
+                         own = turn++] { out[own] = all[own * part_size]; });
+    });
+  });
+  EXPECT_EQ(std::count(found.begin(), found.end(), 1U), count);
+  EXPECT_LT(bytes, 8192U);
+}
+
 // Nothing waits, so this also holds the backlog to its limit.
 TEST_P(load, memory_stays_flat) {
-  const auto bytes_in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
   constexpr size_t cells = 64, round_commands = 40000;
   sycl::buffer<unsigned> counts(cells), constant(1);
   for (unsigned &each : sycl::host_accessor(counts)) each = 0;

@@ -94,10 +94,7 @@ void command::unblock(command_ptr later, std::vector<command_ptr> &ready) {
 
 void command::release() {
   // With other blockers left, or on the host, the command outlasts this call, and queue::wait must find it.
-  if (queue_ && (blockers_ > 1 || !on_device())) {
-    tracked_by_queue_ = true;
-    queue_->track(shared_from_this());
-  }
+  if (queue_ && (blockers_ > 1 || !on_device())) queue_ticket_ = queue_->track(shared_from_this());
   if (--blockers_ > 0) return;
   std::vector<command_ptr> ready;
   try {
@@ -205,7 +202,7 @@ void command::advance(stage reached, std::vector<command_ptr> &ready) {
     dependents.swap(dependents_);
   }
   advanced_.notify_all();
-  if (tracked_by_queue_) queue_->untrack(shared_from_this());
+  if (queue_ticket_) queue_->untrack(queue_ticket_);
   for (dependent &each : dependents) {
     if (each.needs_completion && reached == stage::issued)
       unblock_when_complete(std::move(each.later));

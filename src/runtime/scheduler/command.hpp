@@ -141,7 +141,7 @@ private:
   std::mutex mutex_;
   std::condition_variable advanced_;
   std::vector<dependent> dependents_;
-  bool tracked_by_queue_ = false;
+  uint64_t queue_ticket_ = 0; // if its queue tracks it
 
   timeline *pinned_ = nullptr;
   timeline *timeline_ = nullptr;

@@ -38,13 +38,15 @@ command_ptr work_queue::submit(submission work) {
   std::vector<command_ptr> transfers;
   const bool is_barrier = work.barrier != barrier_kind::none;
   if (is_barrier) has_barriers_ = true;
-  if (work.barrier == barrier_kind::after_all && !options_.in_order) depend_on_all_earlier(*next);
+  const bool gathers = work.barrier == barrier_kind::after_all && !options_.in_order;
+  const uint64_t covered = gathers ? depend_on_all_earlier(*next) : 0;
   if (options_.in_order || has_barriers_) {
     // One lock over both keeps the queue's order and the buffers' order from contradicting each other.
     const std::scoped_lock lock(order_mutex_);
     transfers = buffer_storage::schedule(work.buffers, next);
     next->depend_on(last_);
     if (options_.in_order || is_barrier) last_ = next;
+    if (gathers) behind_last_ = covered;
   } else {
     transfers = buffer_storage::schedule(work.buffers, next);
   }
@@ -57,7 +59,7 @@ command_ptr work_queue::submit(submission work) {
 
 void work_queue::limit_backlog() {
   std::unique_lock lock(mutex_);
-  const uint64_t tracked = untracked_ + unissued_.size();
+  const uint64_t tracked = last_ticket_;
   const auto lines = timelines_;
   lock.unlock();
   backlog_.wait(tracked, [&] { return untracked_.load(); });
@@ -65,9 +67,17 @@ void work_queue::limit_backlog() {
     if (line) line->limit_backlog();
 }
 
-void work_queue::depend_on_all_earlier(command &barrier) {
+std::vector<command_ptr> work_queue::unissued_after(uint64_t ticket) const {
+  std::vector<command_ptr> found;
+  for (auto each = unissued_.upper_bound(ticket); each != unissued_.end(); ++each)
+    found.push_back(each->second);
+  return found;
+}
+
+uint64_t work_queue::depend_on_all_earlier(command &barrier) {
   std::unique_lock lock(mutex_);
-  const std::vector<command_ptr> pending(unissued_.begin(), unissued_.end());
+  const std::vector<command_ptr> pending = unissued_after(behind_last_);
+  const uint64_t covered = last_ticket_;
   const auto lines = timelines_;
   lock.unlock();
   for (const command_ptr &each : pending) barrier.depend_on(each);
@@ -78,6 +88,7 @@ void work_queue::depend_on_all_earlier(command &barrier) {
     mark->release();
     barrier.depend_on(mark);
   }
+  return covered;
 }
 
 timeline &work_queue::share_timeline() {
@@ -101,8 +112,9 @@ command_ptr work_queue::mark_shared_timeline() {
 bool work_queue::poll_empty() {
   if (shared_) mark_shared_timeline();
   std::unique_lock lock(mutex_);
-  if (!std::ranges::all_of(
-          unissued_, [](const command_ptr &each) { return each->known_complete() || each->is_issued(); }))
+  if (!std::ranges::all_of(unissued_, [](const auto &each) {
+        return each.second->known_complete() || each.second->is_issued();
+      }))
     return false;
   const auto lines = timelines_;
   lock.unlock();
@@ -113,7 +125,7 @@ void work_queue::wait() {
   if (shared_) mark_shared_timeline();
   std::unique_lock lock(mutex_);
   if (!unissued_.empty()) {
-    const std::vector<command_ptr> pending(unissued_.begin(), unissued_.end());
+    const std::vector<command_ptr> pending = unissued_after(0);
     lock.unlock();
     for (const command_ptr &each : pending) each->wait();
     lock.lock();
@@ -172,14 +184,14 @@ timeline &work_queue::choose_timeline(const std::vector<command_ptr> &dependenci
   return *timelines_[next_timeline_++ % count];
 }
 
-void work_queue::track(const command_ptr &unissued) {
+uint64_t work_queue::track(command_ptr unissued) {
   const std::scoped_lock lock(mutex_);
-  unissued_.insert(unissued);
+  return unissued_.emplace_hint(unissued_.end(), ++last_ticket_, std::move(unissued))->first;
 }
 
-void work_queue::untrack(const command_ptr &done) {
+void work_queue::untrack(uint64_t ticket) {
   const std::scoped_lock lock(mutex_);
-  unissued_.erase(done);
+  unissued_.erase(ticket);
   ++untracked_;
 }
 

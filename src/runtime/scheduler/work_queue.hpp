@@ -5,7 +5,7 @@
 #include "runtime/scheduler/buffers/buffer_storage.hpp"
 #include "runtime/scheduler/command.hpp"
 
-#include <unordered_set>
+#include <map>
 
 namespace falx::runtime {
 
@@ -68,26 +68,31 @@ public:
 
   // For commands.
   timeline &choose_timeline(const std::vector<command_ptr> &dependencies);
-  void track(const command_ptr &unissued);
-  void untrack(const command_ptr &done);
+  // Returns a ticket. They count up from 1.
+  uint64_t track(command_ptr unissued);
+  void untrack(uint64_t ticket);
 
 private:
   static constexpr size_t most_timelines = 4;
 
-  void depend_on_all_earlier(command &barrier);
+  std::vector<command_ptr> unissued_after(uint64_t ticket) const;
+  // Returns the last ticket that the barrier then covers.
+  uint64_t depend_on_all_earlier(command &barrier);
   void limit_backlog();
 
   device &target_;
   queue_options options_;
 
   std::mutex order_mutex_;
-  command_ptr last_; // that the next command follows: in an out-of-order queue, a barrier
+  command_ptr last_;                     // that the next command follows: in an out-of-order queue, a barrier
+  std::atomic<uint64_t> behind_last_{0}; // `last_` follows the commands up to this ticket
   std::atomic<bool> has_barriers_{false};
 
   std::mutex mutex_;
   std::array<timeline *, most_timelines> timelines_{};
   size_t next_timeline_ = 0;
-  std::unordered_set<command_ptr> unissued_;
+  std::map<uint64_t, command_ptr> unissued_; // by ticket
+  uint64_t last_ticket_ = 0;
   std::atomic<uint64_t> submitted_{0}, untracked_{0};
   backlog_limit backlog_;
   std::vector<std::exception_ptr> errors_;

@@ -1,5 +1,7 @@
 #include "runtime/scheduler/buffers/access_order.hpp"
 
+#include "device/trace.hpp"
+
 namespace falx::runtime {
 namespace {
 
@@ -19,6 +21,11 @@ void add_reader(std::vector<command_ptr> &readers, command_ptr reader) {
 
 } // namespace
 
+bool access_order::users::are_finished() const {
+  const auto is_finished = [](const command_ptr &each) { return !each || each->known_complete(); };
+  return is_finished(writer) && std::all_of(readers.rbegin(), readers.rend(), is_finished);
+}
+
 void access_order::follow(command &next, byte_range range, bool writes) const {
   stretches_.read(range, [&](byte_range, const users &earlier) {
     next.rely_on(earlier.writer);
@@ -28,8 +35,14 @@ void access_order::follow(command &next, byte_range range, bool writes) const {
 }
 
 void access_order::record(const command_ptr &next, byte_range range, bool writes) {
-  if (!writes)
+  if (!writes) {
+    // A trace also shows what a command follows that has finished.
+    if (!trace::on(trace::records))
+      stretches_.tidy(range, [](const users &left, const users &right) {
+        return left.are_finished() && right.are_finished();
+      });
     return stretches_.change(range, [&](byte_range, users &all) { add_reader(all.readers, next); });
+  }
   users &all = stretches_.unite(range);
   all.writer = next;
   all.readers.clear();

@@ -19,6 +19,8 @@ public:
 
 private:
   struct users {
+    bool are_finished() const;
+
     command_ptr writer;
     std::vector<command_ptr> readers;
   };

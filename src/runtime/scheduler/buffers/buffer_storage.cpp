@@ -189,7 +189,8 @@ void buffer_storage::tidy(byte_range range) {
     return left.where == right.where &&
            (left.transfer == right.transfer || (is_filled(left) && is_filled(right)));
   };
-  contents_.tidy(range, [&](const contents &left, const contents &right) {
+  const byte_range with_neighbours{range.begin - std::min<size_t>(range.begin, 1), range.end + 1};
+  contents_.tidy(with_neighbours, [&](const contents &left, const contents &right) {
     return left.changed == right.changed && std::ranges::equal(left.copies, right.copies, same_copy);
   });
 }

@@ -41,10 +41,10 @@ public:
     return first->second;
   }
 
-  // Unites neighbours in and beside `range` for which `same(left, right)` holds.
+  // Unites the neighbours that meet inside `range`, and for which `same(left, right)` holds.
   template <class Same> void tidy(byte_range range, Same same) {
-    auto left = std::prev(stretches_.upper_bound(range.begin - std::min<size_t>(range.begin, 1)));
-    for (auto right = std::next(left); right != stretches_.end() && right->first <= range.end;)
+    auto left = std::prev(stretches_.upper_bound(range.begin));
+    for (auto right = std::next(left); right != stretches_.end() && right->first < range.end;)
       if (same(left->second, right->second))
         right = stretches_.erase(right);
       else
