@@ -4,7 +4,7 @@ add_library(
   check/checked_launch.cpp check/shadow.cpp check/turns.cpp check/work_item_hooks.cpp
   discovery/device_choice.cpp discovery/device_patterns.cpp discovery/inventory.cpp discovery/merge.cpp
   discovery/selection.cpp discovery/selector_text.cpp discovery/visible_devices.cpp
-  memory/device_variables.cpp memory/usm.cpp
+  memory/allocation_table.cpp memory/device_variables.cpp memory/usm.cpp
   programs/background.cpp programs/build.cpp programs/code_generator.cpp programs/disk_cache.cpp programs/images.cpp
   programs/kernel.cpp programs/launch.cpp programs/launch_facts.cpp programs/launch_history.cpp
   programs/precompiled.cpp programs/variants.cpp

@@ -7,31 +7,22 @@
 #include <atomic>
 #include <bit>
 #include <deque>
-#include <map>
 #include <shared_mutex>
 #include <utility>
 
 namespace falx::runtime {
 namespace {
 
-struct allocation_table {
-  usm_allocation *find(const void *memory) {
-    const auto address = reinterpret_cast<uintptr_t>(memory);
-    const auto after = allocations.upper_bound(address);
-    if (after == allocations.begin()) return nullptr;
-    auto &[start, allocation] = *std::prev(after);
-    return address - start < allocation.bytes ? &allocation : nullptr;
-  }
-
+struct usm_registry {
   std::shared_mutex mutex;
-  std::map<uintptr_t, usm_allocation> allocations;
+  allocation_table allocations;
   std::atomic<size_t> bytes{0};
   std::deque<usm_allocation> freed; // the oldest first
   size_t freed_bytes = 0;
 };
 
-allocation_table &live() {
-  static auto &instance = *new allocation_table;
+usm_registry &live() {
+  static auto &instance = *new usm_registry;
   return instance;
 }
 
@@ -86,14 +77,14 @@ void *allocate_usm(memory_kind kind, size_t bytes, size_t alignment, device &own
   if (!block) return nullptr;
   void *memory = static_cast<std::byte *>(block) + -reinterpret_cast<uintptr_t>(block) % alignment;
   const std::scoped_lock lock(live().mutex);
-  live().allocations[reinterpret_cast<uintptr_t>(memory)] = {kind, &owner, context, bytes, memory, block};
+  live().allocations.add({kind, &owner, context, bytes, memory, block});
   live().bytes += bytes;
   return memory;
 }
 
 void free_usm(void *memory, const void *context) {
   std::unique_lock lock(live().mutex);
-  const usm_allocation *found = live().find(memory);
+  const usm_allocation *found = live().allocations.find(memory);
   if (!found || found->start != memory || found->context != context) {
     lock.unlock();
     refuse_to_free(memory);
@@ -104,7 +95,7 @@ void free_usm(void *memory, const void *context) {
   if (allocation.owner->facts().uses_host_memory && !allocation.owner->lost_in_fork())
     allocation.owner->drain();
   lock.lock();
-  const bool was_live = live().allocations.erase(reinterpret_cast<uintptr_t>(memory)) > 0;
+  const bool was_live = live().allocations.remove(memory);
   lock.unlock();
   if (!was_live) refuse_to_free(memory);
   live().bytes -= allocation.bytes;
@@ -116,7 +107,7 @@ void free_usm(void *memory, const void *context) {
 void expect_reduction_result(const void *memory) {
   constexpr size_t small_bytes = 256;
   std::unique_lock lock(live().mutex);
-  usm_allocation *found = live().find(memory);
+  usm_allocation *found = live().allocations.find(memory);
   if (!found || found->kind != memory_kind::shared || found->bytes > small_bytes ||
       std::exchange(found->kept_on_host, true))
     return;
@@ -127,16 +118,7 @@ void expect_reduction_result(const void *memory) {
 
 void identify_allocations(std::span<const void *> pointers) {
   const std::shared_lock lock(live().mutex);
-  const auto &all = live().allocations;
-  for (const void *&pointer : pointers) {
-    const auto address = reinterpret_cast<uintptr_t>(std::exchange(pointer, nullptr));
-    auto found = all.upper_bound(address);
-    if (found == all.begin()) continue;
-    const auto &[start, allocation] = *--found;
-    const bool ends_another =
-        found != all.begin() && std::prev(found)->first + std::prev(found)->second.bytes == address;
-    if (address - start <= allocation.bytes && !ends_another) pointer = allocation.block;
-  }
+  for (const void *&pointer : pointers) pointer = live().allocations.identify(pointer);
 }
 
 std::optional<usm_allocation> find_freed_usm(const void *memory) {
@@ -149,7 +131,7 @@ std::optional<usm_allocation> find_freed_usm(const void *memory) {
 
 std::optional<usm_allocation> find_usm(const void *memory) {
   const std::shared_lock lock(live().mutex);
-  const usm_allocation *found = live().find(memory);
+  const usm_allocation *found = live().allocations.find(memory);
   return found ? std::optional(*found) : std::nullopt;
 }
 

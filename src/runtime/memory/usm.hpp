@@ -1,21 +1,11 @@
 // Unified shared memory: allocates it, and knows every live allocation.
 #pragma once
 
-#include "runtime/device.hpp"
+#include "runtime/memory/allocation_table.hpp"
 
 #include <optional>
 
 namespace falx::runtime {
-
-struct usm_allocation {
-  memory_kind kind;
-  device *owner;
-  const void *context; // only compared
-  size_t bytes;
-  void *start;
-  void *block; // what the back end returned, before alignment
-  bool kept_on_host = false;
-};
 
 // Null if `bytes` is 0, the alignment is not 0 or a power of two, or memory has run out.
 void *allocate_usm(memory_kind kind, size_t bytes, size_t alignment, device &owner, const void *context);
