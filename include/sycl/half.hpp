@@ -76,7 +76,7 @@ public:
   template <class T> friend constexpr with<T> operator op(T x, half y) noexcept {                            \
     return static_cast<with<T>>(x) op static_cast<with<T>>(y);                                               \
   }                                                                                                          \
-  template <class T>                                                                                         \
+  template <class T = half>                                                                                  \
   constexpr auto operator op## = (const T &other) noexcept -> decltype(*this = *this op other) {             \
     return *this = *this op other;                                                                           \
   }

@@ -6,7 +6,7 @@
 FALX_BEGIN_NAMESPACE
 
 template <class T, std::size_t Size>
-class marray : public detail::arrays::single_element<marray<T, Size>, T, Size> {
+class marray : public detail::arrays::array_base<marray<T, Size>, marray<T, Size>, T, Size> {
 public:
   using value_type = T;
   using reference = T &;

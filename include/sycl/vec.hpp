@@ -26,8 +26,6 @@ struct elem {
 #undef FALX_INDEX
 };
 
-template <class T, int Size> class vec;
-
 namespace detail {
 
 template <class Element, int... Indices> class swizzled;
@@ -97,7 +95,7 @@ public:
   constexpr swizzled(const swizzled &) = default;
 
   // The source is copied first, as it may be another swizzle of the same vec.
-  template <class Source> constexpr const swizzled &operator=(const Source &source) const {
+  template <class Source = value> constexpr const swizzled &operator=(const Source &source) const {
     const value copy(source);
     for (std::size_t i = 0; i < sizeof...(Indices); ++i) (*this)[i] = copy[i];
     return *this;
@@ -129,7 +127,7 @@ class alignas(std::min<std::size_t>(64, sizeof(T) * (Size == 3 ? 4 : Size))) vec
 
 public:
   constexpr vec() = default;
-  explicit constexpr vec(const T &value) { *this = value; }
+  template <int S = Size, FALX_REQUIRES(S > 1)> explicit constexpr vec(const T &value) { *this = value; }
   template <class... Parts, FALX_REQUIRES(detail::arrays::make_up<T, Size, Parts...>)>
   constexpr vec(const Parts &...parts) {
     detail::arrays::concatenate(elements_, parts...);

@@ -159,6 +159,20 @@ TEST_P(ranges, bad_launches_throw_with_their_numbers_and_leave_the_queue_usable)
   EXPECT_EQ(runs[0], 1);
 }
 
+TEST(index_classes, a_compound_assignment_takes_a_list) {
+  sycl::range extent(2, 3);
+  extent *= {4, 5};
+  EXPECT_EQ(extent, sycl::range(8, 15));
+}
+
+TEST(index_classes, a_subscript_may_be_whatever_converts_to_a_size) {
+  sycl::buffer<int> numbers(4);
+  const sycl::host_accessor all(numbers);
+  const sycl::int2 places(1, 3);
+  EXPECT_EQ(&all[places.swizzle<1>()], &all[3]);
+  EXPECT_EQ((&all[std::integral_constant<int, 2>()]), &all[2]);
+}
+
 TEST(index_classes, operators) {
   static_assert(sycl::id{1, 2} + sycl::range{3, 4} == sycl::id{4, 6});
   static_assert(10 - sycl::range{3, 4} * 2 == sycl::range{4, 2});

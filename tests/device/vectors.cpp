@@ -55,7 +55,44 @@ auto checks(int two) {
       holds(sycl::cross(v, reversed), -5, 10, -5, 0) && holds(sycl::normalize(sycl::float2(0, real)), 0, 1)};
 }
 
+struct colour : sycl::int4 {
+  using sycl::int4::int4;
+};
+
+// Deduction finds no vec or marray in these operands.
+auto checks_of_conversions(int two) {
+  sycl::int4 listed(1), proxied(two);
+  listed += {1, two, 3, 4};
+  listed.lo() *= {10, two};
+  listed.hi() = {two, 7};
+  sycl::mint2 pair(two);
+  pair <<= {1, two};
+  const sycl::vec<int, 1> single = {two};
+  colour derived(1, two, 3, 4);
+  derived += proxied;
+  ++derived;
+  const auto proxy = std::ref(proxied);
+  proxy *= listed;
+  const sycl::int4 before = proxy++;
+
+  return std::array{holds(listed, 20, 6, 2, 7),
+                    holds(pair, 4, 8) && holds(pair + std::ref(pair), 8, 16),
+                    holds(single, 2),
+                    holds(derived, 4, 5, 6, 7),
+                    holds(before, 40, 12, 4, 14) && holds(proxied, 41, 13, 5, 15),
+                    holds(proxy - before, 1, 1, 1, 1) && holds(proxy + proxy, 82, 26, 10, 30),
+                    holds(-proxy, -41, -13, -5, -15) &&
+                        holds(listed.swizzle<0, 0, 0, 0>() < proxy, -1, 0, 0, 0)};
+}
+
 } // namespace
+
+TEST_P(vectors, operands_may_be_lists_proxies_and_subclasses) {
+  auto results = shared<decltype(checks_of_conversions(0))>(1);
+  const int two = static_cast<int>(results.size()) + 1;
+  queue.single_task([=, results = results.data()] { *results = checks_of_conversions(two); }).wait();
+  EXPECT_TRUE(each_is(results[0], results[0].size(), [](size_t) { return true; }));
+}
 
 TEST_P(vectors, in_a_kernel) {
   auto results = shared<decltype(checks(0))>(1);

@@ -148,6 +148,12 @@ public:
     }
     return refer_to<Reference>(data()[linearize(index, this->memory_range())]);
   }
+  // A plain size_t would make an item ambiguous, as it converts to both.
+  template <class Index, FALX_REQUIRES(Dimensions == 1 && !std::is_convertible_v<Index, id<1>> &&
+                                       std::is_convertible_v<Index, std::size_t>)>
+  Reference operator[](Index &&index) const {
+    return (*this)[id<1>(static_cast<std::size_t>(index))];
+  }
   template <int D = Dimensions, FALX_REQUIRES(D > 1)>
   subscript_row<T, D, 1, Reference> operator[](std::size_t index) const {
     const range<D> whole = this->memory_range();

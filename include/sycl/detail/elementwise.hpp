@@ -49,6 +49,11 @@ template <class Array, class Operand> constexpr bool is_operand() {
     return std::is_convertible_v<Operand, typename Array::value_type>;
 }
 
+// A program's class that derives from an array may not be assignable from it.
+template <class A> constexpr auto &without_subclass(A &array) {
+  return static_cast<std::conditional_t<std::is_base_of_v<value_of<A>, A>, value_of<A>, A> &>(array);
+}
+
 template <class Result, class Element> constexpr Result generate(Element make) {
   Result result;
   for (std::size_t index = 0; index < Result::size(); ++index)
@@ -65,10 +70,11 @@ template <class Result, class Element> constexpr Result generate(Element make) {
     return generate<value_of<A>>(                                                                            \
         [&](std::size_t i) { return element<T>(left, i) op element<T>(right, i); });                         \
   }                                                                                                          \
-  template <class L, class R, FALX_REQUIRES(is_array<std::remove_reference_t<L>>)>                           \
+  template <class L, class R = value_of<std::remove_reference_t<L>>,                                         \
+            FALX_REQUIRES(is_array<std::remove_reference_t<L>>)>                                             \
   constexpr auto operator op## =                                                                             \
       (L && left, const R &right)->std::conditional_t<true, L &&, decltype(left op right)> {                 \
-    left = left op right;                                                                                    \
+    arrays::without_subclass(left) = left op right;                                                          \
     return static_cast<L &&>(left);                                                                          \
   }
 #define FALX_COMPARISON(op)                                                                                  \
@@ -137,9 +143,43 @@ template <class T, class... Parts> constexpr void concatenate(T *next, const Par
   (append(parts), ...);
 }
 
+// Deduction sees no conversions, so these take the operands that only convert to `Value`, as a proxy does.
+template <class Value> struct converted_operands : elementwise {
+#define FALX_FORWARD(op, parameters, ...)                                                                    \
+  template <class V = Value>                                                                                 \
+  friend constexpr auto operator op parameters->decltype(arrays::operator op(__VA_ARGS__)) {                 \
+    return arrays::operator op(__VA_ARGS__);                                                                 \
+  }
+#define FALX_UNARY(op) FALX_FORWARD(op, (const Value &x), static_cast<const V &>(x))
+#define FALX_BINARY(op) FALX_FORWARD(op, (const Value &x, const Value &y), static_cast<const V &>(x), y)
+#define FALX_BINARY_AND_ASSIGNMENT(op)                                                                       \
+  FALX_BINARY(op) FALX_FORWARD(op## =, (Value & x, const Value &y), static_cast<V &>(x), y)
+#define FALX_STEP(op)                                                                                        \
+  FALX_FORWARD(op, (Value & x), static_cast<V &>(x))                                                         \
+  FALX_FORWARD(op, (Value & x, int), static_cast<V &>(x), 0)
+  FALX_ARITHMETIC_OPERATORS(FALX_BINARY_AND_ASSIGNMENT)
+  FALX_INTEGER_OPERATORS(FALX_BINARY_AND_ASSIGNMENT)
+  FALX_LOGICAL_OPERATORS(FALX_BINARY)
+  FALX_ORDER_OPERATORS(FALX_BINARY)
+  FALX_BINARY(==)
+  FALX_BINARY(!=)
+  FALX_UNARY(+)
+  FALX_UNARY(-)
+  FALX_UNARY(~)
+  FALX_UNARY(!)
+  FALX_STEP(++)
+  FALX_STEP(--)
+#undef FALX_FORWARD
+#undef FALX_UNARY
+#undef FALX_BINARY
+#undef FALX_BINARY_AND_ASSIGNMENT
+#undef FALX_STEP
+};
+
+template <class Derived, class Value, class T, std::size_t Size>
+struct array_base : converted_operands<Value> {};
 // An array of one element converts to it.
-template <class Derived, class T, std::size_t Size> struct single_element : elementwise {};
-template <class Derived, class T> struct single_element<Derived, T, 1> : elementwise {
+template <class Derived, class Value, class T> struct array_base<Derived, Value, T, 1> : elementwise {
   constexpr operator T() const { return static_cast<const Derived &>(*this)[0]; }
   template <class U, FALX_REQUIRES(!std::is_same_v<U, T> && !is_array<U> && std::is_constructible_v<U, T>)>
   constexpr explicit operator U() const {

@@ -65,7 +65,7 @@ public:
   }
 #define FALX_BINARY_AND_ASSIGNMENT(op)                                                                       \
   FALX_BINARY(op)                                                                                            \
-  template <class T, FALX_REQUIRES(is_operand<T>)>                                                           \
+  template <class T = Derived, FALX_REQUIRES(is_operand<T>)>                                                 \
   friend constexpr Derived &operator op## = (Derived & left, const T &right) noexcept {                      \
     return left = left op right;                                                                             \
   }

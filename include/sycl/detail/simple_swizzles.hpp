@@ -5,10 +5,12 @@
 
 FALX_BEGIN_NAMESPACE
 
+template <class T, int Size> class vec;
+
 namespace detail {
 
 template <class Derived, class T, int Size, bool = Size <= 4>
-struct simple_swizzles : arrays::single_element<Derived, T, Size> {};
+struct simple_swizzles : arrays::array_base<Derived, vec<T, Size>, T, Size> {};
 
 #ifdef SYCL_SIMPLE_SWIZZLES
 
@@ -32,7 +34,7 @@ struct simple_swizzles : arrays::single_element<Derived, T, Size> {};
 // clang-format on
 
 template <class Derived, class T, int Size>
-struct simple_swizzles<Derived, T, Size, true> : arrays::single_element<Derived, T, Size> {
+struct simple_swizzles<Derived, T, Size, true> : arrays::array_base<Derived, vec<T, Size>, T, Size> {
   FALX_FIRST(x, y, z, w)
   FALX_FIRST(r, g, b, a)
 };

@@ -26,7 +26,7 @@ public:
   friend constexpr bfloat16 operator op(T x, T y) noexcept {                                                 \
     return static_cast<float>(x) op static_cast<float>(y);                                                   \
   }                                                                                                          \
-  template <class T, FALX_REQUIRES(std::is_convertible_v<T, float>)>                                         \
+  template <class T = float, FALX_REQUIRES(std::is_convertible_v<T, float>)>                                 \
   constexpr bfloat16 &operator op## = (const T &other) noexcept {                                            \
     return *this = static_cast<float>(*this) op static_cast<float>(other);                                   \
   }
