@@ -47,6 +47,15 @@ TEST_F(cuda_backend, the_last_dimension_is_the_fastest) {
   EXPECT_EQ(launch.shared_bytes, 72000U);
 }
 
+TEST_F(cuda_backend, a_range_of_many_rows_gets_groups_of_several) {
+  for (const size_t rows : {1000, 5}) queue.parallel_for(sycl::range<2>(rows, 1000), [](sycl::id<2>) {});
+  const auto launches = stand_in::take_history().launches;
+  ASSERT_EQ(launches.size(), 2U);
+  EXPECT_EQ(launches[0].block, (shape{64, 4, 1}));
+  EXPECT_EQ(launches[0].grid, (shape{16, 250, 1}));
+  EXPECT_EQ(launches[1].block, (shape{256, 1, 1}));
+}
+
 TEST_F(cuda_backend, a_launch_beyond_the_grid_limit_goes_in_pieces) {
   queue.parallel_for(sycl::nd_range<2>{{70000, 2}, {1, 2}}, [](sycl::nd_item<2>) {});
   const auto launches = stand_in::take_history().launches;

@@ -9,6 +9,7 @@ namespace falx::cuda {
 namespace {
 
 constexpr uint64_t range_group_size = 256;
+constexpr uint64_t longest_row = 64;
 
 class cuda_executor final : public executor {
 public:
@@ -92,7 +93,8 @@ public:
   }
 
   void shape_range(launch_block &launch, range_use use) const override {
-    gpu::shape_range(launch, use.reduces, {range_group_size, {1024, 1024, 64}, grid_limit, resident_groups_});
+    gpu::shape_range(launch, use.reduces,
+                     {range_group_size, {1024, 1024, 64}, grid_limit, resident_groups_, longest_row});
   }
 
   bool fits_one_grid(const launch_block &launch) const override { return gpu::fits_grid(launch, grid_limit); }

@@ -18,6 +18,8 @@ struct grid_rules {
   extents most_items;   // in a group
   extents most_groups;
   uint64_t reducing_groups; // enough to fill the device, so that few partial results remain
+  // For a range of many rows. A group of several shorter ones reuses more of what it loads.
+  uint64_t longest_row = UINT64_MAX;
 };
 
 // Groups fill the fastest dimension first. Work-items take several indices where the grid is too small.
