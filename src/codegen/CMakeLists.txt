@@ -9,7 +9,8 @@ add_executable(
   cpu/item_loops.cpp cpu/local_atomics.cpp shared_object.cpp
   cpu/split_regions.cpp cpu/vector_math.cpp
   nvptx/interleave_groups.cpp nvptx/launch_tuning.cpp nvptx/library_calls.cpp nvptx/nvptx_target.cpp nvptx/scoped_atomics.cpp
-  nvptx/early_loads.cpp nvptx/narrow_stores.cpp nvptx/unrolling.cpp nvptx/wide_shifts.cpp)
+  nvptx/early_loads.cpp nvptx/late_steps.cpp nvptx/narrow_stores.cpp nvptx/normal_roots.cpp
+  nvptx/unrolling.cpp nvptx/wide_shifts.cpp)
 file(GLOB vectoriser CONFIGURE_DEPENDS cpu/vectoriser/*.cpp)
 file(GLOB other_devices CONFIGURE_DEPENDS amdgpu/*.cpp spirv/*.cpp)
 target_sources(falx-codegen PRIVATE ${vectoriser} ${other_devices} passes/inline_all.cpp passes/library_math.cpp

@@ -60,6 +60,21 @@ TEST_P(math, native_functions_are_close) {
   for (size_t i = 0; i < 6; ++i) EXPECT_NEAR(out[i], expected[i], 1e-5) << i;
 }
 
+TEST_P(math, the_reciprocal_root_of_a_sum_that_nearly_cancels) {
+  const auto abilities = device.get_info<sycl::info::device::single_fp_config>();
+  if (std::count(abilities.begin(), abilities.end(), sycl::info::fp_config::denorm) == 0)
+    GTEST_SKIP() << "the device flushes subnormal numbers";
+  auto numbers = shared<float>(2);
+  numbers = {0x1p-140F - 0x1p-120F, 0x1p-80F - 0x1p-60F};
+  queue
+      .single_task([numbers = numbers.data()] {
+        numbers[0] = sycl::rsqrt(numbers[0] + 0x1p-120F);
+        numbers[1] = sycl::rsqrt(numbers[1] + 0x1p-60F);
+      })
+      .wait();
+  EXPECT_FLOAT_EQ(numbers[0], 0x1p70F);
+  EXPECT_FLOAT_EQ(numbers[1], 0x1p40F);
+}
 TEST_P(math, integer_and_common_functions) {
   auto out = shared<long>(12, 200);
   queue

@@ -2,9 +2,11 @@
 
 #include "codegen/libraries.hpp"
 #include "codegen/nvptx/early_loads.hpp"
+#include "codegen/nvptx/late_steps.hpp"
 #include "codegen/nvptx/launch_tuning.hpp"
 #include "codegen/nvptx/library_calls.hpp"
 #include "codegen/nvptx/narrow_stores.hpp"
+#include "codegen/nvptx/normal_roots.hpp"
 #include "codegen/nvptx/scoped_atomics.hpp"
 #include "codegen/nvptx/unrolling.hpp"
 #include "codegen/nvptx/wide_shifts.hpp"
@@ -94,9 +96,12 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   kernel.run("function(infer-address-spaces)");
   // A grid-stride loop has a short bound once the grid is known, though its exact count may differ by thread.
   kernel.run("function(loop-unroll<O3;no-partial;no-runtime;upperbound>)");
+  hooks.before_vectoriser = add_ragged_loop_pass;
   kernel.optimise(hooks);
   launch_traits traits = tune_for_launch(kernel, entry, request.known);
   issue_loads_early(entry);
+  test_before_stepping(entry);
+  use_bare_roots(entry);
   traits.variable_bytes = variable_bytes(module);
   drop_unused_atomic_results(module);
   for (Function &function : module)

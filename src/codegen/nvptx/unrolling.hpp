@@ -1,6 +1,8 @@
 // A GPU hides latency with the loads that a thread has in flight, so loops should have many side by side.
 #pragma once
 
+#include <llvm/IR/PassManager.h>
+
 namespace falx::codegen {
 
 // While one lives, LLVM unrolls as suits a GPU.
@@ -11,5 +13,10 @@ public:
   gpu_unrolling &operator=(const gpu_unrolling &) = delete;
   ~gpu_unrolling();
 };
+
+// A loop whose length comes from memory, as a sparse row's does, has a different remainder in each thread,
+// and a warp runs the longest one round by round. This pass has such loops unrolled less. NVIDIA's assembler
+// then adds longer versions in front.
+void add_ragged_loop_pass(llvm::FunctionPassManager &passes);
 
 } // namespace falx::codegen

@@ -66,6 +66,21 @@ void launch(sycl::queue &queue, float *a, const float *b, const int *index, int 
     a[0] = b[0] / b[9] / b[20];
     a[1] = b[30] / a[7];
   });
+  queue.single_task<class softened>([=] {
+    a[0] = sycl::rsqrt(b[0] * b[0] + 0.01F);
+    a[1] = sycl::rsqrt(b[1] + 1e-30F);
+    a[2] = sycl::rsqrt(b[2] + b[3]);
+  });
+  queue.parallel_for<class converge>(1000, [=](size_t i) {
+    int rounds = 0;
+    for (float x = b[i]; rounds < 256 && x < 4; ++rounds) x = x * x + 0.25F;
+    flag[i] = rounds;
+  });
+  queue.parallel_for<class ragged>(1000, [=](size_t i) {
+    float sum = 0;
+    for (int k = index[i]; k < index[i + 1]; ++k) sum += b[k];
+    a[i] = sum;
+  });
   using space = sycl::access::address_space;
   const std::array<int, 4> table{1, 2, 3, 4};
   queue.single_task<class own_table>([=] {
