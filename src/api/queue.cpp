@@ -104,6 +104,7 @@ event queue::submit_group(void (*build)(void *function, handler &group), void *f
   auto result = std::make_shared<event_state>();
   result->queue = std::static_pointer_cast<queue_state>(state_);
   try {
+    const falx::os::default_floating_point environment;
     group.submit(*result);
   } catch (const falx::error &problem) {
     const bool device_failed =

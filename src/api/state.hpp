@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/error.hpp"
+#include "os/floating_point.hpp"
 #include "runtime/discovery/visible_devices.hpp"
 #include "runtime/scheduler/work_queue.hpp"
 
@@ -93,6 +94,7 @@ sycl::exception translate(const error &problem);
 
 // Every call into the runtime that can fail goes through this.
 template <class Action> decltype(auto) translating(Action action) {
+  const os::default_floating_point environment;
   try {
     return action();
   } catch (const error &problem) {

@@ -5,6 +5,7 @@
 #include "backends/hip/hip_backend.hpp"
 #include "backends/opencl/opencl_backend.hpp"
 #include "device/trace.hpp"
+#include "os/floating_point.hpp"
 
 #include <mutex>
 
@@ -27,6 +28,9 @@ void discover(backend_kind backend, survey &result) {
 }
 
 survey take_survey(backend_kind backend) {
+  // Drivers start their threads now, which inherit both.
+  const os::default_floating_point environment;
+  const os::scoped_affinity unpinned(os::allowed_processors());
   survey result;
   const auto broken = [&](const char *why) {
     result.findings.push_back({finding::weight::fault, why, "Reinstall or update the driver."});

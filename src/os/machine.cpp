@@ -1,7 +1,8 @@
 #include "os/machine.hpp"
 
+#include "os/floating_point.hpp"
+
 #include <pthread.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -17,12 +18,6 @@
 
 namespace falx::os {
 namespace {
-
-// An affinity mask with room for more processors than cpu_set_t has.
-struct processor_set {
-  static constexpr unsigned capacity = 8 * CPU_SETSIZE;
-  cpu_set_t words[capacity / CPU_SETSIZE] = {};
-};
 
 uint64_t system_value(int name) { return std::max(sysconf(name), 0L); }
 
@@ -48,15 +43,6 @@ processor_description describe_processor() {
   }
   result.cache_bytes = std::max(system_value(_SC_LEVEL3_CACHE_SIZE), system_value(_SC_LEVEL2_CACHE_SIZE));
   result.cache_line_bytes = system_value(_SC_LEVEL1_DCACHE_LINESIZE);
-  return result;
-}
-
-std::vector<unsigned> allowed_processors() {
-  processor_set set;
-  sched_getaffinity(0, sizeof set, set.words);
-  std::vector<unsigned> result;
-  for (unsigned processor = 0; processor < processor_set::capacity; ++processor)
-    if (CPU_ISSET_S(processor, sizeof set, set.words)) result.push_back(processor);
   return result;
 }
 
@@ -102,20 +88,18 @@ bool is_mapped(void *address, size_t bytes) {
 
 std::error_code start_thread(const char *name, const std::vector<unsigned> &processors,
                              std::function<void()> body) try {
-  std::thread thread([name, body = std::move(body)] {
-    sigset_t signals;
-    sigfillset(&signals);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF})
-      sigdelset(&signals, fault);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    pthread_setname_np(pthread_self(), name);
-    body();
-  });
-  if (!processors.empty()) {
-    processor_set set;
-    for (const unsigned processor : processors) CPU_SET_S(processor, sizeof set, set.words);
-    pthread_setaffinity_np(thread.native_handle(), sizeof set, set.words);
-  }
+  const default_floating_point inherited;
+  std::thread thread(
+      [name, processors = processors.empty() ? allowed_processors() : processors, body = std::move(body)] {
+        sigset_t signals;
+        sigfillset(&signals);
+        for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF})
+          sigdelset(&signals, fault);
+        pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+        pthread_setname_np(pthread_self(), name);
+        const scoped_affinity confined(processors);
+        body();
+      });
   thread.detach();
   return {};
 } catch (const std::system_error &refusal) {

@@ -1,6 +1,8 @@
 // The host's processors, memory, threads and clock.
 #pragma once
 
+#include "os/affinity.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -22,8 +24,6 @@ struct processor_description {
 
 processor_description describe_processor();
 
-// The processors in this process's affinity mask.
-std::vector<unsigned> allowed_processors();
 // How many processors' worth of time the control group allows; 0 for no limit.
 unsigned processor_quota();
 uint64_t physical_memory_bytes();
@@ -35,7 +35,8 @@ void *allocate_memory(size_t bytes, size_t alignment);
 // Whether the process has memory at all of these addresses.
 bool is_mapped(void *address, size_t bytes);
 
-// A detached thread that receives no asynchronous signals. It runs on `processors`, unless that is empty.
+// A detached thread that receives no asynchronous signals, and has the default floating-point environment. It
+// runs on `processors`, or if that is empty on all that are allowed.
 [[nodiscard]] std::error_code start_thread(const char *name, const std::vector<unsigned> &processors,
                                            std::function<void()> body);
 // Calls `body`, which must not throw, on this thread with another stack.

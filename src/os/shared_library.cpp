@@ -1,6 +1,7 @@
 #include "os/shared_library.hpp"
 
 #include "os/file.hpp"
+#include "os/floating_point.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -10,8 +11,9 @@
 
 namespace falx::os {
 
-shared_library::shared_library(const std::string &name)
-    : handle_(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+shared_library::shared_library(const std::string &name) {
+  const default_floating_point for_its_constructors;
+  handle_ = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!handle_) throw std::runtime_error(dlerror());
 }
 

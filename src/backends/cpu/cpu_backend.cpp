@@ -172,7 +172,7 @@ void imitate(device_facts &facts, const device_profile &other) {
 
 void discover(survey &result) {
   const os::processor_description processor = os::describe_processor();
-  const processor_list allowed = os::allowed_processors();
+  const processor_list &allowed = os::allowed_processors();
   unsigned threads = allowed.size();
   if (const unsigned quota = os::processor_quota()) threads = std::min(threads, quota);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cpu/spinning.hpp"
+#include "os/floating_point.hpp"
 #include "os/fork.hpp"
 
 #include <atomic>
@@ -69,6 +70,7 @@ public:
   private:
     thread_pool &pool_;
     bool seated_ = false;
+    os::default_floating_point environment_; // a kernel computes the same on every thread
   };
 
 private:

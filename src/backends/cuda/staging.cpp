@@ -81,6 +81,7 @@ bool copy_through_pinned_memory(void *to, const void *from, size_t bytes, contex
   std::atomic<size_t> next{0};
   std::vector<std::future<void>> running;
   running.reserve(area.lanes.size());
+  const os::scoped_affinity unpinned(os::allowed_processors());
   for (const lane &each : area.lanes)
     running.push_back(std::async(std::launch::async, [&] {
       gpu.enter();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/trace.hpp"
+#include "os/floating_point.hpp"
 
 namespace falx::gpu {
 
@@ -20,6 +21,7 @@ struct driver_function<Vendor, Status(Parameters...)> {
   }
 
   Status unchecked(Parameters... arguments) const {
+    const os::default_floating_point environment;
     if (!trace::on(trace::calls | trace::records)) return address(arguments...);
     trace::call<Parameters...> traced(name, arguments...);
     const Status result = address(arguments...);

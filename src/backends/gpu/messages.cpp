@@ -1,6 +1,7 @@
 #include "backends/gpu/messages.hpp"
 
 #include "device/error.hpp"
+#include "os/floating_point.hpp"
 
 #include <bit>
 #include <cstdio>
@@ -55,6 +56,7 @@ std::string convert_next(const std::string &conversion, record_cursor &arguments
 } // namespace
 
 std::string format_message(std::span<const uint64_t> record) {
+  const os::default_floating_point environment; // snprintf follows the rounding mode
   record_cursor arguments(record);
   std::string text, conversion;
   for (const char letter : arguments.string()) {

@@ -3,6 +3,7 @@
 
 #include "backends/opencl/query.hpp"
 #include "device/trace.hpp"
+#include "os/floating_point.hpp"
 
 #include <memory>
 
@@ -43,6 +44,7 @@ template <class Result, class... Parameters> struct driver_function<Result(Param
   }
 
   Result unchecked(Parameters... arguments) const {
+    const os::default_floating_point environment;
     trace::call<Parameters...> traced(name, arguments...);
     if constexpr (std::is_same_v<Result, cl_int>) {
       const cl_int status = address(arguments...);
@@ -55,6 +57,7 @@ template <class Result, class... Parameters> struct driver_function<Result(Param
 
   // For functions that return an object, and whose last parameter is for the status.
   template <class... Arguments> Result attempt(cl_int &status, Arguments... arguments) const {
+    const os::default_floating_point environment;
     trace::call<Arguments...> traced(name, arguments...);
     Result made = address(arguments..., &status);
     if (trace::on(trace::calls | trace::records)) traced.status = name_of(status);

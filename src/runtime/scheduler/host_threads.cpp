@@ -1,6 +1,7 @@
 #include "runtime/scheduler/host_threads.hpp"
 
 #include "device/error.hpp"
+#include "os/floating_point.hpp"
 #include "os/fork.hpp"
 #include "os/machine.hpp"
 
@@ -81,8 +82,10 @@ private:
       tasks_.pop_front();
       --free_;
       lock.unlock();
-      task();
-      task = nullptr;
+      {
+        const os::default_floating_point environment; // what a task sets does not reach the next
+        std::exchange(task, nullptr)();
+      }
       lock.lock();
       ++free_;
       rested_.notify_all();

@@ -1,0 +1,65 @@
+// Keeps a thread's floating-point environment from code that is not its program's own.
+#pragma once
+
+#include <cfenv>
+#include <cstdint>
+
+namespace falx::os {
+
+// While one lives, its thread rounds to nearest, keeps subnormal numbers and traps on nothing, and so do the
+// threads that it starts. Its end restores the modes and the exception flags.
+class default_floating_point {
+public:
+  default_floating_point(const default_floating_point &) = delete;
+  default_floating_point &operator=(const default_floating_point &) = delete;
+
+#ifdef __x86_64__
+  // Reading the registers takes a few cycles, and they are written only if they differ.
+  default_floating_point() {
+    if ((sse_ & ~flag_bits) != default_sse) __builtin_ia32_ldmxcsr(default_sse | (sse_ & flag_bits));
+    if (x87_.control != default_x87) write_x87({default_x87, 0});
+  }
+  ~default_floating_point() {
+    if (read_x87() != x87_) write_x87(x87_);
+    if (__builtin_ia32_stmxcsr() != sse_) __builtin_ia32_ldmxcsr(sse_);
+  }
+
+private:
+  static constexpr uint32_t flag_bits = 0x3f, default_sse = 0x1f80;
+  static constexpr uint16_t default_x87 = 0x37f;
+
+  struct x87_state {
+    bool operator==(const x87_state &) const = default;
+    uint16_t control, flags;
+  };
+
+  static x87_state read_x87() {
+    x87_state state{};
+    __asm__ volatile("fnstcw %0\n\tfnstsw %1" : "=m"(state.control), "=a"(state.flags));
+    state.flags &= flag_bits;
+    return state;
+  }
+
+  [[gnu::cold]] static void write_x87(x87_state state) {
+    std::fenv_t whole;
+    __asm__ volatile("fnclex\n\tfnstenv %0" : "=m"(whole));
+    whole.__control_word = state.control;
+    whole.__status_word |= state.flags;
+    __asm__ volatile("fldenv %0" : : "m"(whole));
+  }
+
+  uint32_t sse_ = __builtin_ia32_stmxcsr();
+  x87_state x87_ = read_x87();
+#else
+  default_floating_point() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~default_floating_point() { std::fesetenv(&saved_); }
+
+private:
+  std::fenv_t saved_;
+#endif
+};
+
+} // namespace falx::os
