@@ -22,6 +22,23 @@ file(GLOB sources CONFIGURE_DEPENDS device/*.cpp)
 falx_add_sycl_program(device_tests ${sources})
 target_link_libraries(device_tests PRIVATE GTest::gmock_main mpfr)
 
+# add_device_tests_with(FLAGS FOLDER SOURCES...) builds part or all of the suite again, as FOLDER/device_tests-O2-g.
+function(add_device_tests_with flags folder)
+  string(REPLACE " " "" suffix ${flags})
+  separate_arguments(flags)
+  falx_add_sycl_program(${folder}${suffix} ${ARGN})
+  target_compile_options(${folder}${suffix} PRIVATE ${flags})
+  target_link_libraries(${folder}${suffix} PRIVATE GTest::gmock_main mpfr -s)
+  set_target_properties(${folder}${suffix} PROPERTIES OUTPUT_NAME device_tests${suffix} RUNTIME_OUTPUT_DIRECTORY ${folder}
+                                                      EXPORT_COMPILE_COMMANDS OFF EXCLUDE_FROM_ALL ON)
+  add_dependencies(${folder}_suites ${folder}${suffix})
+endfunction()
+
+add_custom_target(all_levels_suites)
+foreach(flags -O0 "-O0 -g" -O1 "-O1 -g" "-O2 -g" -O3 "-O3 -g")
+  add_device_tests_with(${flags} all_levels ${sources})
+endforeach()
+
 file(GLOB sources CONFIGURE_DEPENDS stress/*.cpp)
 falx_add_sycl_program(stress_tests ${sources})
 target_link_libraries(stress_tests PRIVATE GTest::gmock_main)
@@ -29,13 +46,16 @@ set(all_back_ends "ONEAPI_DEVICE_SELECTOR=native_cpu:*$<SEMICOLON>cuda:*$<SEMICO
 falx_add_test(graphs_on_stand_ins ${with_stand_ins} ${all_back_ends} ./stress_tests --gtest_filter=random_graphs.*)
 
 find_package(Python3 REQUIRED)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/generated ${CMAKE_CURRENT_BINARY_DIR}/generated SYMBOLIC)
+file(GLOB sources CONFIGURE_DEPENDS generated/*.py generated/*.?pp)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_custom_command(
-  OUTPUT random_kernels.cpp
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generated/random_kernels.py 1 16 random_kernels.cpp
-  DEPENDS generated/random_kernels.py)
-falx_add_sycl_program(random_kernels ${CMAKE_CURRENT_BINARY_DIR}/random_kernels.cpp)
-target_compile_options(random_kernels PRIVATE -w -O0)
-set_target_properties(random_kernels PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  OUTPUT random_sample/manifest.json
+  COMMAND Python3::Interpreter generated/random_kernels.py build random_sample --kernels 0-11 --shard 6 --thorough 0
+          --flags=-O0,-O2 --without guards arithmetic math reduction waits
+  DEPENDS ${sources} ${headers} ${FALX_PRIVATE}/plugin.so falx-codegen)
+add_custom_target(random_sample ALL DEPENDS random_sample/manifest.json)
+add_dependencies(random_sample product)
 
 file(GLOB sources CONFIGURE_DEPENDS programs/*.cpp)
 foreach(source IN LISTS sources)
@@ -61,8 +81,9 @@ endforeach()
 add_subdirectory(drivers)
 add_subdirectory(sanitized)
 
-# lit and sanitized/ compile these themselves. This target gives clang-tidy a command.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS compatibility/*.cpp compiler/*.cpp faults/*.cpp fuzz/*.cpp tools/*.cpp)
+# lit, generated/ and sanitized/ compile these themselves. This target gives clang-tidy a command.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS compatibility/*.cpp compiler/*.cpp faults/*.cpp fuzz/*.cpp generated/*.cpp
+     tools/*.cpp)
 add_library(compiler_test_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(compiler_test_sources PRIVATE falx falx_command_line falx_runtime)
 target_compile_definitions(compiler_test_sources PRIVATE FACTOR=1)

@@ -1,183 +1,163 @@
-"""Writes a SYCL program of seeded random kernels, which prints "ok" if each computes what the host does.
+#!/usr/bin/env python3
+"""Builds and runs seeded random kernels. docs/testing.md says what they check."""
 
-The kernels are free of races and undefined behaviour, so this holds on every device and code path.
-usage: random_kernels.py SEED COUNT FILE
-The program takes the number of kernels to run.
-"""
+from __future__ import annotations
 
-import random
+import argparse
+import os
+import re
+import subprocess
 import sys
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-VARIABLES = ["a", "b", "c", "d"]
+import forms
+from building import ALL_FLAGS, Plan, build
+from context import FEATURES
+from kernels import Kernel, source_of
+from manifest import Manifest
+from running import Job, Outcome
+from verdicts import problems
 
-PROLOGUE = """#include "generated/compare.hpp"
 
-int main(int count, char **arguments) {
-comparison all(count > 1 ? std::atoi(arguments[1]) : INT_MAX);"""
+def kernel_range(text: str) -> range:
+    first, _, last = text.partition("-")
+    numbers = range(int(first), int(last or first) + 1)
+    if not numbers:
+        raise ValueError(text)
+    return numbers
 
 
-class Kernel:
-    """`together` is who is known to reach a statement together: "group", "lanes" (a sub-group) or ""."""
+def build_step(options: argparse.Namespace) -> int:
+    flags = options.flags.split(",")
+    plan = Plan(
+        options.seed,
+        options.kernels,
+        options.without,
+        options.shard,
+        flags,
+        options.thorough,
+        options.targets,
+    )
+    build(plan, options.falx / "bin/falx++", options.folder, options.jobs)
+    return 0
 
-    def __init__(self, dice):
-        self.dice = dice
-        self.grouped = dice.random() < 0.7
-        self.collectives = self.grouped and dice.random() < 0.5
-        self.counters = []
 
-    def pick(self, *choices):
-        return self.dice.choice(choices)
+def show_step(options: argparse.Namespace) -> int:
+    print(source_of([Kernel(options.seed, number, options.without) for number in options.kernels]), end="")
+    return 0
 
-    def constant(self):
-        return f"{self.pick(0, 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 33, 64, 100, 255, 2**31, 2**32 - 3)}U"
 
-    def leaf(self):
-        ids = ["id", "id", "u32(x)", "u32(y)"] + ["own", "own", "lane", "team"] * self.grouped
-        return self.pick(self.constant(), "seed", *VARIABLES, *ids, *self.counters)
+def only_device(falx: Path) -> str:
+    """Makes the first device that the selector variables leave the only one, and returns its name."""
+    listing = subprocess.run([falx / "bin/sycl-ls"], check=True, capture_output=True, text=True).stdout
+    found = re.search(r"^\[[^]]*\]\[([^]]*)\]", listing, re.MULTILINE)
+    if not found:
+        raise RuntimeError("sycl-ls lists no device")
+    os.environ.setdefault("ONEAPI_DEVICE_SELECTOR", found[1])
+    return found[1]
 
-    def index(self):
-        small = self.dice.randrange(5)
-        return self.pick(
-            f"id + {small}",
-            f"int(id) * {small} + 1",
-            "5000 - id",
-            f"(id ^ {self.constant()}) % words",
-            f"(id + {self.leaf()}) % words",
-            f"id / {self.pick(2, 32, 50)}",
-            f"sycl::clamp(int(id) - {small}, 0, 90)",
-            f"{self.value(1)} % words",
-        )
 
-    def value(self, depth=2):
-        if depth == 0:
-            return self.leaf()
-        x, y = self.value(depth - 1), self.value(self.dice.randrange(depth))
-        forms = [
-            lambda: f"({x} {self.pick(*'++--*&|^')} {y})",
-            lambda: f"({x} {self.pick(*'++--*&|^')} {self.constant()})",
-            lambda: f"({x} {self.pick('<<', '>>')} {self.dice.randrange(8)})",
-            lambda: f"({x} {self.pick(*'/%')} ({y} | 1))",
-            lambda: f"u32(int({x}) {self.pick('>>', '/', '%')} {self.pick(1, 4, 7)})",
-            lambda: f"u32({self.pick('char', 'short', 'uint8_t')}({x}))",
-            lambda: f"u32((u64({x}) * {y} + long(int({x}))) {self.pick('>> 13', '/ 1001', '% (seed | 1)')})",
-            lambda: f"sycl::{self.pick('min', 'max')}({x}, {y})",
-            lambda: f"({self.condition(0)} ? {x} : {y})",
-            lambda: f"u32(float({x} % 999) * 2 + 1)",
-            lambda: f"in[{self.index()}]",
-            lambda: f"u32(reinterpret_cast<const uint8_t *>(in)[{self.index()}])",
-            lambda: f"mine[{x} % 6]",
+def jobs_for(manifest: Manifest, backend: str, options: argparse.Namespace) -> list[Job]:
+    # OpenCL's CPU drivers promise no progress to a work-item that waits.
+    without = {*options.without, *["waits"] * (backend == "opencl")}
+    library = options.falx.resolve() / "lib/libfalx.so.1"
+    jobs = []
+    for program in manifest.programs:
+        kernels = [
+            n for n in program.kernels if n in options.kernels and without.isdisjoint(manifest.features[n])
         ]
-        return self.pick(*forms)()
+        for form in forms.forms_of(program, backend, everything=bool(options.forms)):
+            if kernels and form.name in (options.forms or forms.NAMES):
+                jobs.append(Job(options.folder.resolve(), program, kernels, form, library, options.timeout))
+    if not jobs:
+        raise RuntimeError(f"no kernel in {options.folder} has the numbers, features and forms asked for")
+    return jobs
 
-    def condition(self, depth=1):
-        relation = self.pick("<", "<=", ">", ">=", "==", "!=")
-        x, y = self.value(depth), self.pick(self.constant(), self.leaf())
-        return self.pick(f"{x} {relation} {y}", f"int({x}) {relation} int({y})", f"{x} % 3 == 0")
 
-    def shared_value(self, together):
-        """A value that is the same in all who are together."""
-        return self.pick("seed", "team", "team + seed", *["own / 32"] * (together == "lanes"))
-
-    def simple(self, together):
-        target, x = self.pick(*VARIABLES), self.value()
-        forms = [f"{target} += {x};"] * 3 + [
-            f"{target} = {x};",
-            f"mine[{self.value(1)} % 6] ^= {x};",
-            f"out[{self.pick('id', 'id + 2000', '5999 - id')}] = {x};",
-            f"out[8000 + id * 3 + {self.dice.randrange(3)}] += {x};",
-            f"counter<address_space::global_space>(out[words - 1 - {self.value(1)} % 5]) += {x};",
-        ]
-        if together == "group":
-            forms += [
-                f"tile[own] = {x}; item.barrier(); {target} += tile[{self.value(1)} % size]; item.barrier();",
-                (
-                    f"tile[own] = 0; item.barrier(); "
-                    f"counter<address_space::local_space>(tile[{self.value(1)} % size]) += {x}; "
-                    f"item.barrier(); {target} ^= tile[own];"
-                ),
-            ]
-        if together and self.collectives:
-            team = "item.get_group()" if together == "group" and self.dice.random() < 0.4 else "lanes"
-            operation = f"sycl::{self.pick('plus', 'bit_xor', 'maximum', 'minimum')}<>()"
-            forms += [
-                f"{target} += reduce_over_group({team}, {self.pick('u32', 'int', 'u64')}({x}), {operation});",
-                f"{target} += exclusive_scan_over_group({team}, u32({x}), {operation});",
-                f"{target} += any_of_group({team}, {self.condition()});",
-                f"{target} += select_from_group(lanes, u32({x}), {self.value(1)} % width);",
-                f"{target} += shift_group_{self.pick('left', 'right')}(lanes, u32({x}), {self.pick(1, 5)});",
-            ]
-        return self.pick(*forms)
-
-    def statement(self, depth, together):
-        kind = self.dice.random() if depth > 0 else 1
-        if kind < 0.12 and together:
-            inner = self.pick(together, "lanes")
-            return f"if (({self.shared_value(inner)}) % 2) {self.block(depth - 1, inner)}"
-        if kind < 0.3:
-            otherwise = self.pick("", f" else {self.block(depth - 1, '')}")
-            return f"if ({self.condition()}) {self.block(depth - 1, '')}{otherwise}"
-        if kind < 0.45:
-            stays = together and self.dice.random() < 0.5
-            bound = self.shared_value(together) if stays else self.value(1)
-            name = f"i{depth}"
-            self.counters.append(name)
-            body = self.block(depth - 1, together if stays else "", can_leave=not stays)
-            self.counters.pop()
-            return f"for (u32 {name} = 0, end = ({bound}) % 7; {name} < end; ++{name}) {body}"
-        if kind < 0.5 and not self.grouped:
-            return f"if ({self.condition()} && c % 4 == 0) return;"
-        return self.simple(together)
-
-    def block(self, depth, together, can_leave=False):
-        lines = [self.statement(depth, together) for _ in range(self.dice.randint(1, 3))]
-        if can_leave and self.dice.random() < 0.6:
-            jump = f"if ({self.condition()}) {self.pick('break', 'continue')};"
-            lines.insert(self.dice.randint(0, len(lines)), jump)
-        return "{\n" + "\n".join(lines) + "\n}"
-
-    def launch(self):
-        """Returns the kind of launch, its size and the ids, for at most 2000 work-items."""
-        if not self.grouped:
-            size = self.pick((1, 1999), (1, 37), (40, 50), (300, 3), (7, 64))
-            return (
-                "range",
-                size,
-                "const size_t x = item[1], y = item[0];\nconst u32 id = item.get_linear_id();",
-            )
-        size = self.pick((1, 64), (1, 256), (1, 100), (1, 7), (8, 8), (4, 32), (5, 12), (16, 2), (1, 320))
-        ids = (
-            f"const u32 size = {size[0] * size[1]};\n"
-            "const size_t x = item.get_local_id(1), y = item.get_local_id(0);\n"
-            "const auto lanes = item.get_sub_group();\n"
-            "const u32 id = item.get_global_linear_id(), own = item.get_local_linear_id(), "
-            "team = item.get_group_linear_id(), lane = lanes.get_local_linear_id(), "
-            "width = lanes.get_local_linear_range();"
+def run_step(options: argparse.Namespace) -> int:
+    manifest, device = Manifest.load(options.folder), only_device(options.falx)
+    jobs = jobs_for(manifest, device.partition(":")[0], options)
+    pending = Counter(kernel for job in jobs for kernel in job.kernels)
+    outcomes: dict[int, list[Outcome]] = defaultdict(list)
+    runs = failed = 0
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for job, results in zip(jobs, pool.map(Job.run, jobs)):
+            runs += len(results)
+            for outcome in results:
+                outcomes[outcome.kernel].append(outcome)
+            pending.subtract(job.kernels)
+            for kernel in job.kernels:
+                if pending[kernel] == 0 and (found := problems(outcomes.pop(kernel))):
+                    failed += 1
+                    features = ", ".join(manifest.features[kernel]) or "plain"
+                    print(
+                        f"kernel {kernel} of seed {manifest.seed} ({features}):",
+                        *found,
+                        sep="\n  ",
+                        flush=True,
+                    )
+    print(f"{failed} of {len(pending)} kernels failed on {device}, in {runs} runs")
+    if failed:
+        without = " --without " + " ".join(manifest.without) if manifest.without else ""
+        print(
+            f"To build one alone: {sys.argv[0]} build FOLDER --seed {manifest.seed} --kernels NUMBER{without}"
         )
-        return "groups", size, ids
+    return int(failed > 0)
 
-    def text(self):
-        body = [self.statement(3, "group" if self.grouped else "") for _ in range(self.dice.randint(2, 5))]
-        # Work-items that have returned hold up no barrier.
-        if self.grouped and self.dice.random() < 0.5:
-            leaving = f"if (given.may_return && ({self.condition()})) return;"
-            body += [leaving, "item.barrier();", self.statement(2, "")]
-        kind, (rows, columns), ids = self.launch()
-        return "\n".join(
-            [
-                f"all.{kind}({{{rows}, {columns}}}, {self.dice.randrange(99)},",
-                "[](auto item, const auto &tile, inputs given) {",
-                "const u32 *in = given.in, seed = given.seed;\nu32 *out = given.out;",
-                ids,
-                "u32 a = in[id], b = id, c = seed, d = 1, mine[6] = {1, id, 3, a};",
-                *body,
-                "out[6000 + id] = a * 3 + b * 5 + c * 7 + d * 11 + mine[a % 6];",
-                "});",
-            ]
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    steps = parser.add_subparsers(required=True)
+    builder = steps.add_parser("build", help="compile kernels into a folder; needs falx++")
+    runner = steps.add_parser("run", help="run a folder's kernels on the first device; needs no compiler")
+    shower = steps.add_parser("show", help="print the kernels' source")
+    for step, action in (builder, build_step), (runner, run_step), (shower, show_step):
+        step.set_defaults(action=action)
+        step.add_argument(
+            "--kernels",
+            type=kernel_range,
+            required=step is not runner,
+            default=range(sys.maxsize),
+            metavar="FIRST[-LAST]",
         )
+        step.add_argument(
+            "--without", nargs="+", default=[], choices=FEATURES, help="leave out these features"
+        )
+    for step in builder, shower:
+        step.add_argument("--seed", type=int, default=1)
+    for step in builder, runner:
+        step.add_argument("folder", type=Path)
+        step.add_argument("--falx", type=Path, help="the folder with bin and lib (default: two above FOLDER)")
+        step.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    builder.add_argument("--shard", type=int, default=50, help="kernels in a program (default: 50)")
+    builder.add_argument(
+        "--flags", default=",".join(ALL_FLAGS), help="the shards take these in turn, as in --flags=-O0,-O2"
+    )
+    builder.add_argument(
+        "--thorough",
+        type=int,
+        default=1,
+        metavar="SHARDS",
+        help="so many are built with all the flags, and ahead of time (default: 1)",
+    )
+    builder.add_argument(
+        "--targets", default="native_cpu", help="what to compile ahead of time, as in -fsycl-targets"
+    )
+    runner.add_argument("--forms", nargs="+", choices=forms.NAMES, help="run every program in just these")
+    runner.add_argument(
+        "--timeout", type=int, default=120, help="seconds for a kernel in one form (default: 120)"
+    )
+    options = parser.parse_args()
+    if "folder" in options and not options.falx:
+        options.falx = options.folder.resolve().parent.parent
+    return options
 
 
 if __name__ == "__main__":
-    seed, count, path = sys.argv[1:]
-    kernels = [Kernel(random.Random(f"{seed} {number}")).text() for number in range(int(count))]
-    Path(path).write_text("\n".join([PROLOGUE, *kernels, "return all.verdict();\n}\n"]))
+    chosen = read_options()
+    try:
+        sys.exit(chosen.action(chosen))
+    except (OSError, RuntimeError, subprocess.CalledProcessError) as error:
+        sys.exit(f"random_kernels.py: {error}")

@@ -1,0 +1,57 @@
+"""The forms in which a kernel can run on a device, which must all give the same bits."""
+
+from __future__ import annotations
+
+import platform
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from manifest import Program
+
+
+@dataclass(frozen=True)
+class Form:
+    name: str
+    environment: dict[str, str] = field(default_factory=dict)
+    # Runs with an empty cache until the variant with folded captures has come, and then again with that cache.
+    specialised: bool = False
+    ahead_of_time: bool = False
+    # Forms that differ in this are not compared with each other.
+    has_fma: bool = True
+
+
+GENERIC, SCALAR = {"FALX_SPECIALIZE": "0"}, {"FALX_VECTORIZE": "0"}
+DEFAULT = "default"
+NAMES = ["generic", DEFAULT, "scalar", "ahead-of-time", "x86-64-v3", "x86-64-v2", "x86-64-v2-scalar"]
+TARGET_NAMES = {"native_cpu": "native_cpu", "cuda": "nv", "hip": "amd"}  # part of each, in -fsycl-targets
+ROTATING = [["scalar"], ["x86-64-v3"], ["scalar"], ["x86-64-v2", "x86-64-v2-scalar"], ["scalar"]]
+
+
+def forms_on(backend: str) -> list[Form]:
+    on_x86 = backend == "native_cpu" and platform.machine() == "x86_64"
+    processor = set(Path("/proc/cpuinfo").read_text().split()) if on_x86 else set()
+    fma = not on_x86 or "fma" in processor
+    forms = [Form("generic", GENERIC, has_fma=fma), Form(DEFAULT, specialised=True, has_fma=fma)]
+    if backend == "native_cpu":
+        forms.append(Form("scalar", SCALAR, specialised=True, has_fma=fma))
+    if fma:
+        forms.append(Form("ahead-of-time", ahead_of_time=True))
+    if "avx512f" in processor:
+        forms.append(Form("x86-64-v3", {"FALX_CPU_TARGET": "x86-64-v3"}, specialised=True))
+    if on_x86:
+        narrow = {"FALX_CPU_TARGET": "x86-64-v2"}
+        forms.append(Form("x86-64-v2", narrow, specialised=True, has_fma=False))
+        forms.append(Form("x86-64-v2-scalar", narrow | SCALAR | GENERIC, has_fma=False))
+    return forms
+
+
+def forms_of(program: Program, backend: str, everything: bool) -> list[Form]:
+    """Each form costs a compile or two, so most shards take the rarer ones in turn."""
+    stored = TARGET_NAMES.get(backend, "none") in program.targets
+    forms = [form for form in forms_on(backend) if stored or not form.ahead_of_time]
+    if program.thorough or everything:
+        return forms
+    if not program.first:
+        return [form for form in forms if form.name == DEFAULT]
+    turn = ROTATING[program.shard % len(ROTATING)]
+    return [form for form in forms if form.name in ("generic", DEFAULT, *turn)]
