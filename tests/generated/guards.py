@@ -34,7 +34,7 @@ def division(kernel: Context, kind: Integer) -> Guarded:
 
 def shift(kernel: Context, kind: Integer) -> Guarded:
     bits = max(kind.bits, 32)
-    amount = f"({lane_derived(kernel)}) * {kernel.pick(1, 3, 11)}"
+    amount = f"int({lane_derived(kernel)}) * {kernel.pick(1, 3, 11)}"
     operation = kernel.pick("n >> m", f"u{bits}(n) << m", f"(u{bits}(1) << m) - 1")
     return (
         f"const {kind} n = {typed(kernel, kind)}; const int m = {amount};",

@@ -67,7 +67,7 @@ class Kernel(Context):
         stays = together is not Together.NOBODY and self.chance(0.6)
         votes = stays and self.has("collectives") and self.chance(0.5)
         bound = self._shared_value(together) if stays and not votes else integers.value(self, 1)
-        bound = self.pick(*[f"({bound}) % 7"] * 3, "given.trips % 7")
+        bound = self.pick(*[f"u32({bound}) % 7"] * 3, "given.trips % 7")
         # With a vote the lanes have their own trip counts, but stay together until the last is done.
         test = f"any_of(lanes, {name} < end)" if votes else f"{name} < end"
         self.counters.append(name)
