@@ -21,7 +21,7 @@ FEATURES = {
     "collectives": 0.45,
     "waits": 0.12,
     "arithmetic": 0.3,
-    "math": 0.25,
+    "math": 0.3,
     "reduction": 0.1,
 }
 NEED_GROUPS = {"collectives", "waits"}

@@ -107,6 +107,9 @@ class Kernel(Context):
         # Nested statements may never run, so each feature also has some that surely do.
         for write in self._special(together):
             statements += [[write()] for _ in range(self.pick(1, 2, 3))]
+        # Few floating-point statements meet the captured number that would get them rewritten.
+        for name in "arithmetic", "math":
+            statements += [[STATEMENTS[name](self)] for _ in range(3 * self.has(name))]
         self.dice.shuffle(statements)
         if self.has("waits") and self.chance(0.7):
             statements.insert(self.dice.randint(0, len(statements)), [cooperation.chain_statement(self)])
