@@ -52,9 +52,9 @@ accessor_handle::accessor_handle(const buffer_handle &source, const region &part
   if (group) state_of(*group).require(*this);
   translating([&] {
     if (state->for_host) slot_.location.address = find_host_address();
-    if (where != target::host_buffer) return;
+    // With a handler it is a requirement of that command, like one with target::host_task.
+    if (where != target::host_buffer || group) return;
     state->buffer = internals::state(source);
-
     state->hold = falx::runtime::buffer_storage::acquire_on_host(state->use);
   });
 }
