@@ -92,7 +92,7 @@ void context::release(void *memory) {
     for (const std::function<void()> &finish : users) finish();
     for (; !freed.empty(); freed.pop_back()) {
       if (usm_)
-        clMemBlockingFreeINTEL(handle_, freed.back());
+        clMemFreeINTEL(handle_, freed.back());
       else
         driver.clSVMFree.unchecked(handle_, freed.back());
     }

@@ -12,7 +12,7 @@
 // clang-format off
 #define FALX_USM_FUNCTIONS(X) \
   X(clDeviceMemAllocINTEL) X(clEnqueueMemFillINTEL) X(clEnqueueMemcpyINTEL) X(clHostMemAllocINTEL) \
-  X(clMemBlockingFreeINTEL) X(clSetKernelArgMemPointerINTEL) X(clSharedMemAllocINTEL)
+  X(clMemFreeINTEL) X(clSetKernelArgMemPointerINTEL) X(clSharedMemAllocINTEL)
 // clang-format on
 
 namespace falx::opencl {
