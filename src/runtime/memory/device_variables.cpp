@@ -27,6 +27,8 @@ instance_table &instances() {
 std::byte *instance_of(const void *variable, size_t bytes, device &target) {
   const std::scoped_lock lock(instances().mutex);
   instance &own = instances().by_variable[variable][{bytes, &target}];
+  // Kernels of a library that was closed may still be using what the same library, opened again, gets.
+  if (own.memory && !own.initialised) target.drain();
   if (!own.memory) own.memory = target.engine().allocate(memory_kind::device, bytes);
   if (!own.memory)
     fail(error_kind::memory_allocation, target.label(), " has no room for a device_global of ", bytes,
