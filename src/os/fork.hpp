@@ -6,7 +6,7 @@
 
 namespace falx::os {
 
-// How long fork and exit wait for running work.
+// How long fork waits for running work, and exit for the next host task to end.
 inline constexpr std::chrono::seconds rest_patience{5};
 
 // Owns threads, and lives until the process ends.

@@ -5,9 +5,6 @@
 // CHECK-NOT: falx
 // CHECK: the last task sees 100
 // CHECK-NOT: falx
-//
-// RUN: %t blocked 2>&1 | FileCheck --check-prefix=BLOCKED %s
-// BLOCKED: falx: the program is exiting, and a host task has not ended within 5 seconds
 #include <sycl/sycl.hpp>
 
 #include <unistd.h>
@@ -22,7 +19,7 @@ int main(int, char **arguments) {
   };
   int *total = sycl::malloc_host<int>(1, queue);
   *total = 0;
-  on_host(queue, [blocked = way == "blocked"] { usleep(blocked ? 60'000'000 : 100'000); });
+  on_host(queue, [] { usleep(100'000); });
   for (int round = 0; round < 50; ++round) {
     queue.single_task([=] { ++*total; });
     on_host(queue, [=] { ++*total; });

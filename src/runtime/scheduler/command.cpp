@@ -93,6 +93,7 @@ void command::unblock(command_ptr later, std::vector<command_ptr> &ready) {
 }
 
 void command::release() {
+  if (is_host_task()) note_host_task_submitted();
   // With other blockers left, or on the host, the command outlasts this call, and queue::wait must find it.
   if (queue_ && (blockers_ > 1 || !on_device())) queue_ticket_ = queue_->track(shared_from_this());
   if (--blockers_ > 0) return;
@@ -120,7 +121,8 @@ void command::start_all(std::vector<command_ptr> ready) {
 
 void command::start(std::vector<command_ptr> &ready, bool by_submitter) {
   if (!on_device()) {
-    run_on_host_thread([self = shared_from_this()] { self->run_on_host(); });
+    const auto post = kind_ == kind::cleanup ? clean_up_on_host_thread : run_on_host_thread;
+    post([self = shared_from_this()] { self->run_on_host(); });
     return;
   }
   try {
@@ -185,6 +187,7 @@ void command::run_on_host() {
     fail_later(std::current_exception());
   }
   host_end_time_ = os::monotonic_nanoseconds();
+  if (is_host_task()) note_host_task_ended();
   if (trace_id_)
     trace::append({.what = trace::record::ran,
                    .id = trace_id_,

@@ -43,6 +43,7 @@ public:
     blocking_device, // a device command whose issue blocks until earlier work is done, so it is held until
                      // then
     host,            // runs on a host thread
+    cleanup,         // frees what other commands have used, on a host thread that all such share
     held,            // its owner waits for the dependencies, and later completes it
   };
   enum class status : uint8_t { submitted, running, complete };
@@ -108,6 +109,7 @@ private:
   };
 
   bool on_device() const { return kind_ == kind::device || kind_ == kind::blocking_device; }
+  bool is_host_task() const { return kind_ == kind::host && queue_; }
   bool can_follow_in_stream(const command &earlier) const;
   void unblock_when_complete(command_ptr later);
   void advance(stage reached, std::vector<command_ptr> &ready);

@@ -136,7 +136,7 @@ void timeline::watch(std::shared_ptr<command> issued, completion_handler then) {
   const uint64_t position = issued->position_;
   const std::scoped_lock lock(watchers_mutex_);
   watchers_.emplace(position, watcher{std::move(issued), std::move(then)});
-  if (!std::exchange(watching_, true)) run_on_host_thread([this] { serve_watchers(); });
+  if (!std::exchange(watching_, true)) watch_on_host_thread([this] { serve_watchers(); });
 }
 
 void timeline::serve_watchers() {

@@ -2,6 +2,7 @@
 
 #include "device/trace.hpp"
 #include "runtime/device.hpp"
+#include "runtime/scheduler/host_threads.hpp"
 #include "runtime/scheduler/loose_ends.hpp"
 #include "runtime/scheduler/work_queue.hpp"
 
@@ -87,12 +88,13 @@ void buffer_storage::release_when_unused(std::shared_ptr<buffer_storage> storage
                                          std::shared_ptr<const void> user_memory) {
   const std::vector<command_ptr> awaited = storage->users();
   if (awaited.empty()) return;
-  const auto release = std::make_shared<command>(command::kind::host, nullptr);
+  const auto release = std::make_shared<command>(command::kind::cleanup, nullptr);
   for (const command_ptr &user : awaited) release->depend_on(user);
   release->set_host_action(
       [storage = std::move(storage), kept = std::move(user_memory)]() mutable { storage.reset(); });
   pending_releases().add(release, awaited);
   release->release();
+  limit_cleanup_backlog();
 }
 
 std::byte *buffer_storage::address(device *place) {

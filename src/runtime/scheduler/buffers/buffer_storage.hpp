@@ -43,7 +43,7 @@ public:
   void want_at_exit() { wanted_at_exit_ = true; }
 
   void wait_for_users() noexcept;
-  // Returns at once. `user_memory` is kept as long as the storage.
+  // Does not wait for the commands. `user_memory` is kept as long as the storage.
   static void release_when_unused(std::shared_ptr<buffer_storage> storage,
                                   std::shared_ptr<const void> user_memory);
 
