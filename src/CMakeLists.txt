@@ -12,12 +12,12 @@ add_library(falx_abi STATIC abi/codegen_request.cpp abi/device_library.cpp abi/d
                             abi/hash.cpp abi/image.cpp abi/json.cpp abi/opencl_kernel.cpp abi/precompiled.cpp)
 target_link_libraries(falx_abi PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(falx_os STATIC os/affinity.cpp os/file.cpp os/fork.cpp os/machine.cpp os/process.cpp
-                           os/shared_library.cpp)
+add_library(falx_os STATIC os/affinity.cpp os/file.cpp os/fork.cpp os/machine.cpp os/private_descriptors.cpp
+                           os/process.cpp os/server_process.cpp os/shared_library.cpp)
 target_link_libraries(falx_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(falx_device STATIC device/error.cpp device/facts.cpp device/identity.cpp device/trace.cpp
-                              device/trace_file.cpp)
+add_library(falx_device STATIC device/error.cpp device/facts.cpp device/identity.cpp device/output_poll.cpp
+                              device/trace.cpp device/trace_file.cpp)
 target_link_libraries(falx_device PUBLIC falx_abi falx_os)
 
 add_subdirectory(frontend)

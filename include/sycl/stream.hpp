@@ -1,10 +1,11 @@
-// Text output from kernels. A kernel records values, and the host formats them once it has run.
+// Text output from kernels. A kernel records values, and the host formats them.
 #pragma once
 
-#include <sycl/atomic_ref.hpp>
 #include <sycl/detail/accessor_handle.hpp>
 #include <sycl/nd_item.hpp>
 #include <sycl/vec.hpp>
+
+#include <falx/output_window.hpp>
 
 FALX_BEGIN_NAMESPACE
 
@@ -76,15 +77,16 @@ private:
 
   void record(kind what, std::uint64_t bits, std::size_t bytes = 8) const {
     auto *records = static_cast<falx::stream_record *>(slot().location.address);
-    const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::device> count(
-        reinterpret_cast<std::uint32_t &>(*records));
-    if (count > capacity_for(total_bytes_)) return;
-    const std::uint32_t index = count++;
+    auto &header = reinterpret_cast<falx::stream_header &>(*records);
     const std::uint64_t group =
         (__falx_group_id(2) * __falx_group_count(1) + __falx_group_id(1)) * __falx_group_count(0) +
         __falx_group_id(0);
-    if (index < capacity_for(total_bytes_))
-      records[1 + index] = {group * detail::work_group_size() + __falx_local_linear_id(), bytes, what, bits};
+    const std::uint64_t work_item = group * detail::work_group_size() + __falx_local_linear_id();
+    falx::write_output(
+        header.reserved, header.window, capacity_for(total_bytes_), 1, [&](std::uint32_t index) {
+          records[1 + index] = {work_item, bytes, what, bits};
+          falx::output_atomic<falx::atomic_operation::add, falx::atomic_order::release>(&header.written, 1);
+        });
   }
 
   void put(const char *text) const {

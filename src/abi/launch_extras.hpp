@@ -1,7 +1,7 @@
 // What kernels on OpenCL and AMD devices get besides their argument block.
 #pragma once
 
-#include <stdint.h> // NOLINT(modernize-deprecated-headers): the device library is freestanding
+#include <falx/output_window.hpp>
 
 namespace falx {
 
@@ -10,9 +10,10 @@ namespace falx {
 // the format or an argument of %s, ends with a zero byte and is padded to whole words.
 struct message_buffer {
   static constexpr uint32_t capacity = (1 << 20) / sizeof(uint64_t);
-  uint32_t used; // words; beyond the capacity once a record has not fitted
+  uint32_t used; // words that are reserved
   uint32_t failed;
-  uint64_t words[capacity];
+  uint64_t words[2 * capacity]; // a record starts within the capacity, and is no longer than that
+  output_window window;
 };
 
 // Directly after the argument block.

@@ -142,13 +142,27 @@ void command_group::patch_accessors(runtime::kernel_launch &launch) const {
   }
 }
 
+// A kernel that fills a stream waits for its printer, and a driver may run the kernel within the launch.
+void command_group::add_printers() {
+  for (const sycl::detail::accessor_handle &each : streams_)
+    printers_.push_back(
+        std::make_shared<stream_printer>(state_of(each)->records, state_of(each)->part.size[2]));
+  if (!work_.device_work) return;
+  const std::string *label = work_.device_work->kernel_label;
+  work_.device_work =
+      runtime::make_operation([printers = printers_, launch = std::move(work_.device_work)](stream &line) {
+        for (const std::shared_ptr<stream_printer> &each : printers) each->before_launch();
+        launch->run(line);
+      });
+  work_.device_work->kernel_label = label;
+}
+
 // The text is out before the command counts as complete, also for the destructors of its buffers.
 void command_group::submit_printing(event_state &result, std::vector<runtime::buffer_use> buffers) {
   for (runtime::buffer_use &use : buffers) use.keep_only_order();
   result.timed = result.command;
-  const auto print = [streams = std::move(streams_)] {
-    for (const sycl::detail::accessor_handle &stream : streams)
-      print_records(state_of(stream)->records.get(), state_of(stream)->part.size[2]);
+  const auto print = [printers = std::move(printers_)] {
+    for (const std::shared_ptr<stream_printer> &each : printers) each->after_kernel();
   };
   result.command = queue_.work->submit({nullptr, print, {result.timed}, std::move(buffers)});
   result.timed->remove_observer();
@@ -186,6 +200,7 @@ void command_group::submit(event_state &result) {
          " to set: a lambda or function object gets its values by capturing them.");
   const bool prints = kernel_.is_set() && !streams_.empty();
   if (kernel_.is_set()) prepare_kernel(prints);
+  if (prints) add_printers();
   if (interop_task_) work_.host_work = with_interop_handle(std::move(interop_task_), queue_.work, accessors_);
 
   if (work_.host_work && trace::on(trace::records)) describe(trace::record::host_task, "host task", "");
@@ -207,7 +222,7 @@ void command_group::submit(event_state &result) {
   result.waits_for = std::move(waits_for_);
 
   if (!owner_) return;
-  const auto release_owner = std::make_shared<runtime::command>(runtime::command::kind::host, nullptr);
+  const auto release_owner = std::make_shared<runtime::command>(runtime::command::kind::cleanup, nullptr);
   release_owner->set_host_action([owner = std::move(owner_)] {});
   release_owner->depend_on(result.command);
   release_owner->release();

@@ -9,6 +9,8 @@
 
 namespace falx::api {
 
+class stream_printer;
+
 class command_group {
 public:
   command_group(queue_state &queue, const queue_state *secondary)
@@ -50,6 +52,7 @@ private:
   void prepare_kernel(bool prints);
   void describe(trace::record::kind what, std::string name, std::string detail);
 
+  void add_printers();
   void submit_printing(event_state &result, std::vector<runtime::buffer_use> buffers);
 
   queue_state &queue_;
@@ -57,6 +60,7 @@ private:
   std::vector<std::weak_ptr<void>> waits_for_;
   std::vector<sycl::detail::accessor_handle> accessors_;
   std::vector<sycl::detail::accessor_handle> streams_;
+  std::vector<std::shared_ptr<stream_printer>> printers_;
   kernel_command kernel_;
   std::optional<std::pair<sycl::kernel, sycl::detail::kernel_call>> native_kernel_;
   cl::argument_list native_arguments_;

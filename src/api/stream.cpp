@@ -5,6 +5,7 @@
 #include <sycl/device.hpp>
 #include <sycl/stream.hpp>
 
+#include <atomic>
 #include <bit>
 #include <cstdio>
 #include <iomanip>
@@ -13,14 +14,6 @@ namespace falx::api {
 namespace {
 
 using kind = stream_record::kind;
-
-// A work-item's format, and its text since the last flush.
-struct item_output {
-  std::ios::fmtflags flags = std::ios::dec;
-  std::streamsize precision = 6;
-  std::streamsize width = 0;
-  std::string text;
-};
 
 void format(std::ostream &output, const stream_record &record) {
   using manipulator = std::ios_base &(*)(std::ios_base &);
@@ -59,6 +52,11 @@ bool is(const stream_record &record, sycl::stream_manipulator which) {
   return record.what == kind::manipulator && record.bits == static_cast<uint64_t>(which);
 }
 
+void print(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
 } // namespace
 
 std::shared_ptr<stream_record> allocate_records(runtime::device &target, size_t capacity) {
@@ -67,21 +65,19 @@ std::shared_ptr<stream_record> allocate_records(runtime::device &target, size_t 
   if (!memory)
     fail(error_kind::memory_allocation, "a stream of this size needs ", bytes,
          " bytes, which the host lacks. Make it smaller.");
-  return {new (memory) stream_record{}, [&target](stream_record *records) {
+  static_assert(sizeof(stream_header) == sizeof(stream_record));
+  new (memory) stream_header{.window = {.is_fixed = !sees_host_writes(target.facts())}};
+  return {static_cast<stream_record *>(memory), [&target](stream_record *records) {
             run_or_report([&] { target.engine().release(memory_kind::host, records); });
           }};
 }
 
-void print_records(const stream_record *records, size_t capacity) {
-  uint32_t count = 0;
-  std::memcpy(&count, records, sizeof count);
-
-  std::string all;
-  std::map<uint64_t, item_output> items;
+std::string stream_printer::format_records(size_t count) {
+  std::string flushed;
   std::ostringstream output;
   output.imbue(std::locale::classic());
-  for (const stream_record &record : std::span(records + 1, std::min<size_t>(count, capacity))) {
-    item_output &item = items[record.work_item];
+  for (const stream_record &record : std::span(records_.get() + 1, count)) {
+    item_output &item = items_[record.work_item];
     output.flags(item.flags);
     output.precision(item.precision);
     output.width(item.width);
@@ -89,14 +85,30 @@ void print_records(const stream_record *records, size_t capacity) {
     item = {output.flags(), output.precision(), output.width(), std::move(item.text) + output.str()};
     output.str("");
     if (is(record, sycl::endl)) item.text += '\n';
-    if (is(record, sycl::endl) || is(record, sycl::flush)) all += std::exchange(item.text, {});
+    if (is(record, sycl::endl) || is(record, sycl::flush)) flushed += std::exchange(item.text, {});
+    if (item == item_output()) items_.erase(record.work_item);
   }
-  for (const auto &[id, item] : items) all += item.text;
-  std::fwrite(all.data(), 1, all.size(), stdout);
-  std::fflush(stdout);
-  if (count > capacity)
-    report(std::runtime_error("a kernel wrote more than its sycl::stream holds, and the rest is lost. Give "
-                              "the stream a larger total size."));
+  return flushed;
+}
+
+void stream_printer::before_launch() {
+  poll_.emplace(header().window, [this] {
+    const std::atomic_ref start(header().window.start);
+    if (std::atomic_ref(header().written).load(std::memory_order_acquire) - start != capacity_) return false;
+    const std::string text = format_records(capacity_);
+    start.store(start + capacity_, std::memory_order_release);
+    print(text);
+    return true;
+  });
+}
+
+void stream_printer::after_kernel() {
+  poll_.reset();
+  const uint32_t count = header().reserved - header().window.start;
+  std::string text = format_records(std::min(count, capacity_));
+  for (const auto &[id, item] : items_) text += item.text;
+  print(text);
+  if (count > capacity_) report_dropped_output("Give the sycl::stream a larger total size.");
 }
 
 } // namespace falx::api

@@ -2,11 +2,13 @@
 
 #include "device/trace_file.hpp"
 #include "os/file.hpp"
+#include "os/private_descriptors.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstring>
 #include <iterator>
@@ -63,14 +65,20 @@ unsigned masked_topics(const char *variable) {
   return chosen;
 }
 
-int open_log() {
+// Empty for standard error.
+std::filesystem::path log_path() {
   const std::optional<std::string> path = os::environment("FALX_TRACE_FILE");
-  if (!path) return STDERR_FILENO;
-  const int file = open(path->c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (file >= 0) return file;
-  std::fprintf(stderr, "falx: FALX_TRACE_FILE: cannot write to '%s': %m. The log follows here.\n",
-               path->c_str());
-  return STDERR_FILENO;
+  std::error_code unresolved;
+  if (!path) return {};
+  // A named pipe's reader would stop after the first line if no writer stayed.
+  if (std::filesystem::is_fifo(*path, unresolved)) open(path->c_str(), O_WRONLY | O_CLOEXEC);
+  return std::filesystem::absolute(*path, unresolved);
+}
+
+// The file is open only meanwhile, as the program may close descriptors and use their numbers again.
+bool append_to(const std::filesystem::path &path, std::string_view line) {
+  const os::file_descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+  return file.get() >= 0 && write(file.get(), line.data(), line.size()) >= 0;
 }
 
 thread_local unsigned own_call_depth = 0;
@@ -81,9 +89,16 @@ const unsigned topics = named_topics() | masked_topics("SYCL_PI_TRACE") | masked
                         (os::environment(folder_variable) ? records : 0);
 
 void write_line(const std::string &text) {
-  static const int file = open_log();
+  static const auto &path = *new std::filesystem::path(log_path());
+  static std::atomic<bool> uses_file = !path.empty();
   const std::string line = "falx: " + text + '\n';
-  std::ignore = write(file, line.data(), line.size());
+  const auto write_to_file = [&] {
+    if (!append_to(path, line) && uses_file.exchange(false))
+      std::fprintf(stderr, "falx: FALX_TRACE_FILE: cannot write to '%s': %m. The log follows here.\n",
+                   path.c_str());
+  };
+  if (uses_file) os::run_file_action(write_to_file);
+  if (!uses_file) std::ignore = write(STDERR_FILENO, line.data(), line.size());
 }
 
 own_calls::own_calls() { ++own_call_depth; }

@@ -2,6 +2,7 @@
 
 #include "device/error.hpp"
 #include "os/file.hpp"
+#include "os/private_descriptors.hpp"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -31,7 +32,7 @@ public:
     entry.name_bytes = std::min(name.size(), longest_text);
     entry.detail_bytes = std::min(detail.size(), longest_text);
     const std::scoped_lock lock(mutex_);
-    if (used_ + size_of(entry) > page_bytes) add_page();
+    if (used_ + size_of(entry) > page_bytes) os::run_file_action([&] { add_page(); });
     if (!page_) return;
     char *place = page_ + std::exchange(used_, used_ + size_of(entry));
     name.copy(place + sizeof entry, entry.name_bytes);
@@ -44,21 +45,21 @@ private:
   void add_page() {
     if (page_) munmap(std::exchange(page_, nullptr), page_bytes);
     used_ = 0;
-    errno = file_.get() < 0 ? ENOENT : posix_fallocate(file_.get(), length_, page_bytes);
+    // It is open only here, as the program may close descriptors. After an exec, it has earlier records.
+    const os::file_descriptor file(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    const off_t length = file.get() < 0 ? 0 : lseek(file.get(), 0, SEEK_END);
+    if (file.get() >= 0) errno = posix_fallocate(file.get(), length, page_bytes);
     void *mapped = errno ? MAP_FAILED
                          : mmap(nullptr, page_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE,
-                                file_.get(), length_);
+                                file.get(), length);
     if (mapped == MAP_FAILED)
       return report(std::system_error(errno, std::generic_category(),
                                       "the trace ends here, as " + path_ + " cannot grow"));
     page_ = static_cast<char *>(mapped);
-    length_ += page_bytes;
   }
 
   std::mutex mutex_;
   std::string path_ = concat(os::environment(folder_variable).value_or(""), '/', getpid());
-  os::file_descriptor file_{open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)};
-  off_t length_ = lseek(file_.get(), 0, SEEK_END); // after an exec, it holds the earlier program's records
   char *page_ = nullptr;
   size_t used_ = page_bytes;
 };

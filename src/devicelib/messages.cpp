@@ -7,13 +7,6 @@ extern "C" const falx::launch_extras *__falx_extras();
 
 namespace {
 
-using falx::atomic_operation;
-using falx::atomic_order;
-
-uint32_t atomic(atomic_operation operation, void *word, uint32_t operand, atomic_order order) {
-  return __falx_atomic(operation, falx::atomic_type::u32, word, operand, order, falx::atomic_scope::system);
-}
-
 // One bit for each argument.
 uint64_t strings_among_arguments(const char *format) {
   uint64_t strings = 0;
@@ -54,12 +47,13 @@ uint32_t write_record(uint64_t *to, const char *format, const uint64_t *argument
 
 int print(const char *format, const uint64_t *arguments, uint32_t count, uint64_t strings) {
   falx::message_buffer &buffer = *__falx_extras()->messages;
-  if (atomic(atomic_operation::load, &buffer.used, 0, atomic_order::relaxed) > buffer.capacity) return -1;
   const uint32_t size = write_record(nullptr, format, arguments, count, strings);
-  const uint32_t start = atomic(atomic_operation::add, &buffer.used, size, atomic_order::relaxed);
-  if (start > buffer.capacity || size > buffer.capacity - start) return -1;
-  write_record(&buffer.words[start], format, arguments, count, strings);
-  atomic(atomic_operation::store, &buffer.words[start], size, atomic_order::release);
+  if (size > buffer.capacity) return -1;
+  falx::write_output(buffer.used, buffer.window, buffer.capacity, size, [&](uint32_t offset) {
+    write_record(&buffer.words[offset], format, arguments, count, strings);
+    falx::output_atomic<falx::atomic_operation::store, falx::atomic_order::release>(&buffer.words[offset],
+                                                                                    size);
+  });
   return 0;
 }
 

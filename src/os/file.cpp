@@ -1,5 +1,7 @@
 #include "os/file.hpp"
 
+#include "os/private_descriptors.hpp"
+
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -73,20 +75,25 @@ temporary_folder::~temporary_folder() {
   std::filesystem::remove_all(path_, left);
 }
 
-file_lock::file_lock(std::filesystem::path path)
-    : path_(std::move(path)),
-      file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR)) {
-  // Its holder may be stopped.
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
-  while (flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
-         std::chrono::steady_clock::now() < deadline)
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+file_lock::file_lock(std::filesystem::path path) : path_(std::move(path)) {
+  run_file_action([&] {
+    file_ =
+        file_descriptor(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR));
+    // Its holder may be stopped.
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+    while (flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+           std::chrono::steady_clock::now() < deadline)
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  });
 }
 
 // Closing alone would leave the lock with a child that was forked meanwhile.
 file_lock::~file_lock() {
-  unlink(path_.c_str());
-  flock(file_.get(), LOCK_UN);
+  run_file_action([&] {
+    unlink(path_.c_str());
+    flock(file_.get(), LOCK_UN);
+    file_ = file_descriptor();
+  });
 }
 
 file_descriptor file_in_memory(std::string_view contents) {

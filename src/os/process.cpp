@@ -28,6 +28,8 @@ template <class Byte, class Transfer> bool transfer_all(Byte *bytes, size_t size
   return true;
 }
 
+} // namespace
+
 std::vector<char *> argument_pointers(const std::vector<std::string> &command) {
   std::vector<char *> pointers;
   pointers.reserve(command.size() + 1);
@@ -35,8 +37,6 @@ std::vector<char *> argument_pointers(const std::vector<std::string> &command) {
   pointers.push_back(nullptr);
   return pointers;
 }
-
-} // namespace
 
 bool send_message(int socket, std::string_view message) {
   const auto put = [&](const char *bytes, size_t size) { return send(socket, bytes, size, MSG_NOSIGNAL); };
@@ -72,10 +72,7 @@ helper_process::helper_process(const std::vector<std::string> &command) {
       posix_spawn(&id_, command[0].c_str(), &actions, nullptr, argument_pointers(command).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (cause) throw std::system_error(cause, std::generic_category(), "cannot start " + command[0]);
-  parent_ = getpid();
 }
-
-bool helper_process::is_own() const { return parent_ == getpid(); }
 
 bool helper_process::answers_within(std::chrono::milliseconds limit) const {
   pollfd watched{socket_.get(), POLLIN, 0};
@@ -87,7 +84,6 @@ void helper_process::kill() const {
 }
 
 std::string helper_process::stop() {
-  if (!is_own()) return "is another process's";
   shutdown(socket_.get(), SHUT_RDWR); // a forked child may have it open too
   socket_ = file_descriptor();
   int status = 0;

@@ -15,6 +15,9 @@ namespace falx::os {
 bool send_message(int socket, std::string_view message);
 std::optional<std::string> receive_message(int socket);
 
+// As exec takes them. They point into `command`.
+std::vector<char *> argument_pointers(const std::vector<std::string> &command);
+
 // A child whose standard input is a socket to its parent, which carries messages both ways.
 // It is expected to end when that socket closes.
 class helper_process {
@@ -28,15 +31,12 @@ public:
   // Whether the child sent something, or ended, in time.
   bool answers_within(std::chrono::milliseconds limit) const;
   void kill() const;
-  // False after a fork, in the new process.
-  bool is_own() const;
   // Waits for the child, and says how it ended.
   std::string stop();
 
 private:
   file_descriptor socket_;
   int id_ = 0;
-  int parent_ = 0;
 };
 
 // Runs a program from the search path, and returns its standard output however it ends.

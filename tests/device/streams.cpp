@@ -1,7 +1,5 @@
-// sycl::stream.
+// sycl::stream, and large amounts of output.
 #include "device_test.hpp"
-
-#include <gmock/gmock.h>
 
 DEVICE_SUITE(streams);
 
@@ -11,6 +9,23 @@ template <class Launch> std::string output_of(sycl::queue &queue, size_t bytes, 
   testing::internal::CaptureStdout();
   queue.submit([&](sycl::handler &group) { launch(group, sycl::stream(bytes, 80, group)); }).wait();
   return testing::internal::GetCapturedStdout();
+}
+
+// Whether the text is the lines "item N" for each N below `count`, in any order.
+testing::AssertionResult has_each_item(const std::string &text, size_t count) {
+  std::vector<int> seen(count);
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.rfind("item ", 0) != 0) return testing::AssertionFailure() << "a line is '" << line << "'";
+    ++seen.at(std::stoul(line.substr(5)));
+  }
+  return each_is(seen, count, [](size_t) { return 1; });
+}
+
+// OpenCL does not promise that a GPU's running kernel sees what the host writes.
+bool has_fixed_buffers(const sycl::device &device) {
+  return device.get_backend() == sycl::backend::opencl && !device.is_cpu() &&
+         !device.has(sycl::aspect::usm_atomic_host_allocations);
 }
 
 } // namespace
@@ -41,11 +56,34 @@ TEST_P(streams, work_items_keep_their_lines_and_formats) {
   EXPECT_EQ(lines, expected);
 }
 
-TEST_P(streams, too_much_output_is_reported) {
-  testing::internal::CaptureStderr();
-  const std::string text = output_of(queue, 10, [](sycl::handler &group, const sycl::stream &out) {
-    group.parallel_for(100000, [=](size_t) { out << 'x'; });
-  });
-  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::HasSubstr("larger total size"));
-  EXPECT_THAT(text, testing::MatchesRegex("x{10}x*"));
+TEST_P(streams, output_beyond_the_total_size_is_kept) {
+  if (has_fixed_buffers(device)) GTEST_SKIP();
+  constexpr size_t count = 16384;
+  EXPECT_TRUE(has_each_item(output_of(queue, 10,
+                                      [](sycl::handler &group, const sycl::stream &out) {
+                                        group.parallel_for(
+                                            count, [=](size_t i) { out << "item " << i << sycl::endl; });
+                                      }),
+                            count));
+  EXPECT_TRUE(has_each_item(output_of(queue, 10,
+                                      [](sycl::handler &group, const sycl::stream &out) {
+                                        group.parallel_for(sycl::nd_range<1>(count, 64),
+                                                           [=](sycl::nd_item<1> item) {
+                                                             out << "item ";
+                                                             sycl::group_barrier(item.get_group());
+                                                             out << item.get_global_id(0) << sycl::endl;
+                                                           });
+                                      }),
+                            count));
+}
+
+TEST_P(streams, megabytes_from_printf_are_kept) {
+  if (has_fixed_buffers(device)) GTEST_SKIP();
+  constexpr size_t count = 100000;
+  testing::internal::CaptureStdout();
+  queue
+      .parallel_for(
+          count, [](size_t i) { printf("item %d%s\n", static_cast<int>(i), i % 3 ? "" : " and some more"); })
+      .wait();
+  EXPECT_TRUE(has_each_item(testing::internal::GetCapturedStdout(), count));
 }

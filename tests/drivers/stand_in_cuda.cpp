@@ -234,6 +234,8 @@ IN_CONTEXT(cuStreamCreateWithPriority, (CUstream *stream, unsigned, int), *strea
 IN_CONTEXT(cuCtxGetDevice, (CUdevice *device), *device = current_device)
 IN_CONTEXT(cuStreamGetCtx, (CUstream stream, CUcontext *context), *context = reinterpret_cast<CUcontext>(stream))
 IN_CONTEXT(cuCtxSynchronize, (), )
+IN_CONTEXT(cuCtxGetLimit, (size_t * bytes, CUlimit), *bytes = 1 << 20)
+IN_CONTEXT(cuCtxSetLimit, (CUlimit, size_t), )
 IN_CONTEXT(cuStreamQuery, (CUstream), )
 IN_CONTEXT(cuStreamSynchronize, (CUstream), )
 IN_CONTEXT(cuStreamWaitEvent, (CUstream, CUevent, unsigned), )

@@ -53,14 +53,14 @@ event_fence::~event_fence() {
 bool event_fence::reached() {
   owner.gpu_.enter();
   if (!owner.gpu_.is_reached(event)) return false;
-  if (messages) messages->deliver();
+  if (messages) messages->deliver_after(printing_launches);
   return true;
 }
 
 void event_fence::wait() {
   owner.gpu_.enter();
   owner.gpu_.wait_for(event);
-  if (messages) messages->deliver();
+  if (messages) messages->deliver_after(printing_launches);
 }
 
 uint64_t event_fence::nanoseconds_since(fence &earlier) {

@@ -54,6 +54,7 @@ struct event_fence final : fence {
   bool timed;
   bool pooled = true;
   message_reader *messages = nullptr; // of its stream, where the driver does not print
+  uint64_t printing_launches = 0;     // that come before it
   std::shared_ptr<event_fence> epoch;
   uint64_t host_time = 0; // of an epoch
 };

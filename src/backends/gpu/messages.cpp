@@ -79,9 +79,38 @@ std::string format_message(std::span<const uint64_t> record) {
 }
 
 void message_reader::open() {
-  void *memory = device_.allocate(memory_kind::host, sizeof(message_buffer));
-  if (!memory) fail(error_kind::memory_allocation, "the host has no room for what the kernel may print.");
-  buffer_ = new (memory) message_buffer{};
+  if (!buffer_) {
+    void *memory = device_.allocate(memory_kind::host, sizeof(message_buffer));
+    if (!memory) fail(error_kind::memory_allocation, "the host has no room for what the kernel may print.");
+    buffer_ = new (memory) message_buffer{};
+  }
+  buffer_->window.is_fixed = !sees_host_writes_;
+  poll_.emplace(buffer_->window, [this] {
+    const std::scoped_lock lock(printing_);
+    const std::atomic_ref start(buffer_->window.start);
+    if (std::atomic_ref(buffer_->used) - start < message_buffer::capacity) return false;
+    print_written();
+    if (delivered_ < message_buffer::capacity) return false;
+    const uint32_t next = start + delivered_;
+    clear();
+    start.store(next, std::memory_order_release);
+    return true;
+  });
+}
+
+void message_reader::print_written() {
+  while (delivered_ < message_buffer::capacity) {
+    const uint64_t size = std::atomic_ref(buffer_->words[delivered_]).load(std::memory_order_acquire);
+    if (size == 0 || size > message_buffer::capacity) break;
+    const std::string text = format_message({&buffer_->words[delivered_] + 1, size - 1});
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    delivered_ += size;
+  }
+}
+
+void message_reader::clear() {
+  std::fflush(stdout);
+  std::fill_n(buffer_->words, std::exchange(delivered_, 0), 0);
 }
 
 uint64_t message_reader::launches_so_far() {
@@ -93,20 +122,17 @@ uint64_t message_reader::launches_so_far() {
 void message_reader::deliver_after(uint64_t ended_launches) {
   if (launches_ == 0) return;
   const std::scoped_lock lock(mutex_);
-  while (delivered_ < message_buffer::capacity) {
-    const uint64_t size = std::atomic_ref(buffer_->words[delivered_]).load(std::memory_order_acquire);
-    if (size == 0 || size > message_buffer::capacity - delivered_) break;
-    const std::string text = format_message({&buffer_->words[delivered_] + 1, size - 1});
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    delivered_ += size;
-  }
-  if (ended_launches == launches_ && buffer_->used > 0) {
-    std::fflush(stdout);
-    if (buffer_->used > message_buffer::capacity)
-      report(
-          std::runtime_error("kernels printed more than 1 MiB between two waits, and the rest is dropped."));
-    std::fill_n(buffer_->words, std::min(buffer_->used, message_buffer::capacity), 0);
-    buffer_->used = delivered_ = 0;
+  const bool all_ended = ended_launches == launches_;
+  if (all_ended) poll_.reset();
+  const std::scoped_lock while_printing(printing_);
+  print_written();
+  if (all_ended && (buffer_->used != 0 || delivered_ != 0)) {
+    if (buffer_->used - buffer_->window.start > delivered_) {
+      report_dropped_output("Wait for the queue after each MiB of printf's output.");
+      delivered_ = std::size(buffer_->words);
+    }
+    clear();
+    buffer_->used = buffer_->window.start = 0;
   }
   if (std::atomic_ref(buffer_->failed).load() != 0) {
     std::fflush(stdout);

@@ -4,6 +4,7 @@
 
 #include "abi/launch_extras.hpp"
 #include "backends/gpu/memory_source.hpp"
+#include "device/output_poll.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -16,19 +17,21 @@ std::string format_message(std::span<const uint64_t> record);
 // Lives as long as its stream.
 class message_reader {
 public:
-  explicit message_reader(memory_source &device) : device_(device) {}
+  message_reader(memory_source &device, bool sees_host_writes)
+      : device_(device), sees_host_writes_(sees_host_writes) {}
 
   // Calls `launch` with the buffer, which it must not keep, or with null.
   template <class Launch> void lend_if(bool needed, Launch launch) {
     if (!needed) return launch(nullptr);
     const std::scoped_lock lock(mutex_);
-    if (!buffer_) open();
+    if (!poll_) open();
     ++launches_;
     launch(buffer_);
   }
 
-  // After some work has ended. Throws if a kernel has failed.
-  void deliver() { deliver_after(0); }
+  uint64_t launches_so_far();
+  // Once that many have ended. It empties the buffer if they are all, and throws if a kernel has failed.
+  void deliver_after(uint64_t ended_launches);
 
   // `finish` returns whether all the stream's work has ended, and so does this.
   template <class Finish> bool deliver_all_after(Finish finish) {
@@ -40,15 +43,18 @@ public:
 
 private:
   void open();
-  uint64_t launches_so_far();
-  // Empties the buffer if these were all its users.
-  void deliver_after(uint64_t ended_launches);
+  // These two need `printing_`.
+  void print_written();
+  void clear();
 
   memory_source &device_;
-  std::mutex mutex_;
+  bool sees_host_writes_;
+  std::mutex mutex_; // held during a launch, which may be waiting for `poll_`
   message_buffer *buffer_ = nullptr;
   std::atomic<uint64_t> launches_{0};
-  uint32_t delivered_ = 0; // words
+  std::optional<output_poll> poll_; // while a launch may be running
+  std::mutex printing_;
+  uint32_t delivered_ = 0; // words of the window
 };
 
 } // namespace falx::gpu

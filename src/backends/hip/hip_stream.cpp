@@ -9,7 +9,7 @@ namespace {
 class hip_stream final : public gpu::vendor_stream {
 public:
   hip_stream(hip_device &gpu, void *handle)
-      : vendor_stream(gpu, handle), gpu_(gpu), large_block_(gpu.memory, *this), messages_(gpu.memory) {}
+      : vendor_stream(gpu, handle), gpu_(gpu), large_block_(gpu.memory, *this), messages_(gpu.memory, true) {}
 
   void launch(launch_request request) override {
     const auto &code = static_cast<const hip_program &>(*request.code);
@@ -44,6 +44,7 @@ public:
   std::shared_ptr<fence> insert_fence(bool timed) override {
     std::shared_ptr<gpu::event_fence> result = gpu_.events.record(native(), timed);
     result->messages = &messages_;
+    result->printing_launches = messages_.launches_so_far();
     return result;
   }
 

@@ -3,6 +3,7 @@
 #include "backends/gpu/grid.hpp"
 #include "backends/opencl/opencl_stream.hpp"
 #include "backends/opencl/programs.hpp"
+#include "device/output_poll.hpp"
 
 #include <bit>
 #include <utility>
@@ -10,11 +11,11 @@
 namespace falx::opencl {
 
 std::unique_ptr<stream> opencl_executor::open_stream(stream_priority priority) {
-  return make_stream(*this, *owner_, owner_->open_queue(device_, priority));
+  return make_stream(*this, *owner_, owner_->open_queue(device_, priority), sees_host_writes(facts_));
 }
 
 std::unique_ptr<stream> opencl_executor::adopt_stream(cl_command_queue native) {
-  std::unique_ptr<stream> adopted = make_stream(*this, *owner_, retain(native));
+  std::unique_ptr<stream> adopted = make_stream(*this, *owner_, retain(native), sees_host_writes(facts_));
   adopted->native(); // the program has it already
   return adopted;
 }

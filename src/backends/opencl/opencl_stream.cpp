@@ -35,14 +35,14 @@ public:
 
   bool reached() override {
     if (!is_complete(event_.get())) return false;
-    messages_.deliver();
+    messages_.deliver_after(printing_launches_);
     return true;
   }
 
   void wait() override {
     cl_event event = event_.get();
     driver.clWaitForEvents(1, &event);
-    messages_.deliver();
+    messages_.deliver_after(printing_launches_);
   }
 
   uint64_t nanoseconds() override { return queued_ + since(time_of(CL_PROFILING_COMMAND_QUEUED)); }
@@ -60,13 +60,15 @@ private:
 
   shared_event event_;
   gpu::message_reader &messages_;
+  uint64_t printing_launches_ = messages_.launches_so_far();
   uint64_t queued_; // on the host's clock
 };
 
 class opencl_stream final : public stream {
 public:
-  opencl_stream(gpu::memory_source &device, context &owner, owned<cl_command_queue> queue)
-      : owner_(owner), queue_(queue.get()), scratch_(device, *this), messages_(device),
+  opencl_stream(gpu::memory_source &device, context &owner, owned<cl_command_queue> queue,
+                bool sees_host_writes)
+      : owner_(owner), queue_(queue.get()), scratch_(device, *this), messages_(device, sees_host_writes),
         kept_(std::move(queue)) {
     out_of_order_ =
         driver.clGetCommandQueueInfo.get<cl_command_queue_properties>(queue_, CL_QUEUE_PROPERTIES) &
@@ -254,9 +256,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<stream> make_stream(gpu::memory_source &device, context &owner,
-                                    owned<cl_command_queue> queue) {
-  return std::make_unique<opencl_stream>(device, owner, std::move(queue));
+std::unique_ptr<stream> make_stream(gpu::memory_source &device, context &owner, owned<cl_command_queue> queue,
+                                    bool sees_host_writes) {
+  return std::make_unique<opencl_stream>(device, owner, std::move(queue), sees_host_writes);
 }
 
 } // namespace falx::opencl

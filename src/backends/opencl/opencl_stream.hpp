@@ -6,7 +6,7 @@
 
 namespace falx::opencl {
 
-std::unique_ptr<stream> make_stream(gpu::memory_source &device, context &owner,
-                                    owned<cl_command_queue> queue);
+std::unique_ptr<stream> make_stream(gpu::memory_source &device, context &owner, owned<cl_command_queue> queue,
+                                    bool sees_host_writes);
 
 } // namespace falx::opencl

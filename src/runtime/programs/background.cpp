@@ -2,6 +2,7 @@
 
 #include "os/fork.hpp"
 #include "os/machine.hpp"
+#include "os/private_descriptors.hpp"
 #include "os/shared_library.hpp"
 
 #include <unistd.h>
@@ -31,10 +32,11 @@ public:
 
   void finish_running_jobs(bool for_good) {
     std::unique_lock lock(mutex_);
+    if (has_finished_) return;
     stopping_ = true;
     jobs_.clear();
     idle_.wait_for(lock, std::chrono::seconds(30), [&] { return running_ == 0; });
-    stopping_ = for_good;
+    stopping_ = has_finished_ = for_good;
   }
 
 private:
@@ -63,6 +65,7 @@ private:
 
   void work() {
     is_job_thread = true;
+    os::use_private_descriptors();
     // A library's constructor may launch kernels, and must not find their locks held by a job that is itself
     // waiting for the loader.
     os::wait_for_loader();
@@ -88,6 +91,7 @@ private:
   size_t threads_ = 0;
   size_t running_ = 0;
   bool stopping_ = false;
+  bool has_finished_ = false;
   bool pausing_ = false; // for a fork
 };
 

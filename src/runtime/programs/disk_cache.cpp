@@ -2,6 +2,7 @@
 
 #include "abi/hash.hpp"
 #include "device/error.hpp"
+#include "os/private_descriptors.hpp"
 #include "runtime/discovery/selector_text.hpp"
 
 #include <algorithm>
@@ -56,7 +57,8 @@ const disk_cache &disk_cache::variant_lists() {
 
 std::optional<cache_entry> disk_cache::find(const std::string &key) const {
   if (folder_.empty()) return std::nullopt;
-  std::optional<std::string> contents = os::read_private_file(folder_ / key);
+  std::optional<std::string> contents;
+  os::run_file_action([&] { contents = os::read_private_file(folder_ / key); });
   if (!contents || contents->size() < hash_length) return std::nullopt;
   const size_t size = contents->size() - hash_length;
   if (!contents->ends_with(checksum(key, std::string_view(*contents).substr(0, size)))) return std::nullopt;
@@ -116,8 +118,10 @@ os::file_lock disk_cache::lock(const std::string &key) const {
 std::filesystem::path disk_cache::store(const std::string &key, const std::string &binary) const {
   if (folder_.empty() || blocks_for(binary.size() + hash_length) > most_blocks_) return {};
   try {
-    make_room(binary.size() + hash_length);
-    os::temporary_file(folder_, binary + checksum(key, binary)).move_to(folder_ / key);
+    os::run_file_action([&] {
+      make_room(binary.size() + hash_length);
+      os::temporary_file(folder_, binary + checksum(key, binary)).move_to(folder_ / key);
+    });
     return path_is_private_ ? folder_ / key : "";
   } catch (const std::system_error &) {
     return {};

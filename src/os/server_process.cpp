@@ -1,0 +1,129 @@
+#include "os/server_process.hpp"
+
+#include "os/process.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstddef>
+
+// glibc's other name for clone. ThreadSanitizer takes any call of the usual one for a fork.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" int __clone(int (*)(void *), void *stack, int flags, void *argument, ...);
+
+namespace falx::os {
+namespace {
+
+constexpr int lifeline_number = STDERR_FILENO + 1;
+
+// Clear of the numbers that the server's descriptors get.
+file_descriptor moved_up(int number) {
+  const file_descriptor low(number);
+  return file_descriptor(fcntl(number, F_DUPFD_CLOEXEC, lifeline_number + 1));
+}
+
+struct spawn_plan {
+  std::vector<char *> arguments;
+  int socket, lifeline;
+  pid_t id = 0;
+};
+
+// Runs in a process in between, whose end makes the server an orphan. Returns an errno.
+int spawn_server(void *argument) {
+  auto &plan = *static_cast<spawn_plan *>(argument);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, plan.socket, STDIN_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, plan.lifeline, lifeline_number);
+  posix_spawn_file_actions_addclosefrom_np(&actions, lifeline_number + 1);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK); // to the empty set
+  const int cause =
+      posix_spawn(&plan.id, plan.arguments[0], &actions, &attributes, plan.arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (cause) return cause;
+  // When the pipe's other end closes, the kernel sends this signal, whatever the server is doing.
+  fcntl(plan.lifeline, F_SETOWN, plan.id);
+  fcntl(plan.lifeline, F_SETSIG, SIGKILL);
+  fcntl(plan.lifeline, F_SETFL, O_ASYNC);
+  return 0;
+}
+
+// A child that is cloned with no signal for its end is hidden from a plain `wait`, unless it calls exec.
+int spawn_orphan(spawn_plan &plan) {
+  std::vector<std::byte> stack(size_t{128} << 10);
+  sigset_t all, earlier;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &earlier); // the program's handlers must not run in the child
+  const pid_t child = __clone(spawn_server, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &plan);
+  const int refusal = errno;
+  int status = 0;
+  if (child > 0) waitpid(child, &status, __WALL);
+  pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
+  return child > 0 ? WEXITSTATUS(status) : refusal;
+}
+
+bool adopts_orphans() {
+  int is_subreaper = 0;
+  prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
+  return is_subreaper != 0 || getpid() == 1;
+}
+
+} // namespace
+
+server_process::server_process(const std::vector<std::string> &command, std::chrono::seconds patience) {
+  table_.run([&] {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+      throw_errno("cannot create a socket pair");
+    file_descriptor socket(ends[0]);
+    const file_descriptor far_socket = moved_up(ends[1]);
+    if (pipe2(ends, O_CLOEXEC) != 0) throw_errno("cannot create a pipe");
+    file_descriptor lifeline(ends[1]);
+    const file_descriptor far_lifeline = moved_up(ends[0]);
+    if (far_socket.get() < 0 || far_lifeline.get() < 0) throw_errno("cannot start " + command[0]);
+
+    // A job that is stopped and continued has its calls interrupted, so its time starts afresh.
+    const timeval limit{patience.count(), 0};
+    for (const int way : {SO_SNDTIMEO, SO_RCVTIMEO})
+      setsockopt(socket.get(), SOL_SOCKET, way, &limit, sizeof limit);
+
+    spawn_plan plan{argument_pointers(command), far_socket.get(), far_lifeline.get()};
+    if (const int cause = spawn_orphan(plan))
+      throw std::system_error(cause, std::generic_category(), "cannot start " + command[0]);
+    if (adopts_orphans()) adopted_id_ = plan.id;
+    socket_ = std::move(socket);
+    lifeline_ = std::move(lifeline);
+  });
+}
+
+server_process::~server_process() {
+  table_.run([&] {
+    shutdown(socket_.get(), SHUT_RDWR); // unless the table is private, a forked child may have it open too
+    socket_ = file_descriptor();
+    lifeline_ = file_descriptor();
+    if (adopted_id_) waitpid(adopted_id_, nullptr, 0);
+  });
+}
+
+std::optional<std::string> server_process::ask(std::string_view request) const {
+  std::optional<std::string> answer;
+  table_.run([&] {
+    errno = 0;
+    if (send_message(socket_.get(), request)) answer = receive_message(socket_.get());
+    if (!answer && errno == EAGAIN) throw std::system_error(std::make_error_code(std::errc::timed_out));
+  });
+  return answer;
+}
+
+} // namespace falx::os
