@@ -153,6 +153,9 @@ int main(int count, char **arguments) {
     } catch (const std::exception &problem) {
       std::printf("fails %d %s\n", kernel.number, problem.what());
       failed = true;
+      // A GPU that has faulted runs nothing more, so the other kernels need a new process.
+      const auto *error = dynamic_cast<const sycl::exception *>(&problem);
+      if (error && error->code() != sycl::errc::build) break;
     }
     std::printf("ends %d\n", kernel.number);
   }

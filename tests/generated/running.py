@@ -36,51 +36,61 @@ class Job:
     timeout: int
 
     def run(self) -> list[Outcome]:
-        with tempfile.TemporaryDirectory() as temporary:
-            scratch = Path(temporary)
-            libraries = self.library.parent
-            if self.form.ahead_of_time:  # away from its code generator, the library has only the stored code
-                libraries = Path(shutil.copy(self.library, scratch)).parent
-            paths = [str(libraries), os.environ.get("LD_LIBRARY_PATH", "")]
-            environment = {**os.environ, **self.form.environment, "FALX_TRACE": "kernels"}
-            environment["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
-            environment["FALX_CACHE_DIR"] = str(scratch / "cache")
-            if not self.form.specialised:
-                return self._run_all(self.kernels, "", [], environment, scratch)
-            cold = self._run_all(self.kernels, "cold", ["--specialise"], environment, scratch)
-            passed = [outcome.kernel for outcome in cold if not outcome.failure]
-            warm = self._run_all(passed, "warm", [], environment, scratch)
-            for outcome in warm:
-                if not outcome.failure and not found_variant(scratch / "trace-warm", outcome.kernel):
-                    outcome.failure = "the trace does not show that its specialised variant was loaded"
-            return cold + warm
+        """Starts again after each kernel that ends the program, with a cache that does not ask for its code."""
+        outcomes: list[Outcome] = []
+        left = self.kernels
+        while left:
+            with tempfile.TemporaryDirectory() as temporary:
+                first = self._run_once(left, "cold" if self.form.specialised else "", Path(temporary))
+                outcomes += first
+                if self.form.specialised:
+                    outcomes += self._run_warm(
+                        [each.kernel for each in first if not each.failure], Path(temporary)
+                    )
+            left = left[len(first) :]
+        return outcomes
 
-    def _run_all(
-        self, kernels: list[int], cache: str, options: list[str], environment: dict[str, str], scratch: Path
-    ) -> list[Outcome]:
-        """Starts the program again after each kernel that ends it."""
+    def _run_warm(self, kernels: list[int], scratch: Path) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        while left := kernels[len(outcomes) :]:
+            outcomes += self._run_once(left, "warm", scratch)
+        for outcome in outcomes:
+            if not outcome.failure and not found_variant(scratch / "trace-warm", outcome.kernel):
+                outcome.failure = "the trace does not show that its specialised variant was loaded"
+        return outcomes
+
+    def _environment(self, cache: str, scratch: Path) -> dict[str, str]:
+        libraries = self.library.parent
+        if self.form.ahead_of_time:  # away from its code generator, the library has only the stored code
+            libraries = Path(shutil.copy(self.library, scratch)).parent
+        return {
+            **os.environ,
+            **self.form.environment,
+            "LD_LIBRARY_PATH": ":".join(filter(None, [str(libraries), os.environ.get("LD_LIBRARY_PATH")])),
+            "FALX_CACHE_DIR": str(scratch / "cache"),
+            "FALX_TRACE": "kernels",
+            "FALX_TRACE_FILE": str(scratch / f"trace-{cache}"),
+        }
+
+    def _run_once(self, kernels: list[int], cache: str, scratch: Path) -> list[Outcome]:
+        """Returns the outcomes of the kernels that the program reached."""
         name = " ".join(filter(None, [self.program.flags, self.form.name, cache]))
         outcomes = {kernel: Outcome(kernel, name, self.form.has_fma) for kernel in kernels}
-        environment = {**environment, "FALX_TRACE_FILE": str(scratch / f"trace-{cache}")}
-        left = list(kernels)
-        while left:
-            command = [str(self.folder / self.program.file), f"--timeout={self.timeout}", *options]
-            # Not a pipe, which a code generator that outlives the program would hold open.
-            with tempfile.TemporaryFile("w+", errors="replace") as output:
-                status = subprocess.call(
-                    [*command, *map(str, left)], env=environment, stdout=output, stderr=output
-                )
-                output.seek(0)
-                started, ended, remarks = read_lines(output.read().splitlines(), outcomes)
-            if status in (0, 1) and ended == left:
-                break
+        command = [str(self.folder / self.program.file), f"--timeout={self.timeout}", *map(str, kernels)]
+        command += ["--specialise"] * (cache == "cold")
+        # Not a pipe, which a code generator that outlives the program would hold open.
+        with tempfile.TemporaryFile("w+", errors="replace") as output:
+            environment = self._environment(cache, scratch)
+            status = subprocess.call(command, env=environment, stdout=output, stderr=output)
+            output.seek(0)
+            started, ended, remarks = read_lines(output.read().splitlines(), outcomes)
+        if ended != kernels or status != any(outcome.failure for outcome in outcomes.values()):
             why = " ".join([self._spell(status), *remarks[-3:]])
             if not started:
                 raise RuntimeError(f"{self.program.file} ({name}) ran no kernel: it {why}")
             last = outcomes[started[-1]]
             last.failure = last.failure or f"{last.stage if started != ended else 'at exit'}: {why}"
-            left = left[len(started) :]
-        return list(outcomes.values())
+        return [outcomes[kernel] for kernel in started]
 
     def _spell(self, status: int) -> str:
         if status == -signal.SIGALRM:
