@@ -2,8 +2,7 @@
 // Falx uses while the program's own code runs are therefore in a table that the program cannot reach.
 #pragma once
 
-#include <functional>
-#include <memory>
+#include "os/worker_thread.hpp"
 
 namespace falx::os {
 
@@ -12,19 +11,15 @@ namespace falx::os {
 class private_descriptors {
 public:
   private_descriptors();
-  private_descriptors(const private_descriptors &) = delete;
-  private_descriptors &operator=(const private_descriptors &) = delete;
-  ~private_descriptors();
 
-  // Known once an action has run. False where the system refuses the thread or the table; actions then use
-  // the program's.
-  bool is_private() const;
-  // Waits for the action, and passes on what it throws. One thread at a time may call it.
-  void run(const std::function<void()> &action) const;
+  // False where the system refuses the thread or the table. Actions then use the program's.
+  bool is_private() const { return is_private_; }
+  // Waits for the action, and passes on what it throws.
+  void run(const std::function<void()> &action) const { thread_.run(action); }
 
 private:
-  struct mailbox;
-  std::shared_ptr<mailbox> mailbox_; // null without a thread
+  worker_thread thread_{"falx-files"};
+  bool is_private_ = false;
 };
 
 // Gives the calling thread, which works in the background, a table for `run_file_action` until it ends.

@@ -65,7 +65,11 @@ int spawn_orphan(spawn_plan &plan) {
   sigset_t all, earlier;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &earlier); // the program's handlers must not run in the child
-  const pid_t child = __clone(spawn_server, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &plan);
+  const auto start = [&](int signal) {
+    return __clone(spawn_server, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | signal, &plan);
+  };
+  pid_t child = start(0);
+  if (child < 0 && errno == EINVAL) child = start(SIGCHLD); // QEMU emulates no other
   const int refusal = errno;
   int status = 0;
   if (child > 0) waitpid(child, &status, __WALL);

@@ -45,7 +45,12 @@ public:
     messages_.deliver_after(printing_launches_);
   }
 
-  uint64_t nanoseconds() override { return queued_ + since(time_of(CL_PROFILING_COMMAND_QUEUED)); }
+  // The driver's clock is tied to the host's by the time of the call. Intel's CPU driver gives a marker none,
+  // but submits it when it is flushed, which is at once.
+  uint64_t nanoseconds() override {
+    const cl_ulong queued = time_of(CL_PROFILING_COMMAND_QUEUED);
+    return queued_ + since(queued ? queued : time_of(CL_PROFILING_COMMAND_SUBMIT));
+  }
   uint64_t nanoseconds_since(fence &earlier) override {
     return since(static_cast<opencl_fence &>(earlier).time_of(CL_PROFILING_COMMAND_END));
   }
