@@ -3,7 +3,7 @@ install(TARGETS falx++ sycl-ls falx_tool DESTINATION bin)
 install(TARGETS falx DESTINATION lib)
 install(TARGETS falx-codegen falx-link falx_plugin DESTINATION lib/falx)
 install(FILES ${FALX_PRIVATE}/falx.cfg DESTINATION lib/falx)
-install(DIRECTORY include/ DESTINATION include FILES_MATCHING PATTERN "*.hpp")
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include FILES_MATCHING PATTERN "*.hpp" PATTERN CMakeFiles EXCLUDE)
 install(FILES README.md DESTINATION share/doc/falx)
 install(DIRECTORY docs DESTINATION share/doc/falx)
 

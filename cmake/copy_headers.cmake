@@ -1,0 +1,58 @@
+# Copies the public headers from FROM to TO, and shields them from the macros of the program that includes them.
+#
+# After `#define N 512`, a template parameter named N no longer parses. So the outermost header sets aside each
+# macro whose name the headers use, and brings it back at its end. The names are the words of the headers after
+# COMPILER has preprocessed them, so they cover the standard headers that Falx includes, and not their macros.
+cmake_minimum_required(VERSION 3.25)
+
+file(GLOB_RECURSE headers RELATIVE ${FROM} ${FROM}/*.hpp)
+
+# An unchanged file keeps its date, so that programs are not rebuilt.
+function(write_header name text)
+  file(WRITE ${TO}/${name}.new "${text}")
+  file(COPY_FILE ${TO}/${name}.new ${TO}/${name} ONLY_IF_DIFFERENT)
+  file(REMOVE ${TO}/${name}.new)
+endfunction()
+
+foreach(header IN LISTS headers)
+  file(READ ${FROM}/${header} text)
+  string(MAKE_C_IDENTIFIER "FALX_OUTERMOST_${header}" outermost)
+  string(TOUPPER ${outermost} outermost)
+  string(REPLACE "#pragma once\n" "#pragma once
+#ifndef FALX_MACROS_HIDDEN
+#define ${outermost}
+#include <sycl/detail/hide_macros.hpp>
+#endif
+" text "${text}")
+  write_header(${header} "${text}
+#ifdef ${outermost}
+#include <sycl/detail/restore_macros.hpp>
+#endif
+")
+endforeach()
+
+foreach(standard 17 23)
+  execute_process(COMMAND ${COMPILER} -std=c++${standard} -w -E -P -x c++ -I ${FROM} ${FROM}/CL/sycl.hpp
+                  OUTPUT_VARIABLE code COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[A-Za-z0-9_]+" found "${code}")
+  list(APPEND words ${found})
+endforeach()
+list(REMOVE_DUPLICATES words)
+# Numbers, reserved names, the C library's constants, and operators, which no macro can be named after.
+list(FILTER words EXCLUDE REGEX "^([0-9_].*|[A-Z0-9]+_[A-Z0-9_]*|defined|(and|or|xor|not)(_eq)?|bitand|bitor|compl)$")
+list(SORT words)
+
+list(TRANSFORM words REPLACE ".+" "#ifdef \\0\n#pragma push_macro(\"\\0\")\n#undef \\0\n#define FALX_HID_\\0\n#endif\n"
+     OUTPUT_VARIABLE hide)
+list(TRANSFORM words REPLACE ".+" "#ifdef FALX_HID_\\0\n#undef FALX_HID_\\0\n#pragma pop_macro(\"\\0\")\n#endif\n"
+     OUTPUT_VARIABLE restore)
+list(JOIN hide "" hide)
+list(JOIN restore "" restore)
+write_header(sycl/detail/hide_macros.hpp "// Sets aside the program's macros that would change Falx's headers. Generated.
+#define FALX_MACROS_HIDDEN
+// libstdc++'s first header removes the macros min and max for good, and programs count on that.
+#include <version>
+${hide}")
+write_header(sycl/detail/restore_macros.hpp "// Brings back what hide_macros.hpp has set aside. Generated.
+#undef FALX_MACROS_HIDDEN
+${restore}")
