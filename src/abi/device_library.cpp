@@ -35,4 +35,11 @@ bool devices_have(std::string_view name) {
          std::ranges::count(others, name) > 0;
 }
 
+bool is_host_intrinsic(std::string_view name) {
+  constexpr std::string_view prefixes[] = {"llvm.x86.",         "llvm.aarch64.",       "llvm.clear_cache",
+                                           "llvm.eh.",          "llvm.frameaddress",   "llvm.read_register",
+                                           "llvm.set.rounding", "llvm.thread.pointer", "llvm.write_register"};
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
 } // namespace falx

@@ -1,6 +1,9 @@
 #include "frontend/check_device_code.hpp"
 
 #include "abi/device_library.hpp"
+#include "frontend/long_double.hpp"
+#include "frontend/standard_library.hpp"
+#include "frontend/virtual_tables.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -20,8 +23,7 @@ using namespace llvm;
 std::string readable(const Value &global) { return "'" + demangle(global.getName()) + "'"; }
 
 bool is_from_library(const Function &function) {
-  return any_of(ArrayRef<StringRef>{"St", "NSt", "NKSt", "N4sycl", "NK4sycl", "N9__gnu_cxx", "NK9__gnu_cxx"},
-                [name = function.getName().ltrim("_Z")](StringRef scope) { return name.starts_with(scope); });
+  return is_from_standard_library(function) || is_from_sycl(function);
 }
 
 // Under sanitizers, Clang leaves out the attribute, but still ends the block.
@@ -41,12 +43,12 @@ bool is_virtual(const CallBase &call) {
   return table && is_contained(call.args(), table->getPointerOperand());
 }
 
-std::string problem_with_operand(const Value &operand) {
-  if (operand.getType()->isX86_FP80Ty() || operand.getType()->isFP128Ty())
-    return "uses 'long double', which devices lack. Use 'double'";
+std::string problem_with_operand(const Instruction &user, const Value &operand) {
+  if (is_long_double(*operand.getType())) return "uses 'long double', which devices lack. Use 'double'";
   const auto *variable = dyn_cast<GlobalVariable>(operand.stripInBoundsOffsets());
   if (!variable) return {};
-  if (variable->getName().starts_with("_ZTI"))
+  // A dynamic_cast to a final class only compares virtual tables.
+  if (variable->getName().starts_with("_ZTI") || (isa<CmpInst>(user) && is_virtual_table(*variable)))
     return "uses the " + readable(*variable) +
            ", but devices have no RTTI. Do without typeid and dynamic_cast";
   if (!variable->isConstant())
@@ -103,7 +105,7 @@ private:
       const auto *call = dyn_cast<CallBase>(&instruction);
       std::string problem = call ? problem_with_call(*call) : "";
       for (const Value *operand : instruction.operand_values())
-        if (problem.empty()) problem = problem_with_operand(*operand);
+        if (problem.empty()) problem = problem_with_operand(instruction, *operand);
       if (!problem.empty()) add_error(problem);
       for (const Value *operand : instruction.operand_values())
         if (const auto *callee = dyn_cast<Function>(operand)) visit(*callee);

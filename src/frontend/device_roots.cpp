@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 
 #include <llvm/IR/InstIterator.h>
@@ -48,6 +49,11 @@ void declare_other_name_tags(Module &host, const device_roots &roots) {
   }
 }
 
+// The form of a virtual destructor that also frees the object, which only a virtual call reaches.
+bool is_deleting_destructor(const Function &function) {
+  return function.getName().ends_with("D0Ev") && StringRef(demangle(function.getName())).contains("::~");
+}
+
 void read_annotations(Module &host, device_roots &roots) {
   GlobalVariable *annotations = host.getNamedGlobal("llvm.global.annotations");
   if (!annotations) return;
@@ -73,7 +79,7 @@ void read_annotations(Module &host, device_roots &roots) {
     } else if (function->isDeclaration()) {
       if (text == external_annotation) roots.imports.insert(function->getName());
     } else if (text == external_annotation) {
-      roots.externals.insert(function);
+      if (!is_deleting_destructor(*function)) roots.externals.insert(function);
     } else if (text.consume_front(description_prefix)) {
       kernel_description &kernel = roots.kernels[function] = read_description(text);
       kernel.symbol = function->getName();
@@ -94,6 +100,10 @@ void read_annotations(Module &host, device_roots &roots) {
 device_roots take_device_roots(Module &host) {
   device_roots roots;
   read_annotations(host, roots);
+  for (GlobalAlias &alias : host.aliases())
+    if (!alias.hasLocalLinkage() &&
+        roots.externals.contains(dyn_cast_or_null<Function>(alias.getAliaseeObject())))
+      roots.external_aliases.push_back(&alias);
   for (const auto &kernel : roots.kernels)
     roots.on_host.push_back({kernel.first, take_name_tag(*kernel.first)});
   declare_other_name_tags(host, roots);
@@ -124,6 +134,7 @@ device_roots take_matching_roots(Module &second_parse, device_roots &of_host) {
     return true;
   });
   of_host.externals.clear();
+  of_host.external_aliases.clear();
   return roots;
 }
 

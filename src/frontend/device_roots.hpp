@@ -33,9 +33,10 @@ struct host_kernel {
 struct device_roots {
   llvm::MapVector<llvm::Function *, kernel_description> kernels;
   llvm::SetVector<llvm::Function *> externals;
-  llvm::StringSet<> imports;              // declared SYCL_EXTERNAL, and defined elsewhere
-  llvm::StringMap<function_notes> notes;  // by symbol
-  llvm::SmallVector<host_kernel> on_host; // one for each kernel
+  llvm::SmallVector<llvm::GlobalAlias *> external_aliases; // the other names of constructors and destructors
+  llvm::StringSet<> imports;                               // declared SYCL_EXTERNAL, and defined elsewhere
+  llvm::StringMap<function_notes> notes;                   // by symbol
+  llvm::SmallVector<host_kernel> on_host;                  // one for each kernel
 
   // The specialization constants and device_globals, by their host variables.
   llvm::MapVector<llvm::Constant *, constant_description> constants;

@@ -1,5 +1,6 @@
 #include "frontend/device_variables.hpp"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -17,15 +18,22 @@ bool is_class(const Type *type, StringRef name) {
 }
 
 bool is_local_variable(const Type *type) {
+  while (type->isArrayTy()) type = type->getArrayElementType();
   return is_class(type, "sycl::v1::ext::oneapi::experimental::work_group_static");
 }
 
-Value *reserve_local_memory(IRBuilder<> &builder, Type *type, Align alignment) {
-  Module &device = *builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(
-      device.getOrInsertFunction("__falx_static_local_memory", builder.getPtrTy(), builder.getInt64Ty(),
-                                 builder.getInt64Ty()),
-      {builder.getInt64(device.getDataLayout().getTypeAllocSize(type)), builder.getInt64(alignment.value())});
+// Memory belongs to a call site, so all uses of a variable share one function that has the call, however
+// their own functions are inlined.
+Function *reserve_local_memory(Module &device, const Twine &name, Type *type, Align alignment) {
+  IRBuilder<> body(device.getContext());
+  Function *address = Function::Create(FunctionType::get(body.getPtrTy(), false),
+                                       GlobalValue::InternalLinkage, name + ".address", device);
+  body.SetInsertPoint(BasicBlock::Create(device.getContext(), "", address));
+  body.CreateRet(body.CreateCall(
+      device.getOrInsertFunction("__falx_static_local_memory", body.getPtrTy(), body.getInt64Ty(),
+                                 body.getInt64Ty()),
+      {body.getInt64(device.getDataLayout().getTypeAllocSize(type)), body.getInt64(alignment.value())}));
+  return address;
 }
 
 void lower_automatic(AllocaInst &variable) {
@@ -33,20 +41,15 @@ void lower_automatic(AllocaInst &variable) {
     if (auto *marker = dyn_cast<LifetimeIntrinsic>(user)) marker->eraseFromParent();
   IRBuilder<> builder(&variable);
   builder.SetInsertPointPastAllocas(variable.getFunction());
-  variable.replaceAllUsesWith(
-      reserve_local_memory(builder, variable.getAllocatedType(), variable.getAlign()));
+  variable.replaceAllUsesWith(builder.CreateCall(reserve_local_memory(
+      *variable.getModule(), "automatic", variable.getAllocatedType(), variable.getAlign())));
   variable.eraseFromParent();
 }
 
-// Memory belongs to a call site, so all users share one function that has the call.
 void lower_static(GlobalVariable &variable) {
-  IRBuilder<> body(variable.getContext());
-  Function *address = Function::Create(FunctionType::get(body.getPtrTy(), false),
-                                       variable.hasLocalLinkage() ? GlobalValue::InternalLinkage
-                                                                  : GlobalValue::LinkOnceODRLinkage,
-                                       variable.getName() + ".address", variable.getParent());
-  body.SetInsertPoint(BasicBlock::Create(variable.getContext(), "", address));
-  body.CreateRet(reserve_local_memory(body, variable.getValueType(), variable.getAlign().valueOrOne()));
+  Function *address = reserve_local_memory(*variable.getParent(), variable.getName(), variable.getValueType(),
+                                           variable.getAlign().valueOrOne());
+  if (!variable.hasLocalLinkage()) address->setLinkage(GlobalValue::LinkOnceODRLinkage);
   replace_variable(variable, [&](IRBuilder<> &builder) { return builder.CreateCall(address); });
 }
 
@@ -79,13 +82,13 @@ void replace_variable(GlobalVariable &variable, function_ref<Value *(IRBuilder<>
 void lower_local_variables(Module &device) {
   for (GlobalVariable &variable : make_early_inc_range(device.globals()))
     if (is_local_variable(variable.getValueType())) lower_static(variable);
-  for (Function &function : device) {
-    if (function.isDeclaration()) continue;
-    for (Instruction &instruction : make_early_inc_range(function.getEntryBlock()))
+  SmallVector<AllocaInst *> automatic;
+  for (Function &function : device)
+    for (Instruction &instruction : instructions(function))
       if (auto *variable = dyn_cast<AllocaInst>(&instruction);
           variable && is_local_variable(variable->getAllocatedType()))
-        lower_automatic(*variable);
-  }
+        automatic.push_back(variable);
+  for (AllocaInst *variable : automatic) lower_automatic(*variable);
 }
 
 } // namespace falx::frontend

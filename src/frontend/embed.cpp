@@ -41,6 +41,7 @@ std::string make_image(Module &device, const device_roots &roots) {
   contents.constants_of_exports = roots.constants_of_exports;
   for (const Function *external : roots.externals)
     if (!external->hasLocalLinkage()) contents.exports.push_back(external->getName().str());
+  for (const GlobalAlias *alias : roots.external_aliases) contents.exports.push_back(alias->getName().str());
   for (const Function &function : device)
     if (function.isDeclaration() && !function.isIntrinsic() && !function.getName().starts_with("__falx_"))
       contents.imports.push_back(function.getName().str());

@@ -1,7 +1,12 @@
 #include "frontend/extract.hpp"
 
 #include "frontend/device_variables.hpp"
+#include "frontend/floating_point.hpp"
+#include "frontend/host_constructs.hpp"
+#include "frontend/long_double.hpp"
 #include "frontend/normalise.hpp"
+#include "frontend/standard_library.hpp"
+#include "frontend/virtual_tables.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -29,7 +34,7 @@ constant_set reachable(const Module &module, const device_roots &roots) {
 
   while (!pending.empty()) {
     const Constant *next = pending.pop_back_val();
-    if (!found.insert(next).second) continue;
+    if (!found.insert(next).second || is_virtual_table(*next)) continue;
     visit_operands(*next);
     if (const auto *function = dyn_cast<Function>(next))
       for (const Instruction &instruction : instructions(*function)) visit_operands(instruction);
@@ -61,6 +66,18 @@ void resolve_aliases(Module &module) {
   for (GlobalAlias &alias : module.aliases()) alias.replaceAllUsesWith(alias.getAliasee());
 }
 
+// Other files call such an alias by its own name.
+void export_alias(Module &device, const GlobalAlias &alias) {
+  Function *target = device.getFunction(alias.getAliaseeObject()->getName());
+  Function *exported =
+      Function::Create(target->getFunctionType(), GlobalValue::WeakODRLinkage, alias.getName(), device);
+  exported->setAttributes(target->getAttributes());
+  IRBuilder<> builder(BasicBlock::Create(device.getContext(), "", exported));
+  CallInst *call = builder.CreateCall(target, SmallVector<Value *>(make_pointer_range(exported->args())));
+  call->setAttributes(target->getAttributes());
+  builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
+}
+
 } // namespace
 
 std::unique_ptr<Module> extract_device_code(const Module &host, const device_roots &roots) {
@@ -71,7 +88,13 @@ std::unique_ptr<Module> extract_device_code(const Module &host, const device_roo
 
   resolve_aliases(*device);
   normalise_for_device(*device);
+  empty_virtual_tables(*device);
+  adapt_standard_library(*device);
+  assume_default_environment(*device);
+  keep_complex_products_apart(*device);
   lower_local_variables(*device);
+  expose_host_constructs(*device);
+  fold_long_doubles(*device);
   keep_only(*device, reachable(*device, roots));
 
   for (GlobalValue &global : device->global_values())
@@ -81,6 +104,7 @@ std::unique_ptr<Module> extract_device_code(const Module &host, const device_roo
   for (const Function *external : roots.externals)
     if (!external->hasLocalLinkage())
       device->getFunction(external->getName())->setLinkage(GlobalValue::WeakODRLinkage);
+  for (const GlobalAlias *alias : roots.external_aliases) export_alias(*device, *alias);
 
   // Neither file names nor host settings take part in the content hash.
   device->setModuleIdentifier("");

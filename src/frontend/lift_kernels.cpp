@@ -1,7 +1,9 @@
 // The plugin's IR stage: runs first in the host's pipeline, and moves kernels from the module into its image.
 #include "frontend/check_device_code.hpp"
 #include "frontend/embed.hpp"
+#include "frontend/external_symbols.hpp"
 #include "frontend/extract.hpp"
+#include "frontend/host_constructs.hpp"
 #include "frontend/kernel_needs.hpp"
 #include "frontend/normalise.hpp"
 #include "frontend/second_parse.hpp"
@@ -16,41 +18,61 @@ namespace {
 
 using namespace llvm;
 
-// Returns whether it found them again.
-bool report_errors_with_positions(LLVMContext &context, bool for_device) {
+// Gives `use` the device code of a parse with line tables, unless that fails.
+void with_positions(LLVMContext &context, bool for_device,
+                    function_ref<void(const Module &, const device_roots &)> use) {
   const std::string bitcode = parse_with_positions(for_device);
-  if (bitcode.empty()) return false;
+  if (bitcode.empty()) return;
   const std::unique_ptr<Module> source = cantFail(parseBitcodeFile({bitcode, ""}, context));
   const device_roots roots = take_device_roots(*source);
-  const std::unique_ptr<Module> device = extract_device_code(*source, roots);
-  const std::vector<device_error> errors = check_device_code(*device, roots);
-  for (const device_error &error : errors) error.report();
-  return !errors.empty();
+  use(*extract_device_code(*source, roots), roots);
 }
 
-void lift(Module &host, const Module &source, device_roots roots) {
+void report(const std::vector<device_error> &errors, bool for_device) {
+  bool found_again = false;
+  if (!errors.front().position)
+    with_positions(errors.front().function->getContext(), for_device,
+                   [&](const Module &device, const device_roots &roots) {
+                     for (const device_error &error : check_device_code(device, roots)) {
+                       error.report();
+                       found_again = true;
+                     }
+                   });
+  if (!found_again)
+    for (const device_error &error : errors) error.report();
+}
+
+void lift(Module &host, const Module &source, device_roots roots, external_symbols &symbols) {
   if (roots.empty()) return;
+  const bool for_device = &source != &host;
   const std::unique_ptr<Module> device = extract_device_code(source, roots);
   find_kernel_needs(host, source, *device, roots);
-  const std::vector<device_error> errors = check_device_code(*device, roots);
-  if (errors.empty())
-    embed_device_code(host, *device, roots);
-  else if (errors.front().position || !report_errors_with_positions(host.getContext(), &source != &host))
-    for (const device_error &error : errors) error.report();
+  if (const std::vector<device_error> errors = check_device_code(*device, roots); !errors.empty())
+    return report(errors, for_device);
+  if (needs_positions(*device))
+    with_positions(host.getContext(), for_device, [&](const Module &positioned, const device_roots &) {
+      note_host_constructs(*device, positioned);
+    });
+  else
+    note_host_constructs(*device, *device);
+  symbols.add(*device, roots);
+  embed_device_code(host, *device, roots);
 }
 
 struct lift_kernels : PassInfoMixin<lift_kernels> {
   static PreservedAnalyses run(Module &host, ModuleAnalysisManager &analyses) {
     device_roots roots = take_device_roots(host);
     const bool has_kernels = !roots.kernels.empty();
+    external_symbols symbols;
     if (const std::string bitcode = take_second_parse(); !bitcode.empty()) {
       const std::unique_ptr<Module> second = cantFail(parseBitcodeFile({bitcode, ""}, host.getContext()));
-      lift(host, *second, take_matching_roots(*second, roots));
+      lift(host, *second, take_matching_roots(*second, roots), symbols);
     }
-    lift(host, host, roots);
+    lift(host, host, roots, symbols);
     fold_on_device(host, false);
     // The host's copies of the kernels are dead; dropping them now saves optimising them.
     if (has_kernels) GlobalDCEPass().run(host, analyses);
+    symbols.write(host);
     return PreservedAnalyses::none();
   }
 

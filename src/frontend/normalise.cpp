@@ -44,6 +44,11 @@ void remove_fortification(CallInst &call, StringRef name) {
   call.eraseFromParent();
 }
 
+void bypass(CallInst &call) {
+  call.replaceAllUsesWith(call.getArgOperand(0));
+  call.eraseFromParent();
+}
+
 AttributeList without_host_attributes(LLVMContext &context, const AttributeList &attributes) {
   AttrBuilder kept(context);
   kept.addAttribute(Attribute::NoUnwind);
@@ -67,6 +72,8 @@ void normalise_body(Function &function) {
     else if (name.starts_with("llvm.instrprof.") || name.starts_with("llvm.var.annotation") ||
              name == "__asan_handle_no_return")
       call->eraseFromParent();
+    else if (name.starts_with("llvm.threadlocal.address"))
+      bypass(*call);
     else if (is_contained({"__memcpy_chk", "__memmove_chk", "__memset_chk", "__printf_chk"}, name))
       remove_fortification(*call, name);
   }
@@ -102,6 +109,7 @@ void normalise_for_device(Module &device) {
   for (GlobalObject &object : device.global_objects()) {
     object.setComdat(nullptr);
     object.setSection("");
+    object.setThreadLocal(false); // only constants are allowed, and those are the same in every thread
     object.setVisibility(GlobalValue::DefaultVisibility);
   }
 }

@@ -10,3 +10,7 @@ int host_only(int value) { return value; } // not SYCL_EXTERNAL here
 int external_offset(sycl::kernel_handler kernel) {
   return kernel.get_specialization_constant<offset_constant>();
 }
+
+tally::tally(int *digits) : digits(digits) { *digits = 10 * *digits + 2; }
+tally::~tally() { *digits = 10 * *digits + 1; }
+empty_tally::~empty_tally() = default;

@@ -2,7 +2,9 @@
 
 #include "abi/device_library.hpp"
 #include "codegen/libraries.hpp"
+#include "codegen/passes/host_constructs.hpp"
 #include "codegen/passes/private_captures.hpp"
+#include "codegen/passes/range_ids.hpp"
 
 #include <falx/kernel_abi.hpp>
 
@@ -67,9 +69,11 @@ void load_kernel(kernel_module &kernel, Function &item, const codegen_request &r
     builder.CreateRet(Constant::getNullValue(item.getReturnType()));
 
   kernel.link(SmallVector<std::string_view>(request.modules.begin(), request.modules.end()));
+  if (request.target.family != target_family::cpu) remove_host_constructs(kernel, request);
   kernel.link({libraries::c_library, libraries::complex});
   find_constants(module, request.arguments);
   copy_captures_if_observable(*body, request.kernel.functor_size, Align(request.kernel.functor_alignment));
+  if (request.kernel.kind == launch_kind::range) define_range_ids(module);
 
   for (Function &function : module) {
     if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty() ||

@@ -1,0 +1,11 @@
+// Keeps from other targets what only the host's processor can run. LLVM would abort on it, or never finish.
+#pragma once
+
+#include "codegen/kernel_module.hpp"
+
+namespace falx::codegen {
+
+// Expands what it can and drops what is dead code. Throws with the name and position of anything else.
+void remove_host_constructs(kernel_module &kernel, const codegen_request &request);
+
+} // namespace falx::codegen

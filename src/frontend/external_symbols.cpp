@@ -1,0 +1,102 @@
+#include "frontend/external_symbols.hpp"
+
+#include "abi/device_library.hpp"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace falx::frontend {
+namespace {
+
+using namespace llvm;
+
+bool has_c_linkage(StringRef name) { return !name.starts_with("_Z"); }
+
+// A C function's own name may be the C library's on the host, so another one stands for it.
+std::string symbol_for(const std::string &name) {
+  return has_c_linkage(name) ? "__falx_external_" + name : name;
+}
+
+Function *declare(Module &host, StringRef symbol) {
+  return Function::Create(FunctionType::get(Type::getVoidTy(host.getContext()), false),
+                          GlobalValue::ExternalLinkage, symbol, host);
+}
+
+// For a function that only devices have. A definition for the host in another object replaces it.
+void define_placeholder(Module &host, const std::string &name) {
+  Function *placeholder = declare(host, symbol_for(name));
+  placeholder->setLinkage(GlobalValue::WeakAnyLinkage);
+  IRBuilder<> builder(BasicBlock::Create(host.getContext(), "", placeholder));
+  Type *text = builder.getPtrTy();
+  builder.CreateCall(
+      host.getOrInsertFunction("__assert_fail", builder.getVoidTy(), text, text, builder.getInt32Ty(), text),
+      {builder.CreateGlobalString("host code calls no function that is defined only for devices"),
+       builder.CreateGlobalString(host.getSourceFileName()), builder.getInt32(0),
+       builder.CreateGlobalString(demangle(name))});
+  builder.CreateUnreachable();
+}
+
+void define(Module &host, const std::string &name) {
+  GlobalValue *own = host.getNamedValue(symbol_for(name));
+  if (own && own->isDeclaration()) {
+    own->removeDeadConstantUsers();
+    if (own->use_empty()) std::exchange(own, nullptr)->eraseFromParent();
+  }
+  if (!own) return define_placeholder(host, name);
+  // Kernels in other libraries reach the function whatever -fvisibility says.
+  if (own->isDeclaration() || !own->hasHiddenVisibility()) return;
+  own->setVisibility(GlobalValue::DefaultVisibility);
+  own->setDSOLocal(false);
+}
+
+// A missing definition is an error. The relocation, which -gc-sections keeps, takes no value from its symbol
+// on x86-64. So the loader does not look the symbol up, and libraries can still be opened in any order.
+void require(Module &host, const std::string &symbol) {
+  const char *kind = host.getTargetTriple().getArch() == Triple::x86_64 ? "R_X86_64_GOTPC32" : "BFD_RELOC_64";
+  host.appendModuleInlineAsm(".pushsection .falx_imports,\"awR\",@progbits\n.reloc ., " + std::string(kind) +
+                             ", \"" + symbol + "\"\n.quad 0\n.popsection");
+}
+
+// An undefined symbol that nothing refers to brings in its definition, and is no error without one.
+void request(Module &host, const std::string &symbol) {
+  host.appendModuleInlineAsm(".type \"" + symbol + "\",@function");
+}
+
+// It would be one in a shared library, so a file that may go there and link OpenCL C asks for nothing.
+bool may_be_library_with_opencl_c(const Module &host) {
+  return host.getPICLevel() != PICLevel::NotPIC && host.getPIELevel() == PIELevel::Default &&
+         any_of(host, [](const Function &function) { return function.getName().contains("kernel_bundle"); });
+}
+
+} // namespace
+
+void external_symbols::add(const Module &device, const device_roots &roots) {
+  for (const Function *external : roots.externals)
+    if (!external->isDiscardableIfUnused()) defined_.push_back(external->getName().str());
+  for (const GlobalAlias *alias : roots.external_aliases) defined_.push_back(alias->getName().str());
+  for (const Function &function : device)
+    if (function.isDeclaration() && !function.hasExternalWeakLinkage() &&
+        roots.imports.contains(function.getName()) && !devices_have(function.getName()))
+      needed_.push_back(function.getName().str());
+}
+
+void external_symbols::write(Module &host) const {
+  for (const std::string &name : defined_) define(host, name);
+  for (const std::string &name : needed_) {
+    const std::string symbol = symbol_for(name);
+    GlobalValue *declared = host.getNamedValue(symbol);
+    if (declared && !declared->isDeclarationForLinker()) continue;
+    // An OpenCL driver may supply a C function when the program runs.
+    if (!has_c_linkage(name))
+      require(host, symbol);
+    else if (may_be_library_with_opencl_c(host))
+      continue;
+    else
+      request(host, symbol);
+    // Link-time optimisation does not see symbols in assembly.
+    appendToCompilerUsed(host, declared ? declared : declare(host, symbol));
+  }
+}
+
+} // namespace falx::frontend

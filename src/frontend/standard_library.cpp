@@ -1,0 +1,102 @@
+#include "frontend/standard_library.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace falx::frontend {
+namespace {
+
+using namespace llvm;
+
+// The mangled name from its outermost scope on: past the marks of local and nested names, and qualifiers.
+StringRef scope_of(const Function &function) {
+  StringRef name = function.getName();
+  if (!name.consume_front("_Z")) return {};
+  name = name.ltrim('Z');
+  return name.consume_front("N") ? name.ltrim("VKRO") : name;
+}
+
+void trap_instead_of_throwing(Module &device) {
+  Function *allocate = device.getFunction("__cxa_allocate_exception");
+  if (!allocate) return;
+  SmallVector<WeakVH> throws;
+  for (User *user : allocate->users())
+    if (auto *call = dyn_cast<CallInst>(user); call && is_from_standard_library(*call->getFunction()))
+      throws.emplace_back(call);
+  for (Value *each : throws) {
+    auto *call = cast_or_null<CallInst>(each);
+    if (!call) continue;
+    Function &thrower = *call->getFunction();
+    IRBuilder<>(call).CreateIntrinsic(Intrinsic::trap, {});
+    changeToUnreachable(call);
+    removeUnreachableBlocks(thrower);
+  }
+}
+
+void list_entries(Constant &part, SmallVector<Function *> &entries) {
+  if (part.getType()->isPointerTy()) return entries.push_back(dyn_cast<Function>(&part));
+  for (unsigned index = 0; Constant *member = part.getAggregateElement(index); ++index)
+    list_entries(*member, entries);
+}
+
+// The call's pointer is a position in `entries`.
+void call_by_switch(CallInst &call, ArrayRef<Function *> entries) {
+  Function &caller = *call.getFunction();
+  BasicBlock *before = call.getParent();
+  BasicBlock *after = before->splitBasicBlock(&call);
+  before->getTerminator()->eraseFromParent();
+  IRBuilder<> builder(&call);
+  PHINode *result = call.getType()->isVoidTy() ? nullptr : builder.CreatePHI(call.getType(), entries.size());
+  BasicBlock *valueless = BasicBlock::Create(call.getContext(), "", &caller, after);
+  builder.SetInsertPoint(valueless);
+  builder.CreateIntrinsic(Intrinsic::trap, {});
+  builder.CreateUnreachable();
+  builder.SetInsertPoint(before);
+  SwitchInst *choice =
+      builder.CreateSwitch(builder.CreatePtrToInt(call.getCalledOperand(), builder.getInt64Ty()), valueless);
+  for (const auto &[index, entry] : enumerate(entries)) {
+    if (!entry) continue;
+    builder.SetInsertPoint(BasicBlock::Create(call.getContext(), "", &caller, after));
+    choice->addCase(builder.getInt64(index), builder.GetInsertBlock());
+    CallInst *direct = builder.Insert(cast<CallInst>(call.clone()));
+    direct->setCalledOperand(entry);
+    builder.CreateBr(after);
+    if (result) result->addIncoming(direct, direct->getParent());
+  }
+  if (result) call.replaceAllUsesWith(result);
+  call.eraseFromParent();
+}
+
+// libstdc++ has a table for several variants, or for one of more than eleven alternatives.
+void number_visitors(GlobalVariable &table) {
+  SmallVector<Function *> entries;
+  list_entries(*table.getInitializer(), entries);
+  SmallSetVector<CallInst *, 2> calls;
+  for (User *user : table.users())
+    if (auto *access = dyn_cast<Instruction>(user))
+      for (Instruction &instruction : instructions(*access->getFunction()))
+        if (auto *call = dyn_cast<CallInst>(&instruction); call && call->isIndirectCall()) calls.insert(call);
+  for (CallInst *call : calls) call_by_switch(*call, entries);
+  table.replaceInitializer(ConstantDataArray::get(
+      table.getContext(), ArrayRef<uint64_t>(to_vector(seq<uint64_t>(entries.size())))));
+}
+
+} // namespace
+
+bool is_from_standard_library(const Function &function) {
+  const StringRef scope = scope_of(function);
+  return scope.starts_with("S") || scope.starts_with("9__gnu_cxx");
+}
+
+bool is_from_sycl(const Function &function) { return scope_of(function).starts_with("4sycl"); }
+
+void adapt_standard_library(Module &device) {
+  trap_instead_of_throwing(device);
+  for (GlobalVariable &variable : device.globals())
+    if (variable.hasInitializer() &&
+        variable.getName().starts_with("_ZNSt8__detail9__variant12__gen_vtableI"))
+      number_visitors(variable);
+}
+
+} // namespace falx::frontend

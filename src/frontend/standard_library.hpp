@@ -1,0 +1,15 @@
+// Takes out of the C++ standard library what devices cannot run, where the program itself has none of it.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace falx::frontend {
+
+bool is_from_standard_library(const llvm::Function &function);
+bool is_from_sycl(const llvm::Function &function);
+
+// A throw, such as that of optional::value, becomes a trap. std::visit's table of function pointers becomes
+// one of numbers, and the call through it a switch.
+void adapt_standard_library(llvm::Module &device);
+
+} // namespace falx::frontend
