@@ -60,9 +60,9 @@ public:
   void single_task(const kernel &object) {
     launch_object(object, falx::launch_kind::single_task, nd_range<1>(1, 1));
   }
-  template <int D> void parallel_for(range<D> items, const kernel &object) {
-    launch_object(object, falx::launch_kind::range, nd_range<D>(items, items));
-  }
+  void parallel_for(range<1> items, const kernel &object) { launch_object(object, items); }
+  void parallel_for(range<2> items, const kernel &object) { launch_object(object, items); }
+  void parallel_for(range<3> items, const kernel &object) { launch_object(object, items); }
   template <int D> void parallel_for(nd_range<D> items, const kernel &object) {
     launch_object(object, falx::launch_kind::nd_range, items);
   }
@@ -181,6 +181,9 @@ private:
     set_kernel(call);
   }
 
+  template <int D> void launch_object(const kernel &object, range<D> items) {
+    launch_object(object, falx::launch_kind::range, nd_range<D>(items, items));
+  }
   template <int D>
   void launch_object(const kernel &object, falx::launch_kind kind, const nd_range<D> &items) {
     detail::kernel_call space{nullptr, nullptr, kind};

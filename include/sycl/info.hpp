@@ -34,7 +34,7 @@ enum class local_mem_type { FALX_LOCAL_MEMORY_TYPES(FALX_ENUMERATOR) };
 enum class global_mem_cache_type { FALX_CACHE_TYPES(FALX_ENUMERATOR) };
 enum class fp_config { FALX_FP_CONFIGS(FALX_ENUMERATOR) };
 enum class execution_capability { FALX_EXECUTION_CAPABILITIES(FALX_ENUMERATOR) };
-enum class event_command_status { submitted, running, complete };
+enum class event_command_status { submitted, running, complete, ext_oneapi_unknown };
 
 // clang-format off
 #define FALX_PLATFORM_INFO(X) \

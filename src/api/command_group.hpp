@@ -17,6 +17,7 @@ public:
       : queue_(queue), kernel_(queue, secondary) {}
 
   runtime::device &target() const { return queue_.work->target(); }
+  const runtime::work_queue &queue() const { return *queue_.work; }
 
   void depend_on(const sycl::event &earlier);
   void require(const sycl::detail::accessor_handle &accessor);

@@ -194,6 +194,11 @@ FALX_ANSWER(partition_type_affinity_domain,
                 ? after_none<info::partition_affinity_domain>(state_of(subject).origin().domain)
                 : info::partition_affinity_domain::not_applicable)
 
+#define FALX_AS_ASPECT(name, type) FALX_ANSWER(name, subject.has(aspect::name))
+FALX_USM_INFO(FALX_AS_ASPECT)
+// No device lets only some others share its allocations.
+FALX_ANSWER(usm_restricted_shared_allocations, false)
+
 namespace identity = ext::falx::info::device;
 
 [[noreturn]] void lacks(const device &subject, const char *what, const char *aspect_name) {
@@ -260,6 +265,8 @@ template <class Descriptor> typename Descriptor::return_type device::get_info() 
 
 #define FALX_INSTANTIATE(name, type) template type device::get_info<info::device::name>() const;
 FALX_DEVICE_INFO(FALX_INSTANTIATE)
+FALX_USM_INFO(FALX_INSTANTIATE)
+FALX_INSTANTIATE(usm_restricted_shared_allocations, bool)
 FALX_INSTANTIATE(max_work_item_sizes<1>, range<1>)
 FALX_INSTANTIATE(max_work_item_sizes<2>, range<2>)
 FALX_INSTANTIATE(max_work_item_sizes<3>, range<3>)

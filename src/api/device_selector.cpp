@@ -90,9 +90,16 @@ int detail::listed_selector::operator()(const device &candidate) const {
 }
 
 ext::oneapi::filter_selector::filter_selector(const std::string &filters) {
-  const auto patterns =
-      translating([&] { return ::falx::runtime::parse_device_filter("filter_selector", filters); });
-  if (patterns.empty()) accepted_ = device::get_devices();
+  std::vector<::falx::runtime::device_pattern> patterns;
+  try {
+    patterns = ::falx::runtime::parse_device_filter("filter_selector", filters);
+  } catch (const ::falx::error &problem) {
+    ::falx::api::raise(::falx::error_kind::runtime, problem.what());
+  }
+  if (patterns.empty())
+    ::falx::api::raise(
+        ::falx::error_kind::runtime,
+        "filter_selector: the text has no filter. Write BACKEND:TYPE:NUMBER, or any part of it.");
   for (const ::falx::runtime::device_pattern &pattern : patterns)
     for (unsigned index = 0; const device &each : device::get_devices())
       if (pattern.matches_kind(state_of(each).facts()) && pattern.matches(state_of(each).facts(), index++))

@@ -175,8 +175,7 @@ void *handler::part_of(const void *variable, std::size_t variable_bytes, std::si
   if (offset > value_bytes || bytes > value_bytes - offset)
     raise(error_kind::invalid, "a copy of ", bytes, " bytes from offset ", offset, " exceeds the ",
           value_bytes, " bytes of its device_global.");
-  return translating(
-      [&] { return instance_of(variable, variable_bytes, state_of(*this).target()) + offset; });
+  return translating([&] { return instance_of(variable, variable_bytes, state_of(*this).queue()) + offset; });
 }
 
 void handler::update_host(const detail::accessor_handle &source) {

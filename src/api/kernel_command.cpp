@@ -52,7 +52,7 @@ runtime::kernel_launch kernel_command::take_launch() {
   for (const runtime::used_constant &constant : launch_.code->arguments().used) {
     std::byte *place = launch_.arguments.data() + constant.offset;
     if (constant.variable_bytes > 0) {
-      new (place) std::byte *(instance_of(constant.id, constant.variable_bytes, queues_[0]->work->target()));
+      new (place) std::byte *(instance_of(constant.id, constant.variable_bytes, *queues_[0]->work));
       continue;
     }
     std::memcpy(place, values.find(constant.id), constant.bytes);

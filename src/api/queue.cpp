@@ -13,6 +13,11 @@ falx::runtime::queue_options options_from(const sycl::property_list &properties)
   const bool high = properties.has_property<oneapi::priority_high>();
   if (low + high + properties.has_property<oneapi::priority_normal>() > 1)
     raise(falx::error_kind::invalid, "the queue is given several priorities. Keep one.");
+  namespace intel = sycl::ext::intel::property::queue;
+  if (properties.has_property<intel::immediate_command_list>() &&
+      properties.has_property<intel::no_immediate_command_list>())
+    raise(falx::error_kind::invalid,
+          "the queue is given both immediate_command_list and no_immediate_command_list. Keep one.");
   const bool profiling = properties.has_property<sycl::property::queue::enable_profiling>();
   if (profiling && properties.has_property<oneapi::discard_events>())
     raise(falx::error_kind::invalid,
@@ -33,8 +38,10 @@ queue_state::queue_state(sycl::context owner, runtime::device &target, sycl::asy
           join(members, ", ", [](const runtime::device *each) { return each->label(); }), ".");
   translating([&] { target.engine(); }); // throws if it cannot run kernels
   translating(runtime::reserve_host_thread);
-  work = std::make_shared<runtime::work_queue>(state_of(this->owner).own(target),
-                                               options_from(this->properties));
+  runtime::queue_options options = options_from(this->properties);
+  options.context = state_of(this->owner).identity;
+  discards_events = this->properties.has_property<sycl::ext::oneapi::property::queue::discard_events>();
+  work = std::make_shared<runtime::work_queue>(state_of(this->owner).own(target), options);
   work->open();
   translating([&] { runtime::prepare_kernels(work->target()); });
 }
@@ -103,6 +110,7 @@ event queue::submit_group(void (*build)(void *function, handler &group), void *f
   build(function, builder);
   auto result = std::make_shared<event_state>();
   result->queue = std::static_pointer_cast<queue_state>(state_);
+  result->discarded = state_of(*this).discards_events;
   try {
     const falx::os::default_floating_point environment;
     group.submit(*result);

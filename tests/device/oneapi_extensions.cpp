@@ -37,7 +37,7 @@ TEST_P(oneapi_extensions, bfloat16_rounds_to_nearest_even) {
       .wait();
   EXPECT_TRUE(std::isnan(std::exchange(values[3], 0)));
   EXPECT_EQ(std::vector(values.begin(), values.end()),
-            (std::vector<float>{1, 1 + 0x1p-6F, INFINITY, 0, 0x1.56p-2F, 1.5F, 3, 2.5F * 0.1F}));
+            (std::vector<float>{1, 1 + 0x1p-6F, INFINITY, 0, 0x1.56p-2F, 1.5F, 3, 0.25F}));
 }
 
 TEST_P(oneapi_extensions, each_declaration_of_local_memory_has_its_own) {

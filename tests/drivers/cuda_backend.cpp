@@ -200,7 +200,7 @@ TEST_F(cuda_backend, selectors_in_code) {
             sycl::device(sycl::cpu_selector{}));
   EXPECT_EQ(gpus[1].get_info<sycl::ext::falx::info::device::uuid>()[15], 2);
   EXPECT_TRUE(
-      throws(sycl::errc::invalid, {"filter_selector", "'gpus'"}, [] { return filter_selector("gpus"); }));
+      throws(sycl::errc::runtime, {"filter_selector", "'gpus'"}, [] { return filter_selector("gpus"); }));
   EXPECT_TRUE(throws(sycl::errc::runtime, {"cuda:2 (Distant GPU)", "native_cpu:0"},
                      [] { return sycl::device(choice{"name=A100"}); }));
 }

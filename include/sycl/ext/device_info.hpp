@@ -7,6 +7,15 @@
 
 FALX_BEGIN_NAMESPACE
 
+// DPC++ has these beside the aspects of the same names.
+#define FALX_USM_INFO(X)                                                                                     \
+  X(usm_device_allocations, bool)                                                                            \
+  X(usm_host_allocations, bool) X(usm_shared_allocations, bool) X(usm_system_allocations, bool)
+namespace info::device {
+FALX_USM_INFO(FALX_DESCRIPTOR)
+FALX_DESCRIPTOR(usm_restricted_shared_allocations, bool)
+} // namespace info::device
+
 // Without its aspect, each throws errc::feature_not_supported.
 namespace ext::falx::info::device {
 struct uuid { // aspect::ext_intel_device_info_uuid

@@ -1,4 +1,4 @@
-// Selectors that take their choice as text. A malformed text throws errc::invalid.
+// Selectors that take their choice as text.
 #pragma once
 
 #include <sycl/device.hpp>
@@ -21,6 +21,7 @@ protected:
 namespace ext::oneapi {
 
 // BACKEND:TYPE:NUMBER,... where each part is optional, and the number counts the devices that match the rest.
+// A malformed text throws errc::runtime.
 class filter_selector : public sycl::detail::listed_selector {
 public:
   explicit filter_selector(const std::string &filters);
@@ -33,7 +34,7 @@ public:
 namespace ext::falx {
 
 // uuid=PREFIX, pci=ADDRESS, name=SUBSTRING, freest or rank, as in FALX_DEVICE. It chooses when it is
-// constructed.
+// constructed, and a malformed text throws errc::invalid.
 class selector : public sycl::detail::listed_selector {
 public:
   explicit selector(const std::string &choice);

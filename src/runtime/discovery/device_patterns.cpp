@@ -54,7 +54,8 @@ device_pattern parse_filter_term(const char *origin, const std::string &term) {
   const std::vector<std::string> parts = split(term, ':');
   for (const std::string &part : parts) {
     const auto fill = [](auto &slot, const auto &parsed) { return parsed && !slot && (slot = parsed); };
-    if (parts.size() > 3 || !(part == "*" || fill(pattern.backend, parse_backend(part)) ||
+    const bool is_left_out = part.empty() && std::ranges::count(parts, "") < std::ssize(parts);
+    if (parts.size() > 3 || !(is_left_out || part == "*" || fill(pattern.backend, parse_backend(part)) ||
                               fill(pattern.type, parse_type(part)) || fill(pattern.index, parse_index(part))))
       fail(error_kind::invalid, origin, ": '", part, "' in '", term,
            "' is not expected. Write BACKEND:TYPE:NUMBER,... with at most one of each: a back end from *, ",

@@ -1,7 +1,7 @@
 #include "runtime/memory/device_variables.hpp"
 
 #include "device/error.hpp"
-#include "runtime/scheduler/work_queue.hpp"
+#include "runtime/device.hpp"
 
 namespace falx::runtime {
 
@@ -10,11 +10,12 @@ namespace {
 struct instance {
   void *memory = nullptr;
   bool initialised = false;
+  std::weak_ptr<const void> context;
 };
 
 struct instance_table {
   std::mutex mutex;
-  std::map<const void *, std::map<std::pair<size_t, device *>, instance>> by_variable;
+  std::map<const void *, std::map<std::pair<size_t, device *>, std::vector<instance>>> by_variable;
 };
 
 instance_table &instances() {
@@ -22,11 +23,20 @@ instance_table &instances() {
   return table;
 }
 
+instance &instance_in(const std::shared_ptr<const void> &context, std::vector<instance> &all) {
+  for (instance &each : all)
+    if (each.context.lock() == context) return each;
+  for (instance &each : all)
+    if (each.context.expired()) return each = {each.memory, false, context};
+  return all.emplace_back(nullptr, false, context);
+}
+
 } // namespace
 
-std::byte *instance_of(const void *variable, size_t bytes, device &target) {
+std::byte *instance_of(const void *variable, size_t bytes, const work_queue &queue) {
+  device &target = queue.target();
   const std::scoped_lock lock(instances().mutex);
-  instance &own = instances().by_variable[variable][{bytes, &target}];
+  instance &own = instance_in(queue.options().context, instances().by_variable[variable][{bytes, &target}]);
   // Kernels of a library that was closed may still be using what the same library, opened again, gets.
   if (own.memory && !own.initialised) target.drain();
   if (!own.memory) own.memory = target.engine().allocate(memory_kind::device, bytes);
@@ -45,7 +55,8 @@ std::byte *instance_of(const void *variable, size_t bytes, device &target) {
 void forget_instances_of(const void *variable) {
   const std::scoped_lock lock(instances().mutex);
   if (const auto found = instances().by_variable.find(variable); found != instances().by_variable.end())
-    for (auto &[key, each] : found->second) each.initialised = false;
+    for (auto &[key, all] : found->second)
+      for (instance &each : all) each.initialised = false;
 }
 
 } // namespace falx::runtime

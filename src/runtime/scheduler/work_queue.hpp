@@ -15,6 +15,7 @@ struct queue_options {
   bool in_order = false;
   bool profiling = false;
   stream_priority priority = stream_priority::normal;
+  std::shared_ptr<const void> context; // tells the instances of a device_global apart
 };
 
 // A barrier holds up all later commands of its queue.

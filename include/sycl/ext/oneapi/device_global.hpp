@@ -23,8 +23,17 @@ template <class T, class Properties> class device_global {
 public:
   using element_type = std::remove_extent_t<T>;
 
-  template <class... Values> constexpr explicit device_global(Values... values) : value_{values...} {}
-  device_global(const device_global &) = delete;
+// The values are constants, but as parameters they would count as narrowed.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wnarrowing"
+  template <class... Values> constexpr explicit device_global(const Values &...values) : value_{values...} {}
+#pragma GCC diagnostic pop
+  // These copy the initial value.
+  constexpr device_global(const device_global &) = default;
+  template <class U, class OtherProperties, FALX_REQUIRES(std::is_convertible_v<U, T>)>
+  constexpr device_global(const device_global<U, OtherProperties> &other)
+      : value_(static_cast<T>(other.value_)) {}
+  device_global(const device_global &&) = delete;
   device_global &operator=(const device_global &) = delete;
 
   T &get() noexcept { return value_; }
@@ -51,6 +60,8 @@ public:
 #undef FALX_ACCESS
 
 private:
+  template <class, class> friend class device_global;
+
   T value_;
   sycl::detail::device_global_marker marker_;
 };

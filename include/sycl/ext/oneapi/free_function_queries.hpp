@@ -1,6 +1,7 @@
-// The running work-item, from anywhere in an nd_range kernel.
+// The running work-item, from anywhere in a kernel.
 #pragma once
 
+#include <sycl/item.hpp>
 #include <sycl/khr/work_item_queries.hpp>
 
 FALX_BEGIN_NAMESPACE
@@ -15,6 +16,13 @@ inline sycl::sub_group get_sub_group() { return khr::this_sub_group(); }
 
 namespace experimental {
 using khr::this_group, khr::this_nd_item, khr::this_sub_group;
+
+// These two serve range kernels as well.
+template <int Dimensions> id<Dimensions> this_id() { return this_nd_item<Dimensions>().get_global_id(); }
+template <int Dimensions> item<Dimensions, false> this_item() {
+  return sycl::detail::internals::make<item<Dimensions, false>>(
+      this_id<Dimensions>(), this_nd_item<Dimensions>().get_global_range(), id<Dimensions>());
+}
 } // namespace experimental
 
 } // namespace ext::oneapi

@@ -39,7 +39,7 @@ template <class T, class Group, class... Arguments>
 namespace experimental {
 
 // In kernels, the compiler plugin replaces each such variable with local memory.
-template <class T> class work_group_static {
+template <class T> class work_group_static final {
   static_assert(std::is_trivially_default_constructible_v<T> && std::is_trivially_destructible_v<T>);
 
 public:
@@ -47,16 +47,17 @@ public:
   work_group_static(const work_group_static &) = delete;
   work_group_static &operator=(const work_group_static &) = delete;
 
-  operator T &() noexcept { return value_; }
-  T *operator&() noexcept { return &value_; }
+  operator T &() const noexcept { return value_; }
+  T *operator&() const noexcept { return &value_; }
   template <class U = T, FALX_REQUIRES(!std::is_array_v<U>)>
-  work_group_static &operator=(const sycl::detail::non_deduced<U> &value) noexcept {
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator): as specified
+  const work_group_static &operator=(const sycl::detail::non_deduced<U> &value) const noexcept {
     value_ = value;
     return *this;
   }
 
 private:
-  T value_;
+  mutable T value_;
 };
 
 } // namespace experimental
