@@ -81,9 +81,15 @@ struct stream_record {
 };
 
 // Where the work-groups of a reduction meet. It is zero before a launch, and the kernel leaves it so.
-// The partial results follow it, `slot_count` of each.
+// The partial results follow it, `places_for` the launch's groups of each.
 struct alignas(256) reduction_scratch {
   static constexpr uint32_t slot_count = 2048;
+  // Each slot serves a run of this many groups.
+  static constexpr uint32_t run_for(uint64_t groups) {
+    return groups <= slot_count ? 1 : static_cast<uint32_t>((groups - 1) / slot_count + 1);
+  }
+  static constexpr uint64_t places_for(uint64_t groups) { return uint64_t{slot_count} * run_for(groups); }
+
   uint32_t groups_done;
   uint32_t slot_state[slot_count];
 };

@@ -24,7 +24,14 @@ struct target_description {
 enum class fact_kind : uint8_t {
   value,
   alignment,  // of a pointer
-  allocation, // pointers with different numbers point into different allocations
+  allocation, // that a pointer is the start of, as an `allocation_fact`
+};
+
+struct allocation_fact {
+  uint32_t number;    // pointers with different ones start different allocations
+  uint32_t size_bits; // it has at least 2 to the power of this many bytes
+  // For a buffer, which a kernel can only reach from inside.
+  static constexpr uint32_t any_size = 64;
 };
 
 // What code may assume about a word of the argument block, or about a narrower field.

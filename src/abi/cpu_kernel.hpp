@@ -25,6 +25,14 @@ struct kernel_requirements {
   uint64_t stack_bytes; // for variables
 };
 
+// Exported only by a kernel whose work-items may wait for others. It is given one work-group at a time, and
+// returns early when all that is left of the group is waiting. The first word of `frames` then is not zero,
+// and a call with the same memory goes on from there. That word is zero when a group starts.
+inline constexpr char waiting_symbol[] = "falx.waiting";
+enum class waiting : uint8_t { never, in_groups, in_range };
+// With `in_range`, the most indices that a group may be given.
+inline constexpr uint32_t waiting_range_width = 256;
+
 // Text, exported too: how the kernel was vectorised, or why it was not.
 inline constexpr char remark_symbol[] = "falx.remark";
 

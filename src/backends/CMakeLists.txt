@@ -2,6 +2,7 @@ add_library(
   falx_backends STATIC
   backends.cpp vendor_driver.cpp
   cpu/cpu_backend.cpp cpu/cpu_stream.cpp cpu/step_queue.cpp cpu/thread_pool.cpp cpu/topology.cpp
+  cpu/waiting_groups.cpp
   gpu/events.cpp gpu/grid.cpp gpu/memory_pool.cpp gpu/messages.cpp gpu/vendor_stream.cpp
   hip/driver.cpp hip/hip_backend.cpp hip/hip_device.cpp hip/hip_executor.cpp hip/hip_stream.cpp
   opencl/abilities.cpp opencl/context.cpp opencl/driver.cpp opencl/icd_files.cpp opencl/opencl_backend.cpp

@@ -1,20 +1,5 @@
-add_executable(
-  falx-codegen
-  compile.cpp kernel_module.cpp libraries.cpp main.cpp
-  stored_kernels.cpp
-  passes/debug_positions.cpp passes/flatten.cpp passes/fold_arguments.cpp passes/hierarchy.cpp
-  passes/load_kernel.cpp passes/local_memory.cpp
-  passes/lower_atomics.cpp passes/math.cpp passes/pointer_facts.cpp
-  cpu/agreement.cpp cpu/cpu_target.cpp cpu/group_loops.cpp cpu/instrument.cpp
-  cpu/item_loops.cpp cpu/local_atomics.cpp shared_object.cpp
-  cpu/split_regions.cpp cpu/vector_math.cpp
-  nvptx/interleave_groups.cpp nvptx/launch_tuning.cpp nvptx/library_calls.cpp nvptx/nvptx_target.cpp nvptx/scoped_atomics.cpp
-  nvptx/early_loads.cpp nvptx/late_steps.cpp nvptx/narrow_stores.cpp nvptx/normal_roots.cpp
-  nvptx/unrolling.cpp nvptx/wide_shifts.cpp)
-file(GLOB vectoriser CONFIGURE_DEPENDS cpu/vectoriser/*.cpp)
-file(GLOB other_devices CONFIGURE_DEPENDS amdgpu/*.cpp spirv/*.cpp)
-target_sources(falx-codegen PRIVATE ${vectoriser} ${other_devices} passes/inline_all.cpp passes/library_math.cpp
-                                    passes/messages.cpp passes/private_captures.cpp passes/rewriting.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(falx-codegen ${sources})
 set_target_properties(falx-codegen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FALX_PRIVATE})
 precompile_headers(falx-codegen <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
                    <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h> <llvm/IR/PatternMatch.h>)

@@ -85,6 +85,7 @@ void kernel_module::link(ArrayRef<std::string_view> bitcode) {
       throw_reported_errors();
       progress = bitcode.size() > 1;
     }
+  untrack_assignments(*module_);
   // The libraries were compiled for a baseline processor; the target machine decides.
   for (Function &function : *module_)
     for (const char *attribute : {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width",

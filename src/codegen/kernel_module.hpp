@@ -3,6 +3,7 @@
 
 #include "codegen/compile.hpp"
 
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -51,6 +52,12 @@ private:
   std::unique_ptr<llvm::Module> module_;
   std::string errors_;
 };
+
+// Empty if the value is not a call.
+inline llvm::StringRef callee_name(const llvm::Value &value) {
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
+  return call ? call->getCalledOperand()->getName() : "";
+}
 
 // The direct calls of a function, which may be absent.
 llvm::SmallVector<llvm::CallInst *> calls_of(const llvm::Module &module, llvm::StringRef name);

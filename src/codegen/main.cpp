@@ -108,7 +108,8 @@ std::vector<known_word> chosen_words(const kernel_description &kernel) {
     if (!distinct_option || !field.is_pointer) continue;
     const uint64_t offset = functor_offset(kernel.functor_alignment) + field.offset;
     known.push_back({offset, 16, fact_kind::alignment});
-    known.push_back({offset, offset, fact_kind::allocation});
+    const allocation_fact gibibyte{static_cast<uint32_t>(offset), 30};
+    known.push_back({offset, std::bit_cast<uint64_t>(gibibyte), fact_kind::allocation});
   }
   for (size_t next = 0; next + 1 < fold_option.size(); next += 2)
     known.push_back({functor_offset(kernel.functor_alignment) + fold_option[next], fold_option[next + 1]});

@@ -25,12 +25,13 @@ inline constexpr size_t allocation_alignment = 256;
 struct program {
   virtual ~program() = default;
   uint64_t static_local_bytes = 0;
-  uint64_t max_group_size = UINT64_MAX; // as far as its registers allow
-  uint64_t private_bytes = 0;           // of memory, for each work-item
-  uint64_t group_private_bytes = 0;     // for a work-group, where that is not the sum of its items'
-  std::string remark;                   // on how it was compiled, for the trace
-  std::string checker_notes;            // see abi/checker.hpp
-  std::string label;                    // of its kernel
+  uint64_t max_group_size = UINT64_MAX;     // as far as its registers allow
+  uint64_t private_bytes = 0;               // of memory, for each work-item
+  uint64_t group_private_bytes = 0;         // for a work-group, where that is not the sum of its items'
+  uint64_t most_group_indices = UINT64_MAX; // that a work-group of a range kernel may be given
+  std::string remark;                       // on how it was compiled, for the trace
+  std::string checker_notes;                // see abi/checker.hpp
+  std::string label;                        // of its kernel
 };
 
 struct launch_request {
@@ -84,6 +85,7 @@ struct range_use {
   bool reduces = false;
   bool prints = false; // it needs a work-item for each index, as that is how its text is told apart
   uint64_t most_group_items = UINT64_MAX;
+  uint64_t most_group_indices = UINT64_MAX;
 };
 
 // The driver's own objects, for programs that call it themselves.

@@ -10,14 +10,9 @@ extern "C" bool __falx_cpu_gangs_agree();
 
 namespace {
 
-// A gang's ticket holds its state, below a number that falls with each barrier it passes. The highest ticket
-// goes next, so no gang passes a barrier before all have reached one, even if it is not the same.
-constexpr uint64_t one_round = uint64_t{1} << 20;
-constexpr uint64_t first_ticket = -one_round | start;
-
 struct work_group : group_place {
-  uint64_t *tickets;
-  uint64_t turn = 0;
+  uint32_t *states;
+  uint32_t highest = 0; // of the gangs' words
 
   uint64_t gangs() const {
     return __falx_cpu_gang_count() ? __falx_cpu_gang_count() : (size() - 1) / __falx_cpu_gang_width() + 1;
@@ -31,37 +26,41 @@ struct work_group : group_place {
 
 extern "C" void __falx_cpu_run_region(void *opaque_group, uint32_t state) {
   work_group &group = *static_cast<work_group *>(opaque_group);
-  const uint64_t turn = group.turn;
-  const uint64_t next_round = turn - state - one_round;
-  uint64_t highest = finished;
+  uint32_t highest = finished;
   for (uint64_t gang = 0; gang < group.gangs(); ++gang) {
     if (__falx_cpu_gangs_agree()) {
       highest = group.resume(gang, state);
       continue;
     }
-    uint64_t ticket = state == start ? turn : group.tickets[gang];
-    if (ticket == turn) [[likely]] {
-      const uint32_t stop = group.resume(gang, state);
-      ticket = stop == finished ? finished : next_round + stop;
-      group.tickets[gang] = ticket;
-    }
-    highest = __builtin_elementwise_max(highest, ticket);
+    uint32_t word = group.states[gang];
+    if (word == (ready | state)) [[likely]]
+      group.states[gang] = word = group.resume(gang, state);
+    highest = __builtin_elementwise_max(highest, word);
   }
-  group.turn = highest;
+  group.highest = highest;
 }
 
 // A kernel_function.
 extern "C" void __falx_cpu_run_groups(const void *__restrict arguments, uint64_t first, uint64_t end,
                                       void *__restrict local_memory, void *__restrict frames) {
-  uint64_t tickets[max_group_size / smallest_sub_group_size];
-  work_group group{{static_cast<const falx::launch_block *>(arguments), local_memory, frames}, tickets};
+  uint32_t states[max_group_size / smallest_sub_group_size];
+  work_group group{{static_cast<const falx::launch_block *>(arguments), local_memory, frames}, states};
+  if (__falx_cpu_may_wait()) group.states = group.record().states;
   group.for_each_group(first, end, [&] {
     if (__falx_cpu_stop_kind() == stop_kind::none) {
 #pragma nounroll
       for (uint64_t gang = 0; gang < group.gangs(); ++gang) group.resume(gang, start);
       return;
     }
-    for (group.turn = __falx_cpu_gangs_agree() ? start : first_ticket; group.turn != finished;)
-      __falx_cpu_dispatch(&group, __falx_cpu_gangs_agree() ? group.turn : group.turn % one_round);
+    if (__falx_cpu_gangs_agree()) {
+      for (group.highest = start; group.highest != finished;)
+        __falx_cpu_dispatch(&group, state_of(group.highest));
+      return;
+    }
+    group.run_phases(group.states, group.gangs(), [&] {
+      group.highest = highest(group.states, 0, group.gangs());
+      while (group.highest >= ready) __falx_cpu_dispatch(&group, state_of(group.highest));
+      return group.highest;
+    });
   });
 }

@@ -9,8 +9,7 @@ namespace {
 struct work_group : group_place {
   uint32_t *outbox;
   uint32_t *inbox;
-  uint32_t *released;  // for each work-item, the state to resume from in this round
-  uint32_t *waiting;   // and the state it has stopped in
+  uint32_t *states;
   uint64_t first, end; // the work-items of this round
 };
 
@@ -44,30 +43,37 @@ template <class Visit> void for_each_item(const work_group &group, Visit visit) 
       }
 }
 
-uint32_t highest(const uint32_t *states, uint64_t first, uint64_t end) {
+uint32_t run_ready(work_group &group) {
+  for (;;) {
+    const uint32_t next = highest(group.states, group.first, group.end);
+    if (next < ready) return next;
+    __falx_cpu_dispatch(&group, state_of(next));
+  }
+}
+
+// Runs a sub-group until each lane has finished, waits at a work-group barrier, or is held up by a yield.
+uint32_t run_sub_group(work_group &group) {
+  if (__falx_cpu_may_wait()) {
+    group.outbox = group.record().outboxes + group.first;
+    group.inbox = group.record().inboxes + group.first;
+  }
+  const uint64_t box_bytes = __falx_sub_group_capacity() * sizeof(uint32_t);
+  for (;;) {
+    const uint32_t next = run_ready(group);
+    if (status_of(next) != at_collective) return next;
+    __builtin_memcpy(group.inbox, group.outbox, box_bytes);
+    __builtin_memset(group.outbox, 0, box_bytes); // absent lanes vote no
+    release(group.states, group.first, group.end, at_collective);
+  }
+}
+
+uint32_t run_sub_groups(work_group &group) {
   uint32_t result = finished;
-  for (uint64_t i = first; i < end; ++i) result = __builtin_elementwise_max(result, states[i]);
+  for (group.first = 0; group.first < group.size(); group.first += __falx_sub_group_capacity()) {
+    group.end = __builtin_elementwise_min(group.first + __falx_sub_group_capacity(), group.size());
+    result = __builtin_elementwise_max(result, run_sub_group(group));
+  }
   return result;
-}
-
-// Lets the work-items that wait in a state of at least `lowest` run to their next stop.
-void run_round(work_group &group, uint32_t lowest) {
-  for (uint64_t i = group.first; i < group.end; ++i) {
-    const uint32_t state = group.waiting[i];
-    group.released[i] = state >= lowest ? state : finished;
-  }
-  while (const uint32_t state = highest(group.released, group.first, group.end))
-    __falx_cpu_dispatch(&group, state);
-}
-
-// Runs a sub-group until each lane has finished or waits at a work-group barrier.
-void run_sub_group(work_group &group) {
-  for (uint32_t lowest = start;; lowest = waits_for_sub_group) {
-    __builtin_memcpy(group.inbox, group.outbox, sub_group_size * sizeof(uint32_t));
-    __builtin_memset(group.outbox, 0, sub_group_size * sizeof(uint32_t)); // absent lanes vote no
-    run_round(group, lowest);
-    if (highest(group.waiting, group.first, group.end) < waits_for_sub_group) return;
-  }
 }
 
 void run_group(work_group &group) {
@@ -77,17 +83,12 @@ void run_group(work_group &group) {
     });
     return;
   }
-  for (uint64_t i = 0; i < group.size(); ++i) group.waiting[i] = start;
-  do {
-    if (__falx_cpu_stop_kind() == stop_kind::group) {
-      run_round(group, start);
-      continue;
-    }
-    for (group.first = 0; group.first < group.size(); group.first += __falx_sub_group_capacity()) {
-      group.end = __builtin_elementwise_min(group.first + __falx_sub_group_capacity(), group.size());
-      run_sub_group(group);
-    }
-  } while (highest(group.waiting, 0, group.size()) != finished);
+  const bool by_sub_groups = __falx_cpu_stop_kind() == stop_kind::sub_group;
+  if (by_sub_groups && __falx_cpu_may_wait() && !group.is_suspended())
+    __builtin_memset(group.record().outboxes, 0,
+                     (group.size() + -group.size() % sub_group_size) * sizeof(uint32_t));
+  group.run_phases(group.states, group.size(),
+                   [&] { return by_sub_groups ? run_sub_groups(group) : run_ready(group); });
 }
 
 } // namespace
@@ -95,9 +96,7 @@ void run_group(work_group &group) {
 extern "C" void __falx_cpu_run_region(void *opaque_group, uint32_t state) {
   const work_group &group = *static_cast<work_group *>(opaque_group);
   for_each_item(group, [&](uint64_t x, uint64_t y, uint64_t z, uint64_t linear) {
-    if (group.released[linear] != state) return;
-    group.released[linear] = finished;
-    group.waiting[linear] = resume(group, x, y, z, linear, state);
+    if (group.states[linear] == (ready | state)) group.states[linear] = resume(group, x, y, z, linear, state);
   });
 }
 
@@ -107,9 +106,9 @@ extern "C" void __falx_cpu_run_groups(const void *__restrict arguments, uint64_t
   const auto *launch = static_cast<const falx::launch_block *>(arguments);
   uint32_t outbox[sub_group_size] = {};
   uint32_t inbox[sub_group_size];
-  uint32_t released[max_group_size];
-  uint32_t waiting[max_group_size];
-  work_group group{{launch, local_memory, frames}, outbox, inbox, released, waiting, 0, 0};
+  uint32_t states[max_group_size];
+  work_group group{{launch, local_memory, frames}, outbox, inbox, states, 0, 0};
+  if (__falx_cpu_may_wait()) group.states = group.record().states;
   group.end = group.size();
   group.for_each_group(first, end, [&] { run_group(group); });
 }

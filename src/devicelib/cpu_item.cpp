@@ -23,7 +23,6 @@ extern "C" {
 
 uint32_t __falx_local_id(uint32_t dimension) noexcept { return local_id(dimension); }
 uint32_t __falx_local_linear_id() noexcept { return __falx_cpu_local_linear(); }
-bool __falx_group_is_one_thread() noexcept { return true; }
 
 uint64_t __falx_group_id(uint32_t dimension) noexcept {
   return pick(dimension, __falx_cpu_group_x(), __falx_cpu_group_y(), __falx_cpu_group_z());

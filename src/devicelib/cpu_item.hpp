@@ -1,12 +1,29 @@
 // The contract between a CPU work-item, the loops that run it, and the code generator that joins the two.
 #pragma once
 
-#include <stdint.h> // NOLINT(modernize-deprecated-headers): the device library is freestanding
+#include <falx/builtins.hpp>
 
 namespace falx::cpu {
 
-// Where a work-item resumes. The code generator numbers the barriers and collectives from `first_stop`.
-enum item_state : uint32_t { finished = 0, start = 1, first_stop = 2, waits_for_sub_group = 1U << 31 };
+// Where a work-item resumes. The code generator numbers the stops from `first_stop`, the latest one first.
+inline constexpr uint32_t finished = 0, start = 1, first_stop = 2;
+
+// Why it has stopped, in the bits above its state. The highest word goes next: so lanes that are behind catch
+// up, and none passes a barrier or collective while another may still come to it.
+enum item_status : uint32_t {
+  at_barrier = 1U << 28,
+  at_collective = 2U << 28,
+  yielded = 3U << 28,
+  ready = 4U << 28
+};
+
+// What the loops know of a work-group. That of a kernel that may wait lies at the start of the frames.
+struct group_record {
+  uint32_t is_suspended;
+  uint32_t states[largest_group];
+  uint32_t outboxes[largest_group];
+  uint32_t inboxes[largest_group];
+};
 
 // The most demanding kind of stop that a kernel has.
 enum class stop_kind : uint32_t { none, group, sub_group };

@@ -53,7 +53,6 @@ uint64_t __falx_global_id(uint32_t dimension) noexcept {
 }
 uint32_t __falx_local_linear_id() noexcept { return falx::devicelib::linear_id_in_group(); }
 
-bool __falx_group_is_one_thread() noexcept { return false; }
 uint32_t __falx_sub_group_capacity() noexcept { return warp_size; }
 
 void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *context) noexcept {

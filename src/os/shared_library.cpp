@@ -26,8 +26,14 @@ shared_library shared_library::from_bytes(std::string_view contents) {
   return shared_library(name + std::to_string(file.get()));
 }
 
-void *shared_library::address_of(const char *symbol) const {
+void *shared_library::look_up(const char *symbol) const {
   void *address = dlsym(handle_, symbol);
+  if (!address) dlerror(); // or the program would find the error as its own
+  return address;
+}
+
+void *shared_library::address_of(const char *symbol) const {
+  void *address = look_up(symbol);
   if (!address) throw std::runtime_error(path().string() + " lacks the symbol " + symbol);
   return address;
 }

@@ -14,9 +14,12 @@ public:
   static shared_library from_bytes(std::string_view contents);
 
   template <class T> T *get(const char *symbol) const { return reinterpret_cast<T *>(address_of(symbol)); }
+  // Null if there is none.
+  template <class T> T *find(const char *symbol) const { return reinterpret_cast<T *>(look_up(symbol)); }
   std::filesystem::path path() const;
 
 private:
+  void *look_up(const char *symbol) const;
   void *address_of(const char *symbol) const;
 
   void *handle_;

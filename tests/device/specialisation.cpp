@@ -1,22 +1,12 @@
 // Code that was specialised for earlier launches never runs where its assumptions fail.
 #include "device_test.hpp"
+#include "forms.hpp"
 
-#include <chrono>
 #include <numeric>
-#include <thread>
 
 DEVICE_SUITE(specialisation);
 
 namespace {
-
-// Repeats a launch until a variant for it is ordered, and has most likely arrived.
-template <class Launch> void settle(sycl::queue &queue, Launch launch) {
-  for (int round = 0; round < 10; ++round) launch();
-  queue.wait();
-  std::this_thread::sleep_for(std::chrono::milliseconds(400));
-  launch();
-  queue.wait();
-}
 
 // It reads `in` again after a store that may change it.
 void add_twice(sycl::queue &queue, int *out, const int *in, size_t count) {
@@ -49,6 +39,30 @@ TEST_P(specialisation, pointers_may_come_to_alias) {
   EXPECT_TRUE(each_is(out, 1000, [](size_t) { return 11; }));
   add_twice(queue, in.data(), in.data(), 1000);
   EXPECT_TRUE(each_is(in, 1000, [](size_t) { return 12; }));
+}
+
+// Fortran ports hold an array with a lower bound as `data - bound`, which may point into any other
+// allocation.
+TEST_P(specialisation, an_offset_pointer_aliases_its_array) {
+  constexpr int count = 1024;
+  auto first = shared<int>(count + 1);
+  auto second = shared<int>(count + 1);
+  const auto count_up = [&](int *data, const int *view) {
+    const auto bound =
+        (reinterpret_cast<intptr_t>(data) - reinterpret_cast<intptr_t>(view)) / intptr_t{sizeof(int)};
+    settle(queue, [&] {
+      std::fill_n(data, count, 0);
+      queue
+          .single_task([=] {
+            for (int i = 1; i < count; ++i) data[i] = view[bound + i - 1] + 2;
+          })
+          .wait();
+      EXPECT_EQ(data[count - 1], 2 * (count - 1)) << "with a bound of " << bound;
+    });
+  };
+  count_up(first.data(), second.data() + 100);
+  count_up(first.data(), second.data());
+  count_up(second.data(), first.data());
 }
 
 TEST_P(specialisation, pointers_may_lose_their_alignment) {

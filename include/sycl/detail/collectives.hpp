@@ -31,16 +31,13 @@ template <class T> T shuffle(T value, std::uint32_t source) {
   return value;
 }
 
-// `operation(x, y)`, where the order of combining is free. Saying so lets loops of it be vectorised.
+// `operation(x, y)`, with the device's own minimum and maximum.
 template <class T, class Operation> T combine(const T &x, const T &y, const Operation &operation) {
   if constexpr (std::is_floating_point_v<T>) {
 #ifdef __clang__
-#pragma clang fp reassociate(on)
     if constexpr (is_operation<minimum, Operation, T>) return __builtin_elementwise_minimumnum(x, y);
     if constexpr (is_operation<maximum, Operation, T>) return __builtin_elementwise_maximumnum(x, y);
 #endif
-    if constexpr (is_operation<plus, Operation, T>) return x + y;
-    if constexpr (is_operation<multiplies, Operation, T>) return x * y;
   }
   return operation(x, y);
 }
@@ -110,6 +107,26 @@ T combine_array(const T *values, std::uint32_t count, const Operation &operation
   return total;
 }
 
+// The optimiser may not reorder sums of reals, so this spells out an order that suits vectors.
+template <class T, class Operation>
+T combine_long_array(const T *values, std::uint32_t count, const Operation &operation) {
+  if constexpr (std::is_floating_point_v<T>) {
+    constexpr std::size_t width = 8;
+    if (count >= width) {
+      T parts[width];
+      for (std::size_t lane = 0; lane < width; ++lane) parts[lane] = values[lane];
+      std::size_t next = width;
+      for (; next + width <= count; next += width)
+        for (std::size_t lane = 0; lane < width; ++lane)
+          parts[lane] = combine(parts[lane], values[next + lane], operation);
+      T total = combine_array(parts, width, operation);
+      for (; next < count; ++next) total = combine(total, values[next], operation);
+      return total;
+    }
+  }
+  return combine_array(values, count, operation);
+}
+
 template <int D, class T, class Operation> T reduce(group<D> items, T value, const Operation &operation) {
   if (work_group_size() == 1) return value;
   if (__falx_group_is_one_thread()) {
@@ -117,7 +134,7 @@ template <int D, class T, class Operation> T reduce(group<D> items, T value, con
     put(values + items.get_local_linear_id(), value);
     __falx_group_barrier();
     if (items.leader())
-      put(values + falx::largest_group, combine_array(values, work_group_size(), operation));
+      put(values + falx::largest_group, combine_long_array(values, work_group_size(), operation));
     __falx_group_barrier();
     return values[falx::largest_group];
   }

@@ -1,5 +1,5 @@
 // Reductions in one launch: work-groups leave their results in scratch memory, and the last one to finish
-// combines them.
+// combines them. The order follows from their ids, so the result does not depend on which finishes when.
 #pragma once
 
 #include <sycl/atomic_ref.hpp>
@@ -49,12 +49,12 @@ public:
   void reset() {
     for (partial &result : results) put(&result, partial::initial(variable_.identity));
   }
-  void absorb(std::uint32_t slot) {
+  void absorb(std::uint32_t group) {
     for (std::size_t index = 0; index < count; ++index)
-      results[index].merge(slot_of(index, slot), variable_.operation);
+      results[index].merge(place_of(index, group), variable_.operation);
   }
-  void publish(std::uint32_t slot) const {
-    for (std::size_t index = 0; index < count; ++index) put(&slot_of(index, slot), results[index]);
+  void publish(std::uint32_t group) const {
+    for (std::size_t index = 0; index < count; ++index) put(&place_of(index, group), results[index]);
   }
   void combine_over_group() {
     const auto merged = [&](partial left, const partial &right) {
@@ -73,10 +73,11 @@ public:
   }
 
 private:
-  partial &slot_of(std::size_t index, std::uint32_t slot) const {
-    constexpr std::size_t slot_count = falx::reduction_scratch::slot_count;
+  partial &place_of(std::size_t index, std::uint32_t group) const {
+    const std::size_t places = falx::reduction_scratch::places_for(
+        internals::make<sycl::group<3>>(nullptr).get_group_linear_range());
     char *start = static_cast<char *>(__falx_reduction_scratch()) + sizeof(falx::reduction_scratch);
-    return reinterpret_cast<partial *>(start + scratch_offset_ * slot_count)[index * slot_count + slot];
+    return reinterpret_cast<partial *>(start + scratch_offset_ * places)[index * places + group];
   }
 
   const Variable &variable_;
@@ -88,21 +89,24 @@ private:
 
 template <class T> using device_atomic = atomic_ref<T, memory_order::acq_rel, memory_scope::device>;
 
-// Leaves the group's results in its slot, and returns whether all other groups have done so.
+// Leaves the group's results in its place, and returns whether all other groups have done so. The last of a
+// run of groups combines theirs into the place of its first.
 template <class... Running> bool publish_group(falx::reduction_scratch &scratch, Running &...running) {
-  enum : std::uint32_t { empty, locked, full };
   const auto items = internals::make<group<3>>(nullptr);
-  const std::uint32_t slot = items.get_group_linear_id() % scratch.slot_count;
-  const bool slots_are_shared = items.get_group_linear_range() > scratch.slot_count;
-  const device_atomic<std::uint32_t> state(scratch.slot_state[slot]);
-  if (slots_are_shared) {
-    std::uint32_t found = locked;
-    while (found == locked) found = state.exchange(locked, memory_order::acquire);
-    if (found == full) (running.absorb(slot), ...);
+  const std::uint32_t own = items.get_group_linear_id();
+  const std::uint32_t groups = items.get_group_linear_range();
+  const std::uint32_t run = scratch.run_for(groups);
+  (running.publish(own), ...);
+  if (run > 1) {
+    const std::uint32_t first = own - own % run;
+    const std::uint32_t count = groups - first < run ? groups - first : run;
+    if (++device_atomic<std::uint32_t>(scratch.slot_state[own / run]) < count) return false;
+    scratch.slot_state[own / run] = 0;
+    (running.reset(), ...);
+    for (std::uint32_t next = 0; next < count; ++next) (running.absorb(first + next), ...);
+    (running.publish(first), ...);
   }
-  (running.publish(slot), ...);
-  if (slots_are_shared) state.store(full);
-  return ++device_atomic<std::uint32_t>(scratch.groups_done) == items.get_group_linear_range();
+  return ++device_atomic<std::uint32_t>(scratch.groups_done) == (groups - 1) / run + 1;
 }
 
 template <class... Running> void finish_reductions(Running &...running) {
@@ -111,16 +115,15 @@ template <class... Running> void finish_reductions(Running &...running) {
   (running.combine_over_group(), ...);
   const bool last = items.leader() && publish_group(scratch, running...);
 
-  // On a CPU the leader gathers the slots alone, and the other work-items are done.
+  // On a CPU the leader gathers the results alone, and the other work-items are done.
   const bool alone = __falx_group_is_one_thread();
   if (!(alone ? last : broadcast(items, last, 0))) return;
   (running.reset(), ...);
   const std::uint64_t groups = items.get_group_linear_range();
-  for (std::uint32_t slot = items.get_local_linear_id(); slot < groups && slot < scratch.slot_count;
-       slot += alone ? 1 : work_group_size()) {
-    (running.absorb(slot), ...);
-    scratch.slot_state[slot] = 0;
-  }
+  const std::uint64_t run = scratch.run_for(groups);
+  for (std::uint64_t first = items.get_local_linear_id() * run; first < groups;
+       first += (alone ? 1 : work_group_size()) * run)
+    (running.absorb(first), ...);
   if (!alone) (running.combine_over_group(), ...);
   if (!items.leader()) return;
   (running.store(), ...);

@@ -61,6 +61,8 @@ public:
       auto result = std::make_unique<cpu_program>();
       result->function = library.get<kernel_function>(symbol.c_str());
       result->needs = *library.get<const kernel_requirements>(requirements_symbol);
+      if (const auto *how = library.find<const waiting>(waiting_symbol)) result->waits = *how;
+      if (result->waits == waiting::in_range) result->most_group_indices = waiting_range_width;
       result->remark = library.get<const char>(remark_symbol);
       result->checker_notes = library.get<const char>(check::notes_symbol);
       result->private_bytes = result->needs.stack_bytes + result->needs.frame_bytes / max_group_size;
@@ -77,6 +79,7 @@ public:
     const uint64_t runs = threads_ * std::clamp<uint64_t>(items / threads_ / 256, 4, 32);
     uint64_t length = items / runs + 1;
     if (length > 64) length += -length % 64; // whole vectors and cache lines
+    length = std::min(length, use.most_group_indices);
     if (items <= runs || use.prints) length = 1;
     std::ranges::fill(launch.group_size, 1);
     std::ranges::fill(launch.group_count, 1);

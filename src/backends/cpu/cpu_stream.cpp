@@ -1,6 +1,7 @@
 #include "backends/cpu/cpu_stream.hpp"
 
 #include "backends/cpu/step_queue.hpp"
+#include "backends/cpu/waiting_groups.hpp"
 #include "device/backlog_limit.hpp"
 #include "device/trace.hpp"
 
@@ -23,7 +24,16 @@ std::shared_ptr<std::byte> allocate_workspace(size_t bytes) {
   return {memory, std::free};
 }
 
-void run_groups(const launch_request &request, uint64_t first, uint64_t end) {
+// Where the frames start in a work-group's workspace, and where they end.
+std::pair<size_t, size_t> frames_of(const launch_request &request) {
+  const kernel_requirements &needs = static_cast<const cpu_program &>(*request.code).needs;
+  const size_t start =
+      divide_up(needs.static_local_bytes + request.local_bytes, workspace_alignment) * workspace_alignment;
+  return {start, start + needs.frame_bytes};
+}
+
+// Calls `body` with this thread's workspace, on a stack that is large enough for the kernel.
+template <class Body> void with_workspace(const cpu_program &code, size_t bytes, Body body) {
   // Raw, as kernels still run on the main thread after its thread-local objects are destroyed.
   thread_local std::byte *workspace = nullptr;
   thread_local size_t capacity = 0;
@@ -34,26 +44,39 @@ void run_groups(const launch_request &request, uint64_t first, uint64_t end) {
     }
   } const release;
 
-  const auto &code = static_cast<const cpu_program &>(*request.code);
-  const size_t local_bytes =
-      divide_up(code.needs.static_local_bytes + request.local_bytes, workspace_alignment) *
-      workspace_alignment;
   // The thread may be the program's own, with little stack to spare.
   const size_t stack_bytes =
       code.needs.stack_bytes > most_borrowed_stack ? code.needs.stack_bytes + stack_for_calls : 0;
-  const size_t end_of_frames = local_bytes + code.needs.frame_bytes;
-  if (capacity < end_of_frames + stack_bytes) {
-    capacity = end_of_frames + stack_bytes;
+  if (capacity < bytes + stack_bytes) {
+    capacity = bytes + stack_bytes;
     std::free(workspace);
     workspace = static_cast<std::byte *>(os::allocate_memory(capacity, workspace_alignment));
     if (!workspace)
       fail(error_kind::memory_allocation, "a work-group needs ", capacity, " bytes, which the host lacks");
   }
-  const auto run = [&] {
-    code.function(request.arguments.data(), first, end, workspace, workspace + local_bytes);
-  };
-  if (stack_bytes == 0) return run();
-  os::run_on_stack({workspace + end_of_frames, stack_bytes}, run);
+  if (stack_bytes == 0) return body(workspace);
+  os::run_on_stack({workspace + bytes, stack_bytes}, [&] { body(workspace); });
+}
+
+void run_groups(const launch_request &request, uint64_t first, uint64_t end) {
+  const auto &code = static_cast<const cpu_program &>(*request.code);
+  const auto [frames, bytes] = frames_of(request);
+  with_workspace(code, bytes, [&](std::byte *workspace) {
+    code.function(request.arguments.data(), first, end, workspace, workspace + frames);
+  });
+}
+
+void run_waiting_groups(const launch_request &request, waiting_groups &groups) {
+  const auto &code = static_cast<const cpu_program &>(*request.code);
+  const size_t frames = frames_of(request).first;
+  with_workspace(code, 0, [&](std::byte *) {
+    groups.run([&](uint64_t group, std::byte *workspace, bool is_new) {
+      auto &is_suspended = *reinterpret_cast<uint32_t *>(workspace + frames);
+      if (is_new) is_suspended = 0;
+      code.function(request.arguments.data(), group, group + 1, workspace, workspace + frames);
+      return is_suspended == 0;
+    });
+  });
 }
 
 // Copies the pattern once, and then doubles what is there.
@@ -83,7 +106,7 @@ struct cpu_fence final : fence {
 
 class cpu_stream final : public stream {
 public:
-  explicit cpu_stream(thread_pool &pool) : steps_(pool) {}
+  explicit cpu_stream(thread_pool &pool) : steps_(pool), threads_(pool.seats()) {}
 
   void launch(launch_request request) override {
     launch_block &launch = request.arguments.launch();
@@ -96,6 +119,16 @@ public:
     }
     launch.scratch = scratch_.get();
     std::shared_ptr<std::byte> scratch = request.scratch_bytes ? scratch_ : nullptr;
+    if (const waiting waits = static_cast<const cpu_program &>(*request.code).waits;
+        waits != waiting::never) {
+      const uint64_t size = waits == waiting::in_range
+                                ? launch.items_per_group
+                                : launch.group_size[0] * launch.group_size[1] * launch.group_size[2];
+      auto shared = std::make_shared<waiting_groups>(groups, size, frames_of(request).second);
+      return steps_.add(std::min(groups, threads_),
+                        [request = std::move(request), kept = std::move(scratch),
+                         shared](uint64_t, uint64_t) { run_waiting_groups(request, *shared); });
+    }
     steps_.add(groups, [request = std::move(request), kept = std::move(scratch)](
                            uint64_t first, uint64_t end) { run_groups(request, first, end); });
   }
@@ -147,6 +180,7 @@ public:
 
 private:
   step_queue steps_;
+  uint64_t threads_;
   backlog_limit backlog_;
   std::shared_ptr<std::byte> scratch_;
   size_t scratch_bytes_ = 0;

@@ -10,6 +10,7 @@ namespace falx::cpu {
 struct cpu_program final : program {
   kernel_function *function = nullptr;
   kernel_requirements needs{}; // its static local memory is on top of the limit
+  waiting waits = waiting::never;
 };
 
 std::unique_ptr<stream> make_stream(thread_pool &pool);

@@ -52,6 +52,7 @@ public:
   // Each seat has a thread that stays on its processor, and guests only wait.
   explicit thread_pool(const std::vector<unsigned> &processors);
 
+  unsigned seats() const { return seats_; }
   void post(std::shared_ptr<batch> work);
 
   // Held by a thread while it waits for the pool.

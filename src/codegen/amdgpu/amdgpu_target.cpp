@@ -8,14 +8,17 @@
 #include "codegen/passes/fold_arguments.hpp"
 #include "codegen/passes/hierarchy.hpp"
 #include "codegen/passes/inline_all.hpp"
+#include "codegen/passes/lane_order.hpp"
 #include "codegen/passes/local_memory.hpp"
 #include "codegen/passes/lower_atomics.hpp"
-#include "codegen/passes/math.hpp"
 #include "codegen/passes/messages.hpp"
+#include "codegen/passes/opaque_operands.hpp"
 #include "codegen/passes/rewriting.hpp"
+#include "codegen/passes/settle.hpp"
 #include "codegen/shared_object.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/Support/AMDGPUAddrSpace.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -50,10 +53,9 @@ std::string prepare_item(const codegen_request &request, amd_traits &traits) {
                             .addDereferenceableAttr(block_bytes(request)));
   load_for_inlining(kernel, item, request);
   define_constant(module, "__falx_group_is_one_thread", false);
-  if (request.kernel.kind == launch_kind::hierarchical) lower_group_scope(kernel, item);
-  canonicalise_math(module);
   gpu_local_memory layout;
-  place_local_memory(module, layout);
+  settle_kernel(kernel, item, request.kernel.kind, layout, gpu_arithmetic);
+  hide_operands(module, is_inexact);
   kernel.link({libraries::amdgpu, libraries::launch});
   define_constant(module, "__falx_wave_size", wave_size_of(request.target.architecture));
   define_constant(module, "__falx_sub_group_capacity",
@@ -130,10 +132,14 @@ std::string compile_for_amdgpu(const codegen_request &request, output_form form)
                            request.arguments.alignment > largest_alignment_by_value;
   Function &entry = define_entry(module, request, traits);
   kernel.link(std::string_view(prepare_item(request, traits)));
+  lower_lane_order(module, [](IRBuilder<> &builder, bool) {
+    builder.CreateIntrinsic(Intrinsic::amdgcn_wave_barrier, {});
+  });
   amdgpu::link_math(kernel, *module.getFunction(item_name));
   module.setModuleFlag(Module::Error, "amdhsa_code_object_version", code_object_version);
   inline_all(kernel, entry, {});
   kernel.optimise({});
+  reveal_varying_operands(entry);
   if (form != output_form::binary) return kernel.emit(form);
   return link_shared_object(kernel.emit(form), {})
       .append(reinterpret_cast<const char *>(&traits), sizeof traits);

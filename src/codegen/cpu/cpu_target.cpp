@@ -7,22 +7,26 @@
 #include "codegen/cpu/instrument.hpp"
 #include "codegen/cpu/item_loops.hpp"
 #include "codegen/cpu/local_atomics.hpp"
+#include "codegen/cpu/lock_step.hpp"
 #include "codegen/cpu/vector_math.hpp"
-#include "codegen/cpu/vectoriser/normal_form.hpp"
 #include "codegen/cpu/vectoriser/vectorise.hpp"
 #include "codegen/cpu/vectoriser/wide_masks.hpp"
+#include "codegen/cpu/waits.hpp"
 #include "codegen/libraries.hpp"
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/fold_arguments.hpp"
 #include "codegen/passes/hierarchy.hpp"
+#include "codegen/passes/lane_order.hpp"
 #include "codegen/passes/load_kernel.hpp"
 #include "codegen/passes/local_memory.hpp"
 #include "codegen/passes/lower_atomics.hpp"
-#include "codegen/passes/math.hpp"
+#include "codegen/passes/settle.hpp"
 #include "codegen/shared_object.hpp"
 
 #include <falx/kernel_abi.hpp>
 
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
 
@@ -34,6 +38,9 @@ namespace {
 
 #define FALX_BUILTIN_NAME(type, name) "__falx_" #name,
 constexpr const char *parameter_builtins[] = {FALX_CPU_ITEM_PARAMETERS(FALX_BUILTIN_NAME)};
+
+// A reduction's result depends on how many partial ones there are.
+constexpr unsigned reducing_range_width = 16;
 
 struct workspace_layout final : local_memory_layout {
   Value *static_block(IRBuilder<> &builder, uint64_t bytes, Align alignment) override {
@@ -97,9 +104,13 @@ public:
 
   std::string item_by_item(const std::string &reason) {
     if (form_ == output_form::shapes) return "; not vectorised, as " + reason + '\n';
-    load(libraries::cpu_lanes, false);
+    load();
+    if (request_.check || is_range()) lower_lane_order(module_);
+    if (range_width_ > 0) kernel_.link(libraries::cpu_range_gang);
+    link_builtins(libraries::cpu_lanes);
+    define_constant(module_, gang_builtin::width, range_width_);
+    define_constant(module_, "__falx_cpu_rows_are_short", true);
     define_constant(module_, "__falx_cpu_is_checked", request_.check);
-    if (request_.check) inline_everything(kernel_, item_);
     flatten(kernel_, item_, parameter_builtins);
     if (request_.check) {
       place_private_block(item_);
@@ -111,9 +122,10 @@ public:
       flatten(kernel_, item_, parameter_builtins);
     }
     simplify();
+    if (!request_.check && request_.kernel.kind == launch_kind::nd_range) order_lock_step_accesses(item_);
 
-    const auto size = known_group_size(request_.known);
-    Function &entry = add_loops(libraries::cpu_group, size ? volume(*size) : cpu::max_group_size);
+    Function &entry = add_loops(libraries::cpu_group, most_items());
+    define_constant(module_, "__falx_cpu_range_width", range_width_);
     export_entry(entry, "not vectorised, as " + reason);
     pipeline_hooks hooks = hooks_for(entry);
     hooks.before_vectoriser = add_item_loop_pass;
@@ -124,7 +136,9 @@ public:
 
   std::string gang_by_gang() {
     refuse_small_launches(request_);
-    load(request_.kernel.kind == launch_kind::range ? libraries::cpu_range_gang : "", true);
+    load();
+    if (range_waits_) throw not_vectorised("a work-item may wait in a loop for another");
+    link_builtins(is_range() ? libraries::cpu_range_gang : "");
     define_constant(module_, "__falx_cpu_rows_are_short", has_short_rows(request_));
     inline_everything(kernel_, item_);
     flatten(kernel_, item_, parameter_builtins);
@@ -133,9 +147,9 @@ public:
 
     std::string shapes;
     raw_string_ostream stream(shapes);
-    const vector_unit unit = describe_vector_unit(kernel_, item_, library_);
-    const gang_layout layout =
-        vectorise(kernel_, item_, request_, unit, form_ == output_form::shapes ? &stream : nullptr);
+    const vector_unit unit = describe_vector_unit(kernel_, item_);
+    const gang_layout layout = vectorise(kernel_, item_, request_, unit, range_width_,
+                                         form_ == output_form::shapes ? &stream : nullptr);
     if (form_ == output_form::shapes) return shapes;
     make_local_atomics_plain(item_);
     kernel_.run("function(instsimplify,simplifycfg,early-cse,adce)"); // so that less is kept across barriers
@@ -143,6 +157,7 @@ public:
     const bool agree = gangs_agree_on_barriers(item_);
     Function &entry =
         add_loops(libraries::cpu_gangs, layout.gangs() ? layout.gangs() : cpu::max_group_size / layout.lanes);
+    define_constant(module_, "__falx_cpu_range_width", 0);
     define_constant(module_, "__falx_cpu_gangs_agree", agree);
     define_constant(module_, "__falx_cpu_gang_count", layout.gangs());
     define_constant(module_, gang_builtin::width, layout.lanes);
@@ -154,18 +169,40 @@ public:
   }
 
 private:
-  void load(std::string_view path_library, bool widest) {
-    add_vector_math(library_, kernel_.machine(), widest);
+  bool is_range() const { return request_.kernel.kind == launch_kind::range; }
+
+  uint64_t most_items() const {
+    if (is_range()) return std::max(range_width_, 1U);
+    const auto size = known_group_size(request_.known);
+    return size ? volume(*size) : cpu::max_group_size;
+  }
+
+  // Both paths do the same here, so that they give the same results.
+  void load() {
     load_kernel(kernel_, item_, request_);
-    if (request_.kernel.kind == launch_kind::hierarchical) lower_group_scope(kernel_, item_);
-    place_local_memory(module_, workspace_);
-    if (request_.check) keep_checker_notes(module_);
+    define_constant(module_, "__falx_group_is_one_thread", true);
+    replace_library_math(kernel_);
+    const TargetMachine &machine = kernel_.machine();
+    const bool has_fma =
+        !machine.getTargetTriple().isX86() || machine.getMCSubtargetInfo()->checkFeatures("+fma");
+    const bool reduces = !calls_of(module_, "__falx_reduction_scratch").empty();
+    settle_kernel(kernel_, item_, request_.kernel.kind, workspace_, {.fuses = has_fma});
+    hide_library_math(kernel_, library_);
+    if (request_.check) return keep_checker_notes(module_);
+
+    if (request_.kernel.kind != launch_kind::single_task) mark_waits(module_);
+    const SmallVector<CallInst *> waits = calls_of(module_, wait_builtin);
+    range_waits_ = is_range() && any_of(waits, [&](CallInst *each) { return each->getFunction() != &item_; });
+    if (is_range() && reduces) range_width_ = reducing_range_width;
+    if (range_waits_) range_width_ = cpu::waiting_range_width;
+  }
+
+  void link_builtins(std::string_view path_library) {
     SmallVector<std::string_view> builtins = {libraries::cpu_item, libraries::launch};
     if (!path_library.empty()) builtins.insert(builtins.begin(), path_library);
     kernel_.link(builtins);
-    replace_library_math(kernel_);
-    canonicalise_math(module_);
     define_sub_group_size();
+    define_constant(module_, "__falx_cpu_lanes_are_fixed", range_width_ > 0);
   }
 
   void define_sub_group_size() {
@@ -199,6 +236,7 @@ private:
     Function &entry = add_group_loops(kernel_, regions_, library);
     define_sub_group_size();
     define_constant(module_, "__falx_cpu_frame_bytes", regions_.frame_bytes);
+    define_constant(module_, "__falx_cpu_may_wait", regions_.waits);
     return entry;
   }
 
@@ -220,6 +258,12 @@ private:
   }
 
   std::string emit() {
+    call_libmvec(kernel_);
+    const cpu::waiting how = range_waits_ ? cpu::waiting::in_range
+                                          : (regions_.waits ? cpu::waiting::in_groups : cpu::waiting::never);
+    if (how != cpu::waiting::never)
+      add_constant(cpu::waiting_symbol,
+                   ConstantInt::get(Type::getInt8Ty(module_.getContext()), static_cast<uint8_t>(how)));
     const uint64_t requirements[] = {workspace_.static_bytes(), regions_.frame_bytes,
                                      variable_bytes(module_)};
     add_constant(cpu::requirements_symbol, ConstantDataArray::get(module_.getContext(), requirements));
@@ -236,6 +280,10 @@ private:
   workspace_layout workspace_;
   region_summary regions_;
   std::string checker_notes_;
+  bool range_waits_ = false;
+  // The work-items among which a range kernel's group deals out its indices, in turn; 0 if that cannot be
+  // seen.
+  unsigned range_width_ = 0;
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "codegen/cpu/split_regions.hpp"
 
+#include "codegen/cpu/vectoriser/gang.hpp"
+#include "codegen/cpu/vectoriser/schedule.hpp"
 #include "codegen/kernel_module.hpp"
 
 #include <llvm/Analysis/Loads.h>
@@ -9,6 +11,8 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
@@ -18,11 +22,31 @@ using namespace llvm;
 
 namespace {
 
+cpu::item_status status_at(const CallInst &stop) {
+  if (calls(stop, gang_builtin::sub_group_barrier)) return cpu::at_collective;
+  if (calls(stop, gang_builtin::group_barrier)) return cpu::at_barrier;
+  return calls(stop, gang_builtin::wait) ? cpu::yielded : cpu::ready;
+}
+
 class region_splitter {
 public:
   region_splitter(Function &item, uint64_t group_size) : item_(item), group_size_(group_size) {}
 
-  region_summary split(ArrayRef<CallInst *> stops) {
+  region_summary split(SmallVector<CallInst *> stops) {
+    for (CallInst *stop : stops) {
+      if (!calls(*stop, wait_builtin)) continue;
+      summary_.waits = true;
+      summary_.frame_bytes = sizeof(cpu::group_record);
+      stop->moveBefore(SplitBlockAndInsertIfThen(stop->getArgOperand(0), stop, false)->getIterator());
+    }
+    // The latest stop gets the lowest number, and so goes last.
+    const schedule order(item_);
+    sort(stops, [&](const CallInst *a, const CallInst *b) {
+      return a->getParent() == b->getParent()
+                 ? b->comesBefore(a)
+                 : order.position(b->getParent()) < order.position(a->getParent());
+    });
+
     // With loops closed, a value that a loop computes is saved once, after it.
     DominatorTree dominators(item_);
     const LoopInfo loops(dominators);
@@ -36,16 +60,16 @@ public:
 
     move_variables_to_frames();
     keep_values_across_stops();
+    forget_cut_off_locations();
     return summary_;
   }
 
 private:
   void add_stop(CallInst &stop) {
-    const bool for_sub_group = stop.getCalledFunction()->getName() == "__falx_sub_group_barrier";
-    summary_.stops =
-        std::max(summary_.stops, for_sub_group ? cpu::stop_kind::sub_group : cpu::stop_kind::group);
-    const uint32_t state =
-        (cpu::first_stop + resume_blocks_.size()) | (for_sub_group ? cpu::waits_for_sub_group : 0);
+    const cpu::item_status status = status_at(stop);
+    summary_.stops = std::max(summary_.stops, status == cpu::at_collective ? cpu::stop_kind::sub_group
+                                                                           : cpu::stop_kind::group);
+    const uint32_t state = cpu::first_stop + resume_blocks_.size();
     summary_.states.push_back(state);
 
     BasicBlock *before = stop.getParent();
@@ -53,7 +77,7 @@ private:
     stop.eraseFromParent();
     before->getTerminator()->eraseFromParent();
     IRBuilder<> builder(before);
-    builder.CreateRet(builder.getInt32(state));
+    builder.CreateRet(builder.getInt32(status | state));
     builder.SetInsertPoint(BasicBlock::Create(item_.getContext(), "resume", &item_, after));
     builder.CreateBr(after);
     resume_blocks_.push_back(builder.GetInsertBlock());
@@ -163,6 +187,16 @@ private:
     for (Instruction *value : live) save_and_restore(*value, uses_cut_off(*value));
   }
 
+  // Once a region stands alone, these would name a value of another function.
+  void forget_cut_off_locations() {
+    if (!item_.getSubprogram()) return;
+    const DominatorTree dominators(item_);
+    for (Instruction &place : instructions(item_))
+      for (DbgVariableRecord &record : filterDbgVars(place.getDbgRecordRange()))
+        if (!all_of(record.location_ops(), [&](Value *each) { return dominators.dominates(each, &place); }))
+          record.setKillLocation();
+  }
+
   Function &item_;
   uint64_t group_size_;
   SwitchInst *choice_ = nullptr;
@@ -174,13 +208,18 @@ private:
 } // namespace
 
 region_summary split_regions(Function &item, uint64_t most_items) {
-  SmallVector<CallInst *> stops = calls_of(*item.getParent(), "__falx_sub_group_barrier");
-  for (CallInst *barrier : calls_of(*item.getParent(), "__falx_group_barrier")) {
-    if (most_items == 1)
-      barrier->eraseFromParent();
-    else
-      stops.push_back(barrier);
-  }
+  removeUnreachableBlocks(item);
+  const Module &module = *item.getParent();
+  SmallVector<CallInst *> stops;
+  for (const StringRef name : {gang_builtin::sub_group_barrier, gang_builtin::wait})
+    stops.append(calls_of(module, name));
+  for (const StringRef name : {gang_builtin::group_barrier, gang_builtin::lane_order})
+    for (CallInst *stop : calls_of(module, name)) {
+      if (most_items == 1)
+        stop->eraseFromParent();
+      else
+        stops.push_back(stop);
+    }
   if (stops.empty()) return {};
   return region_splitter(item, most_items).split(stops);
 }

@@ -1,4 +1,5 @@
-// Makes a work-item resumable: it returns at each barrier, and is called again to go on from there.
+// Makes a work-item resumable: it returns at each barrier or other stop, and is called again to go on from
+// there.
 #pragma once
 
 #include "devicelib/cpu_item.hpp"
@@ -22,11 +23,12 @@ struct region_summary {
   cpu::stop_kind stops = cpu::stop_kind::none;
   std::vector<uint32_t> states; // that the item can resume from
   uint64_t frame_bytes = 0;
+  bool waits = false; // the frames then start with a group_record
 };
 
-// `item` then starts from its `state` parameter and returns the next one. Values that live across a barrier
-// are recomputed where that is cheap, and otherwise kept in the frames, as one array for each value.
-// A gang counts as one item.
+// `item` then starts from its `state` parameter and returns the next one, with its status. Values that live
+// across a barrier are recomputed where that is cheap, and otherwise kept in the frames, as one array for
+// each value. A gang counts as one item.
 region_summary split_regions(llvm::Function &item, uint64_t most_items);
 
 } // namespace falx::codegen

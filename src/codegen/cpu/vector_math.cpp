@@ -1,8 +1,13 @@
 #include "codegen/cpu/vector_math.hpp"
 
 #include "codegen/libraries.hpp"
+#include "codegen/passes/math.hpp"
+#include "codegen/passes/opaque_operands.hpp"
+#include "codegen/passes/rewriting.hpp"
 
-#include <llvm/IR/Instructions.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/StringSaver.h>
@@ -13,18 +18,90 @@ using namespace llvm;
 
 namespace {
 
+// The C name follows, and for a vector a dot and its length.
+constexpr StringLiteral hidden_prefix = "falx.math.";
+
 struct library_unit {
   const char *feature;
   char abi_letter;
   unsigned bytes;
 };
 
-constexpr library_unit x86_units[] = {{"+sse2", 'b', 16}, {"+avx2", 'd', 32}, {"+avx512f", 'e', 64}};
+constexpr library_unit x86_units[] = {{"+avx512f", 'e', 64}, {"+avx2", 'd', 32}, {"+sse2", 'b', 16}};
 
-constexpr StringLiteral unary[] = {"acos", "acosh", "asin", "asinh", "atan", "atanh", "cos",  "cosh",
-                                   "erf",  "erfc",  "exp",  "exp10", "exp2", "expm1", "log",  "log10",
-                                   "log2", "sin",   "sinh", "tan",   "tanh", "cbrt",  "log1p"};
-constexpr StringLiteral binary[] = {"atan2", "hypot", "pow"};
+constexpr StringLiteral in_libmvec[] = {"acos", "acosh", "asin",  "asinh", "atan",  "atan2", "atanh",
+                                        "cbrt", "cos",   "cosh",  "erf",   "erfc",  "exp",   "exp10",
+                                        "exp2", "expm1", "hypot", "log",   "log10", "log1p", "log2",
+                                        "pow",  "sin",   "sinh",  "tan",   "tanh"};
+
+const library_unit &unit_for(StringRef name, const TargetMachine &machine) {
+  return *find_if(x86_units, [&](const library_unit &unit) {
+    const bool is_too_far_off = unit.abi_letter == 'e' && is_contained({"exp10f", "log10f"}, name);
+    return machine.getMCSubtargetInfo()->checkFeatures(unit.feature) && !is_too_far_off;
+  });
+}
+
+Value *call_pure(IRBuilder<> &builder, const Twine &name, Type *result, ArrayRef<Value *> arguments) {
+  CallInst *call = call_named(builder, name, result, arguments);
+  Function &function = *call->getCalledFunction();
+  function.setDoesNotAccessMemory();
+  function.setDoesNotThrow();
+  function.setWillReturn();
+  function.setSpeculatable();
+  return call;
+}
+
+Value *call_hidden(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> arguments, bool has_libmvec) {
+  Type *type = arguments.back()->getType();
+  if (type->isHalfTy()) {
+    const auto floats = map_to_vector(
+        arguments, [&](Value *each) { return builder.CreateFPExt(each, builder.getFloatTy()); });
+    return builder.CreateFPTrunc(call_hidden(builder, name, floats, has_libmvec), type);
+  }
+  const std::string c_name = name.str() + (type->isFloatTy() ? "f" : "");
+  if (has_libmvec && is_contained(in_libmvec, name))
+    return call_pure(builder, hidden_prefix + c_name, type, arguments);
+  auto *call = cast<CallInst>(call_pure(builder, c_name, type, arguments));
+  call->addFnAttr(Attribute::NoBuiltin);
+  return call;
+}
+
+void offer_vector_forms(const Function &scalar, TargetLibraryInfoImpl &library) {
+  static BumpPtrAllocator storage;
+  static UniqueStringSaver names(storage);
+  for (const unsigned lanes : {2, 4, 8, 16})
+    library.addVectorizableFunctions(VecDesc(
+        names.save(scalar.getName()), names.save(scalar.getName() + "." + Twine(lanes)),
+        ElementCount::getFixed(lanes), false,
+        names.save("_ZGV_LLVM_N" + Twine(lanes) + std::string(scalar.arg_size(), 'v')), std::nullopt));
+}
+
+Value *in_library_pieces(IRBuilder<> &builder, CallInst &call, const TargetMachine &machine) {
+  const StringRef name = callee_name(call).drop_front(hidden_prefix.size()).split('.').first;
+  const library_unit &unit = unit_for(name, machine);
+  const auto *whole = dyn_cast<FixedVectorType>(call.getType());
+  const unsigned length = whole ? whole->getNumElements() : 1;
+  const unsigned lanes = unit.bytes * 8 / call.getType()->getScalarSizeInBits();
+  // No function leaves its quick path for this number.
+  const auto padding = [&](unsigned count) {
+    return ConstantFP::get(FixedVectorType::get(call.getType()->getScalarType(), count), 0.5);
+  };
+  SmallVector<Value *> results;
+  for (unsigned first = 0; first < length; first += lanes) {
+    SmallVector<int> picks;
+    for (unsigned lane = first; lane < first + lanes; ++lane) picks.push_back(std::min(lane, length));
+    const auto pieces = map_to_vector(call.args(), [&](Value *each) {
+      return whole ? builder.CreateShuffleVector(each, padding(length), picks)
+                   : builder.CreateInsertElement(padding(lanes), each, uint64_t{0});
+    });
+    results.push_back(call_pure(
+        builder, formatv("_ZGV{0}N{1}{2}_{3}", unit.abi_letter, lanes, std::string(pieces.size(), 'v'), name),
+        pieces[0]->getType(), pieces));
+  }
+  if (!whole) return builder.CreateExtractElement(results[0], uint64_t{0});
+  Value *all = results.size() == 1 ? results[0] : concatenateVectors(builder, results);
+  return length % lanes == 0 ? all : builder.CreateShuffleVector(all, createSequentialMask(0, length, 0));
+}
 
 } // namespace
 
@@ -40,32 +117,42 @@ void replace_library_math(kernel_module &kernel) {
   kernel.link(libraries::cpu_math);
 }
 
-void add_vector_math(TargetLibraryInfoImpl &library, const TargetMachine &machine, bool widest) {
-  if (!machine.getTargetTriple().isX86()) return;
-  static BumpPtrAllocator storage;
-  static UniqueStringSaver names(storage);
+void hide_library_math(kernel_module &kernel, TargetLibraryInfoImpl &library) {
+  const bool has_libmvec = kernel.machine().getTargetTriple().isX86();
+  for (Function &function : kernel.module())
+    rewrite_all(function, [&](IRBuilder<> &builder, Instruction &operation) -> Value * {
+      if (!is_inexact(operation) || cast<CallInst>(operation).isNoBuiltin()) return nullptr;
+      const auto &call = cast<CallInst>(operation);
+      const StringRef name = math_name(*call.getCalledFunction());
+      if (name != "sincos") return call_hidden(builder, name, SmallVector<Value *>(call.args()), has_libmvec);
+      Value *sine = call_hidden(builder, "sin", call.getArgOperand(0), has_libmvec);
+      Value *cosine = call_hidden(builder, "cos", call.getArgOperand(0), has_libmvec);
+      if (call.arg_size() == 1) return make_pair(builder, sine, cosine);
+      builder.CreateStore(sine, call.getArgOperand(1));
+      return builder.CreateStore(cosine, call.getArgOperand(2));
+    });
+  for (const Function &function : kernel.module())
+    if (function.getName().starts_with(hidden_prefix)) offer_vector_forms(function, library);
+}
 
-  std::vector<VecDesc> functions;
-  const auto add = [&](const library_unit &unit, StringRef name, StringRef parameters) {
-    for (const unsigned bits : {32, 64}) {
-      const unsigned lanes = unit.bytes * 8 / bits;
-      const std::string scalar = name.str() + (bits == 32 ? "f" : "");
-      if (unit.abi_letter == 'e' && is_contained({"exp10f", "log10f"}, scalar)) continue; // beyond 3 ulp
-      const std::string vector = formatv("_ZGV{0}N{1}{2}_{3}", unit.abi_letter, lanes, parameters, scalar);
-      for (const std::string &spelling : {scalar, formatv("llvm.{0}.f{1}", name, bits).str()})
-        functions.emplace_back(names.save(spelling), names.save(vector), ElementCount::getFixed(lanes), false,
-                               names.save(formatv("_ZGV_LLVM_N{0}{1}", lanes, parameters).str()),
-                               std::nullopt);
-    }
-  };
-  for (const library_unit &unit : x86_units) {
-    if (!machine.getMCSubtargetInfo()->checkFeatures(unit.feature)) continue;
-    if (unit.bytes > 32 && !widest && machine.getMCSubtargetInfo()->checkFeatures("+prefer-256-bit"))
-      continue;
-    for (const StringRef name : unary) add(unit, name, "v");
-    for (const StringRef name : binary) add(unit, name, "vv");
-  }
-  library.addVectorizableFunctions(functions);
+bool is_vector_math(const CallInst &call) { return callee_name(call).starts_with(hidden_prefix); }
+
+Value *call_vector_math(IRBuilder<> &builder, const CallInst &scalar, ArrayRef<Value *> vectors) {
+  auto *type = cast<FixedVectorType>(vectors[0]->getType());
+  return call_pure(builder, callee_name(scalar) + "." + Twine(type->getNumElements()), type, vectors);
+}
+
+void call_libmvec(kernel_module &kernel) {
+  for (Function &function : kernel.module())
+    rewrite_all(function, [&](IRBuilder<> &builder, Instruction &operation) -> Value * {
+      auto *call = dyn_cast<CallInst>(&operation);
+      if (!call || !is_vector_math(*call)) return nullptr;
+      // Or else the widest vectors would be passed in halves.
+      function.addFnAttr("min-legal-vector-width", "512");
+      return in_library_pieces(builder, *call, kernel.machine());
+    });
+  // It lists the vector forms that the loop vectoriser was offered.
+  if (GlobalVariable *used = kernel.module().getNamedGlobal("llvm.compiler.used")) used->eraseFromParent();
 }
 
 } // namespace falx::codegen

@@ -5,8 +5,10 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 
 namespace falx::codegen {
 
@@ -73,7 +75,12 @@ Value *replacement_for(Instruction &instruction) {
   if (instruction.getOpcode() == Instruction::FRem)
     return call_libdevice(instruction, typed("fmod"), SmallVector<Value *>(instruction.operands()));
 
+  if (instruction.getOpcode() == Instruction::FDiv && instruction.hasApproxFunc())
+    return IRBuilder<>(&instruction)
+        .CreateIntrinsic(Intrinsic::nvvm_div_approx_f, SmallVector<Value *>(instruction.operands()));
   auto *original = dyn_cast<CallInst>(&instruction);
+  if (original && original->getIntrinsicID() == Intrinsic::sqrt && original->hasApproxFunc())
+    return IRBuilder<>(original).CreateIntrinsic(Intrinsic::nvvm_sqrt_approx_f, original->getArgOperand(0));
   const Function *callee = original ? original->getCalledFunction() : nullptr;
   if (!callee || !callee->isDeclaration()) return nullptr;
   if (callee->getName() == "printf") return call_vprintf(*original);
@@ -111,6 +118,14 @@ void pair_sines_with_cosines(BasicBlock &block) {
 }
 
 } // namespace
+
+bool is_approximation(const Instruction &operation) {
+  const auto *call = dyn_cast<CallInst>(&operation);
+  if (!call) return false;
+  const auto *assembly = dyn_cast<InlineAsm>(call->getCalledOperand());
+  const StringRef text = assembly ? assembly->getAsmString() : call->getCalledOperand()->getName();
+  return text.contains(".approx") || text.contains("div.full");
+}
 
 void mark_table_loads(Module &module) {
   for (Function &function : module)

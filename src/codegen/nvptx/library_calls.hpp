@@ -9,6 +9,9 @@ namespace falx::codegen {
 // approximation. printf becomes vprintf.
 void lower_library_calls(llvm::Module &module);
 
+// One of the hardware's inexact instructions, on which libdevice builds too.
+bool is_approximation(const llvm::Instruction &operation);
+
 // Once libdevice is linked. Its coefficients can then be loaded where they are used, and take no registers
 // meanwhile.
 void mark_table_loads(llvm::Module &module);

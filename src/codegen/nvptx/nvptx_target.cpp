@@ -13,10 +13,12 @@
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/fold_arguments.hpp"
 #include "codegen/passes/hierarchy.hpp"
+#include "codegen/passes/lane_order.hpp"
 #include "codegen/passes/load_kernel.hpp"
 #include "codegen/passes/local_memory.hpp"
 #include "codegen/passes/lower_atomics.hpp"
-#include "codegen/passes/math.hpp"
+#include "codegen/passes/opaque_operands.hpp"
+#include "codegen/passes/settle.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -66,18 +68,18 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
                        ptx_version);
   Module &module = kernel.module();
   Function &entry = declare_entry(module, request);
+  const gpu_unrolling unrolling;
   load_kernel(kernel, entry, request);
   StripDebugInfo(module);
-  if (request.kernel.kind == launch_kind::hierarchical) lower_group_scope(kernel, entry);
-  canonicalise_math(module);
+  define_constant(module, "__falx_group_is_one_thread", false);
   gpu_local_memory layout;
-  place_local_memory(module, layout);
+  settle_kernel(kernel, entry, request.kernel.kind, layout, gpu_arithmetic);
+  hide_operands(module, is_inexact);
   kernel.link({libraries::nvptx, libraries::launch});
   flatten(kernel, entry, {"__falx_arguments"});
   place_private_block(entry);
   bound_ids(entry, request.known);
 
-  const gpu_unrolling unrolling;
   pipeline_hooks hooks;
   hooks.peephole = [&](Function &function) {
     return &function == &entry && fold_arguments(*entry.getArg(0), request.known);
@@ -87,8 +89,10 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
 
   lower_atomics(module, {"block", "block", "block", "device", ""});
   spell_out_atomic_consistency(module);
+  reveal_operands(module);
   lower_library_calls(module);
   kernel.link(libraries::libdevice);
+  hide_operands(module, is_approximation, true);
   mark_table_loads(module);
   kernel.export_only(&entry);
   make_pointers_global(entry);
@@ -98,6 +102,8 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   kernel.run("function(loop-unroll<O3;no-partial;no-runtime;upperbound>)");
   hooks.before_vectoriser = add_ragged_loop_pass;
   kernel.optimise(hooks);
+  reveal_varying_operands(entry);
+  lower_lane_order(module);
   launch_traits traits = tune_for_launch(kernel, entry, request.known);
   issue_loads_early(entry);
   test_before_stepping(entry);

@@ -1,12 +1,28 @@
 #include "codegen/passes/debug_positions.hpp"
 
 #include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 namespace falx::codegen {
 
 using namespace llvm;
+
+void untrack_assignments(Module &module) {
+  if (module.debug_compile_units().empty()) return;
+  for (Function &function : module) {
+    for (Instruction &variable : instructions(function)) {
+      if (!isa<AllocaInst>(variable)) continue;
+      for (DbgVariableRecord *start : at::getDVRAssignmentMarkers(&variable))
+        start->getMarker()->insertDbgRecordAfter(
+            DbgVariableRecord::createDVRDeclare(&variable, start->getVariable(), start->getExpression(),
+                                                start->getDebugLoc()),
+            start);
+    }
+    at::deleteAll(&function);
+  }
+}
 
 void complete_debug_positions(Module &module) {
   if (module.debug_compile_units().empty()) return;

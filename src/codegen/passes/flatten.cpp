@@ -24,12 +24,6 @@ template <class Choose> SetVector<Function *> users_of(Module &module, Choose ch
 
 bool is_builtin(StringRef name) { return name.starts_with("__falx_"); }
 
-bool is_collective(StringRef name) {
-  return is_contained({"__falx_group_barrier", "__falx_sub_group_barrier", "__falx_shuffle", "__falx_ballot",
-                       "__falx_combine_lanes"},
-                      name);
-}
-
 bool synchronises(StringRef name) {
   return is_collective(name) || name == "__falx_fence" || name.starts_with("__falx_atomic");
 }
@@ -51,7 +45,37 @@ const Function *callee_to_inline(const Function &item) {
   return nullptr;
 }
 
+// In instructions before optimisation. Beyond it, calls stay.
+constexpr uint64_t largest_inlined_size = 200'000;
+
+uint64_t inlined_size(const Function &function, DenseMap<const Function *, uint64_t> &sizes) {
+  // A recursive call finds this first value.
+  if (const auto [known, is_new] = sizes.try_emplace(&function, largest_inlined_size); !is_new)
+    return known->second;
+  uint64_t size = function.getInstructionCount();
+  for (const Instruction &instruction : instructions(function))
+    for (const Value *operand : instruction.operand_values())
+      if (const auto *callee = dyn_cast<Function>(operand)) size += inlined_size(*callee, sizes);
+  return sizes[&function] = std::min(size, largest_inlined_size);
+}
+
 } // namespace
+
+bool is_collective(StringRef name) {
+  return is_contained({"__falx_group_barrier", "__falx_sub_group_barrier", "__falx_shuffle", "__falx_ballot",
+                       "__falx_combine_lanes"},
+                      name);
+}
+
+void inline_everything(kernel_module &kernel, Function &item) {
+  DenseMap<const Function *, uint64_t> sizes;
+  if (inlined_size(item, sizes) == largest_inlined_size) return;
+  for (Function &function : kernel.module()) {
+    if (function.isDeclaration() || &function == &item) continue;
+    function.removeFnAttr(Attribute::NoInline);
+    function.addFnAttr(Attribute::AlwaysInline);
+  }
+}
 
 void flatten(kernel_module &kernel, Function &item, ArrayRef<const char *> parameter_builtins) {
   Module &module = kernel.module();

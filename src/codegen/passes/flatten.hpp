@@ -5,6 +5,12 @@
 
 namespace falx::codegen {
 
+// Whether the builtin of this name is a barrier, or one that a whole sub-group calls together.
+bool is_collective(llvm::StringRef name);
+
+// Has `flatten` inline all calls that have bodies, unless the kernel is huge.
+void inline_everything(kernel_module &kernel, llvm::Function &item);
+
 // Afterwards only `item` calls builtins, and each builtin in `parameter_builtins` is replaced by the
 // parameter of `item` at the same position. Barriers and collectives are convergent.
 void flatten(kernel_module &kernel, llvm::Function &item, llvm::ArrayRef<const char *> parameter_builtins);

@@ -22,11 +22,6 @@ constexpr StringLiteral queries[] = {
     "__falx_group_count",  "__falx_group_size",  "__falx_local_id",           "__falx_local_linear_id",
     "__falx_local_memory", "__falx_arguments",   "__falx_sub_group_capacity", "__falx_address_space_of"};
 
-StringRef callee_name(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  return call ? call->getCalledOperand()->getName() : "";
-}
-
 void replace(Instruction &old, Value *value) {
   old.replaceAllUsesWith(value);
   old.eraseFromParent();

@@ -14,6 +14,23 @@ namespace falx::codegen {
 
 using namespace llvm;
 
+namespace {
+
+// Collectives move values word by word, with their padding, which is undefined.
+void allow_undefined_values(Function &function) {
+  for (Argument &parameter : function.args()) parameter.removeAttr(Attribute::NoUndef);
+  function.removeRetAttr(Attribute::NoUndef);
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction)) {
+      call->removeFnAttr(Attribute::NoInline);
+      call->removeRetAttr(Attribute::NoUndef);
+      for (unsigned index = 0; index < call->arg_size(); ++index)
+        call->removeParamAttr(index, Attribute::NoUndef);
+    }
+}
+
+} // namespace
+
 void load_for_inlining(kernel_module &kernel, Function &entry, const codegen_request &request) {
   Module &module = kernel.module();
   module.setDataLayout("e-i64:64-i128:128-n8:16:32:64");
@@ -23,21 +40,13 @@ void load_for_inlining(kernel_module &kernel, Function &entry, const codegen_req
   kernel.link({libraries::messages, libraries::rare_math, libraries::tiled_range});
   StripDebugInfo(module);
   find_extras(module, request.arguments.size);
+  for_each(module, allow_undefined_values);
 }
 
 void inline_all(kernel_module &kernel, Function &entry, ArrayRef<const char *> parameter_builtins) {
   entry.addFnAttr("no-builtins");
   for (Function &function : kernel.module()) {
-    // Collectives move values word by word, with their padding, which is undefined.
-    for (Argument &parameter : function.args()) parameter.removeAttr(Attribute::NoUndef);
-    function.removeRetAttr(Attribute::NoUndef);
-    for (Instruction &instruction : instructions(function))
-      if (auto *call = dyn_cast<CallInst>(&instruction)) {
-        call->removeFnAttr(Attribute::NoInline);
-        call->removeRetAttr(Attribute::NoUndef);
-        for (unsigned index = 0; index < call->arg_size(); ++index)
-          call->removeParamAttr(index, Attribute::NoUndef);
-      }
+    allow_undefined_values(function);
     if (function.isDeclaration() || &function == &entry) continue;
     function.removeFnAttr(Attribute::OptimizeNone);
     function.removeFnAttr(Attribute::NoInline);

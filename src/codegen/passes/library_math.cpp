@@ -1,33 +1,13 @@
 #include "codegen/passes/library_math.hpp"
 
-#include "abi/device_library.hpp"
+#include "codegen/passes/math.hpp"
 #include "codegen/passes/rewriting.hpp"
-
-#include <llvm/ADT/StringSwitch.h>
 
 namespace falx::codegen {
 
 using namespace llvm;
 
 namespace {
-
-// Without a suffix. Empty for a function that is not one of math.
-StringRef plain_name(const Function &callee) {
-  StringRef name = callee.getName();
-  if (callee.isIntrinsic())
-    name = name.split('.').second.split('.').first;
-  else if (!is_math_function(name))
-    return "";
-  else if (callee.getArg(0)->getType()->isFloatTy())
-    name = name.drop_back();
-  return StringSwitch<StringRef>(name)
-      .Cases({"minnum", "minimumnum"}, "fmin")
-      .Cases({"maxnum", "maximumnum"}, "fmax")
-      .Cases({"nearbyint", "roundeven"}, "rint")
-      .Case("powi", "pown")
-      .Case("fmuladd", "mad")
-      .Default(is_math_function(name) ? name : "");
-}
 
 // frexp, modf and remquo. Their intrinsics return a pair, where C writes the second result through a pointer.
 Value *with_second_result(IRBuilder<> &builder, CallInst &call, math_call wanted,
@@ -43,7 +23,7 @@ Value *with_second_result(IRBuilder<> &builder, CallInst &call, math_call wanted
 }
 
 Value *lower_call(IRBuilder<> &builder, CallInst &call, const math_library &library) {
-  const StringRef name = plain_name(*call.getCalledFunction());
+  const StringRef name = math_name(*call.getCalledFunction());
   if (name.empty() || (isa<IntrinsicInst>(call) && library.keeps(cast<IntrinsicInst>(call)))) return nullptr;
   math_call wanted{name, call.getArgOperand(0)->getType(), SmallVector<Value *>(call.args())};
   const auto call_as = [&](StringRef other) {

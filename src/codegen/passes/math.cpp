@@ -3,6 +3,7 @@
 #include "abi/device_library.hpp"
 #include "codegen/kernel_module.hpp"
 
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IRBuilder.h>
 
 namespace falx::codegen {
@@ -34,6 +35,31 @@ const math_intrinsic *find_intrinsic(StringRef name) {
 }
 
 } // namespace
+
+StringRef math_name(const Function &callee) {
+  StringRef name = callee.getName();
+  if (callee.isIntrinsic())
+    name = name.split('.').second.split('.').first;
+  else if (!is_math_function(name))
+    return "";
+  else if (any_of(callee.getFunctionType()->params(), [](const Type *each) { return each->isFloatTy(); }))
+    name = name.drop_back();
+  return StringSwitch<StringRef>(name)
+      .Cases({"minnum", "minimumnum"}, "fmin")
+      .Cases({"maxnum", "maximumnum"}, "fmax")
+      .Cases({"nearbyint", "roundeven"}, "rint")
+      .Case("powi", "pown")
+      .Case("fmuladd", "mad")
+      .Default(is_math_function(name) ? name : "");
+}
+
+bool is_exact_math(StringRef name) {
+  return is_contained({"ceil",  "copysign", "fabs",  "floor",     "fma",       "fmax",    "fmin",
+                       "fmod",  "frexp",    "ilogb", "ldexp",     "llrint",    "llround", "logb",
+                       "lrint", "lround",   "modf",  "nextafter", "remainder", "remquo",  "rint",
+                       "round", "scalbn",   "sqrt",  "trunc"},
+                      name);
+}
 
 void canonicalise_math(Module &module) {
   for (Function &function : make_early_inc_range(module)) {

@@ -1,5 +1,7 @@
 #include "codegen/passes/pointer_facts.hpp"
 
+#include "codegen/passes/first_offsets.hpp"
+
 #include <llvm/ADT/SmallSet.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -17,24 +19,48 @@ struct reach {
   bool variables = false; // private, local or global ones
 };
 
-// Nothing if the pointer may point anywhere, as one that is read from memory may.
-std::optional<reach> reach_of(const Value &pointer, const Argument &block, ArrayRef<known_word> known) {
-  SmallVector<const Value *> objects;
-  getUnderlyingObjects(&pointer, objects, nullptr, 32);
-  reach found;
-  for (const Value *object : objects) {
-    if (isa<AllocaInst, GlobalVariable>(object)) {
-      found.variables = true;
-      continue;
-    }
-    const std::optional<uint64_t> offset = offset_in(block, *object);
-    const std::optional<uint64_t> number =
-        offset ? known_value(known, *offset, fact_kind::allocation) : std::nullopt;
-    if (!number) return std::nullopt;
-    found.allocations.insert(*number);
+class reach_finder {
+public:
+  reach_finder(Argument &block, ArrayRef<known_word> known) : block_(block), known_(known) {
+    for (const known_word &fact : known)
+      if (fact.kind == fact_kind::allocation)
+        fewest_size_bits_ = std::min(fewest_size_bits_, std::bit_cast<allocation_fact>(fact.value).size_bits);
   }
-  return found;
-}
+
+  // Nothing if the pointer may point anywhere, as one that is read from memory may.
+  std::optional<reach> of(const Value &pointer) {
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(&pointer, objects, nullptr, 32);
+    reach found;
+    for (const Value *object : objects) {
+      if (isa<AllocaInst, GlobalVariable>(object)) {
+        found.variables = true;
+        continue;
+      }
+      const std::optional<uint64_t> offset = offset_in(block_, *object);
+      const std::optional<uint64_t> fact =
+          offset ? known_value(known_, *offset, fact_kind::allocation) : std::nullopt;
+      if (!fact || !starts_inside(pointer, std::bit_cast<allocation_fact>(*fact))) return std::nullopt;
+      found.allocations.insert(std::bit_cast<allocation_fact>(*fact).number);
+    }
+    return found;
+  }
+
+private:
+  // An array with a lower bound is held as `data - bound`, which may happen to be where another allocation
+  // starts. Its first index then leads out of that one. A stencil's is only a little below zero.
+  bool starts_inside(const Value &pointer, allocation_fact allocation) {
+    if (allocation.size_bits == allocation_fact::any_size) return true;
+    if (!offsets_) offsets_.emplace(block_, known_);
+    const first_offsets::estimate first = offsets_->of(pointer);
+    return first && AbsoluteValue(*first) >> (*first < 0 ? fewest_size_bits_ : allocation.size_bits) == 0;
+  }
+
+  Argument &block_;
+  ArrayRef<known_word> known_;
+  uint32_t fewest_size_bits_ = allocation_fact::any_size;
+  std::optional<first_offsets> offsets_;
+};
 
 void add_scopes(Instruction &access, unsigned kind, ArrayRef<Metadata *> scopes) {
   access.setMetadata(kind,
@@ -78,10 +104,11 @@ void describe_pointers(Argument &block, ArrayRef<known_word> known) {
   MDNode *domain = metadata.createAliasScopeDomain("allocations");
   SmallVector<std::pair<uint64_t, MDNode *>> scopes;
   for (const known_word &fact : known)
-    if (fact.kind == fact_kind::allocation && !is_contained(make_first_range(scopes), fact.value))
-      scopes.emplace_back(fact.value,
-                          metadata.createAliasScope("allocation " + std::to_string(fact.value), domain));
+    if (const uint64_t number = std::bit_cast<allocation_fact>(fact.value).number;
+        fact.kind == fact_kind::allocation && !is_contained(make_first_range(scopes), number))
+      scopes.emplace_back(number, metadata.createAliasScope("allocation " + std::to_string(number), domain));
 
+  reach_finder reaches(block, known);
   for (Instruction &instruction : instructions(*block.getParent())) {
     if (const auto offset =
             instruction.getType()->isPointerTy() ? offset_in(block, instruction) : std::nullopt)
@@ -91,7 +118,7 @@ void describe_pointers(Argument &block, ArrayRef<known_word> known) {
                                 MDNode::get(block.getContext(), metadata.createConstant(bytes)));
       }
     const Value *pointer = scopes.size() > 1 ? getLoadStorePointerOperand(&instruction) : nullptr;
-    const std::optional<reach> reached = pointer ? reach_of(*pointer, block, known) : std::nullopt;
+    const std::optional<reach> reached = pointer ? reaches.of(*pointer) : std::nullopt;
     if (!reached) continue;
     SmallVector<Metadata *> own, others;
     for (const auto &[number, scope] : scopes)
@@ -102,12 +129,13 @@ void describe_pointers(Argument &block, ArrayRef<known_word> known) {
 }
 
 void mark_read_only_loads(Argument &block, ArrayRef<known_word> known) {
+  reach_finder reaches(block, known);
   SmallSet<uint64_t, 8> written;
   for (const Instruction &instruction : instructions(*block.getParent())) {
     const auto pointers = written_pointers(instruction);
     if (!pointers) return;
     for (const Value *pointer : *pointers) {
-      const std::optional<reach> reached = reach_of(*pointer, block, known);
+      const std::optional<reach> reached = reaches.of(*pointer);
       if (!reached) return;
       written.insert_range(reached->allocations);
     }
@@ -115,7 +143,7 @@ void mark_read_only_loads(Argument &block, ArrayRef<known_word> known) {
   for (Instruction &instruction : instructions(*block.getParent())) {
     auto *load = dyn_cast<LoadInst>(&instruction);
     if (!load || !load->isSimple()) continue;
-    const std::optional<reach> reached = reach_of(*load->getPointerOperand(), block, known);
+    const std::optional<reach> reached = reaches.of(*load->getPointerOperand());
     if (reached && !reached->variables &&
         none_of(reached->allocations, [&](uint64_t number) { return written.contains(number); }))
       load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(block.getContext(), {}));

@@ -69,21 +69,6 @@ Value *expand_call(IRBuilder<> &builder, CallInst &call) {
                                                                                   : nullptr;
 }
 
-// SPIR-V 1.2 cannot say which operations a driver may contract, so it is done here.
-Value *contract(IRBuilder<> &builder, Instruction &sum) {
-  for (const unsigned side : {0, 1}) {
-    const auto *product = dyn_cast<Instruction>(sum.getOperand(side));
-    if (!product || product->getOpcode() != Instruction::FMul || !product->hasAllowContract()) continue;
-    Value *factor = product->getOperand(0), *term = sum.getOperand(1 - side);
-    if (sum.getOpcode() == Instruction::FSub) {
-      Value *&negated = side == 0 ? term : factor;
-      negated = builder.CreateFNeg(negated);
-    }
-    return call_opencl(builder, "mad", {factor, product->getOperand(1), term});
-  }
-  return nullptr;
-}
-
 } // namespace
 
 void expand_class_tests(Function &entry) {
@@ -98,12 +83,8 @@ void expand_class_tests(Function &entry) {
 void lower_math(Function &entry, bool use_approximations) {
   call_math_library(entry, opencl_library(use_approximations));
   rewrite_all(entry, [](IRBuilder<> &builder, Instruction &instruction) -> Value * {
-    switch (instruction.getOpcode()) {
-    case Instruction::Call: return expand_call(builder, cast<CallInst>(instruction));
-    case Instruction::FAdd:
-    case Instruction::FSub: return instruction.hasAllowContract() ? contract(builder, instruction) : nullptr;
-    default: return nullptr;
-    }
+    auto *call = dyn_cast<CallInst>(&instruction);
+    return call ? expand_call(builder, *call) : nullptr;
   });
 }
 

@@ -5,8 +5,11 @@
 #include "codegen/passes/fold_arguments.hpp"
 #include "codegen/passes/hierarchy.hpp"
 #include "codegen/passes/inline_all.hpp"
-#include "codegen/passes/math.hpp"
+#include "codegen/passes/lane_order.hpp"
 #include "codegen/passes/messages.hpp"
+#include "codegen/passes/opaque_operands.hpp"
+#include "codegen/passes/rewriting.hpp"
+#include "codegen/passes/settle.hpp"
 #include "codegen/spirv/atomics.hpp"
 #include "codegen/spirv/emit.hpp"
 #include "codegen/spirv/halves.hpp"
@@ -23,6 +26,8 @@
 #include "codegen/spirv/rounds.hpp"
 #include "codegen/spirv/scalars.hpp"
 #include "codegen/spirv/variables.hpp"
+
+#include <falx/builtins.hpp>
 
 namespace falx::codegen {
 
@@ -129,13 +134,34 @@ private:
                         MDNode::get(module().getContext(), ConstantAsMetadata::get(count)));
   }
 
+  // Drivers promise no order without a barrier, and that takes all lanes. A fence at least holds branches
+  // apart.
+  void order_lanes() {
+    lower_lane_order(module(), [](IRBuilder<> &builder, bool for_all_lanes) {
+      const auto number = [&](auto value) -> Value * {
+        return builder.getInt32(static_cast<uint32_t>(value));
+      };
+      if (for_all_lanes)
+        call_named(builder, "__falx_sub_group_barrier", builder.getVoidTy(), {});
+      else
+        call_named(builder, "__falx_fence", builder.getVoidTy(),
+                   {number(atomic_order::acq_rel), number(atomic_scope::work_group)})
+            ->setConvergent();
+    });
+  }
+
   void gather() {
     load_for_inlining(kernel_, *entry_, request_);
     const bool by_loops = suits_loops_over_groups();
     define_constant(module(), "__falx_group_is_one_thread", by_loops);
-    if (request_.kernel.kind == launch_kind::hierarchical) lower_group_scope(kernel_, *entry_);
-    canonicalise_math(module());
-    place_local_memory(module(), local_memory_);
+    settle_kernel(kernel_, *entry_, request_.kernel.kind, local_memory_, {.approximates = !device_.cpu});
+    // A GPU need not round these correctly.
+    hide_operands(module(), [&](const Instruction &operation) {
+      return is_inexact(operation) ||
+             (!device_.cpu && operation.getType()->isFloatTy() &&
+              (operation.getOpcode() == Instruction::FDiv || callee_name(operation) == "llvm.sqrt.f32"));
+    });
+    order_lanes();
     inline_all(kernel_, *entry_, {});
     kernel_.run("function(sccp,simplifycfg)");
 
@@ -195,6 +221,7 @@ private:
     Function &entry = *entry_;
     IRBuilder<> types(module().getContext());
     kernel_.run("function(lower-constant-intrinsics,lower-switch)");
+    reveal_varying_operands(entry);
     drop_hints(entry);
     split_vectors(kernel_, entry);
     expand_constant_expressions(entry);

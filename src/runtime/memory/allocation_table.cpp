@@ -12,13 +12,18 @@ uintptr_t end_of(const usm_allocation &allocation) { return address_of(allocatio
 void allocation_table::add(const usm_allocation &allocation) {
   const uintptr_t start = address_of(allocation.start);
   const auto added = by_start_.insert_or_assign(start, allocation).first;
-  if (added == by_start_.begin() || end_of(std::prev(added)->second) != start) clear_starts_.insert(start);
+  if (added == by_start_.begin() || end_of(std::prev(added)->second) != start)
+    clear_starts_[start] = allocation.bytes;
   clear_starts_.erase(end_of(allocation));
 }
 
 bool allocation_table::remove(const void *start) {
-  clear_starts_.erase(address_of(start));
-  return by_start_.erase(address_of(start)) > 0;
+  const auto found = by_start_.find(address_of(start));
+  if (found == by_start_.end()) return false;
+  clear_starts_.erase(found->first);
+  if (const auto next = by_start_.erase(found); next != by_start_.end())
+    clear_starts_[next->first] = next->second.bytes;
+  return true;
 }
 
 usm_allocation *allocation_table::find(const void *memory) {
@@ -28,14 +33,9 @@ usm_allocation *allocation_table::find(const void *memory) {
   return address_of(memory) < end_of(allocation) ? &allocation : nullptr;
 }
 
-const void *allocation_table::identify(const void *pointer) const {
-  const uintptr_t address = address_of(pointer);
-  if (clear_starts_.contains(address)) return pointer;
-  auto found = by_start_.upper_bound(address);
-  if (found == by_start_.begin()) return nullptr;
-  const usm_allocation &allocation = (--found)->second;
-  const bool ends_another = found != by_start_.begin() && end_of(std::prev(found)->second) == address;
-  return address <= end_of(allocation) && !ends_another ? allocation.start : nullptr;
+size_t allocation_table::size_from(const void *pointer) const {
+  const auto found = clear_starts_.find(address_of(pointer));
+  return found == clear_starts_.end() ? 0 : found->second;
 }
 
 } // namespace falx::runtime

@@ -4,7 +4,7 @@
 #include "runtime/device.hpp"
 
 #include <map>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace falx::runtime {
 
@@ -25,13 +25,12 @@ public:
   bool remove(const void *start);
   // The allocation that `memory` points into, or null.
   usm_allocation *find(const void *memory);
-  // The start of the allocation that `pointer` points into or just past. Null if there is none, or two.
-  const void *identify(const void *pointer) const;
+  // The bytes of the allocation that starts at `pointer`. It is 0 if none does, or if another ends there.
+  size_t size_from(const void *pointer) const;
 
 private:
   std::map<uintptr_t, usm_allocation> by_start_;
-  // Starts at which no other allocation ends. Most captured pointers are these, and so need no search.
-  std::unordered_set<uintptr_t> clear_starts_;
+  std::unordered_map<uintptr_t, size_t> clear_starts_; // those at which no other allocation ends, with sizes
 };
 
 } // namespace falx::runtime

@@ -116,9 +116,9 @@ void expect_reduction_result(const void *memory) {
   allocation.owner->engine().keep_on_host(allocation.block, allocation.bytes);
 }
 
-void identify_allocations(std::span<const void *> pointers) {
+void measure_allocations(std::span<const void *const> pointers, size_t *sizes) {
   const std::shared_lock lock(live().mutex);
-  for (const void *&pointer : pointers) pointer = live().allocations.identify(pointer);
+  for (const void *pointer : pointers) *sizes++ = live().allocations.size_from(pointer);
 }
 
 std::optional<usm_allocation> find_freed_usm(const void *memory) {

@@ -14,9 +14,8 @@ void free_usm(void *memory, const void *context);
 // A reduction's result is written once and mostly read by the host next. Moving its page to a GPU and back
 // would cost more than many kernels do, so a small shared allocation that receives one stays on the host.
 void expect_reduction_result(const void *memory);
-// Replaces each pointer with an identity of the allocation that it points into or just past, or with null if
-// that is unknown or ambiguous.
-void identify_allocations(std::span<const void *> pointers);
+// For each pointer, the bytes of the allocation that starts there; 0 if none does, or if another ends there.
+void measure_allocations(std::span<const void *const> pointers, size_t *sizes);
 // The allocation that `memory` points into.
 std::optional<usm_allocation> find_usm(const void *memory);
 // The same among those that were freed last. Under the checker their memory is not used again meanwhile.

@@ -113,11 +113,12 @@ void check_private_memory(const device &target, const kernel_launch &launch, con
         "work-group");
 }
 
-void shape(const device &target, kernel_launch &launch, bool empty, uint64_t most_group_items) {
+void shape(const device &target, kernel_launch &launch, bool empty, uint64_t most_group_items,
+           uint64_t most_group_indices) {
   launch_block &block = launch.arguments.launch();
   if (launch.kind == launch_kind::range) {
-    target.engine().shape_range(
-        block, {launch.reduction_bytes > 0 && !launch.prints, launch.prints, most_group_items});
+    target.engine().shape_range(block, {launch.reduction_bytes > 0 && !launch.prints, launch.prints,
+                                        most_group_items, most_group_indices});
   } else {
     // An empty reduction still needs one work-item, to store its result.
     if (empty || launch.kind == launch_kind::single_task) std::ranges::fill(block.group_size, 1);
@@ -131,17 +132,23 @@ void shape(const device &target, kernel_launch &launch, bool empty, uint64_t mos
 
 const program &choose_code(device &target, kernel_launch &launch, uint64_t items) {
   const launch_block &block = launch.arguments.launch();
+  variants &forms = launch.code->variants_on(target);
+  uint64_t most_group_indices = forms.most_group_indices();
   const auto choose = [&](uint64_t most_group_items) -> const program & {
-    shape(target, launch, items == 0, most_group_items);
+    shape(target, launch, items == 0, most_group_items, most_group_indices);
     if (launch.reduction_bytes > 0 && volume(block.group_count) > UINT32_MAX)
       fail(error_kind::nd_range, launch.code->label(), ": a reduction has at most ", UINT32_MAX,
            " work-groups. Use larger ones.");
-    return launch.code->variants_on(target).choose(facts_of(target, launch), items);
+    return forms.choose(facts_of(target, launch), items);
   };
-  const program &code = choose(UINT64_MAX);
+  const program *code = &choose(UINT64_MAX);
+  if (code->most_group_indices < most_group_indices) {
+    most_group_indices = code->most_group_indices;
+    code = &choose(UINT64_MAX);
+  }
   const uint64_t room = target.facts().max_group_private_bytes;
-  if (launch.kind != launch_kind::range || private_bytes_of_group(code, block) <= room) return code;
-  return choose(std::max<uint64_t>(room / code.private_bytes, 1));
+  if (launch.kind != launch_kind::range || private_bytes_of_group(*code, block) <= room) return *code;
+  return choose(std::max<uint64_t>(room / code->private_bytes, 1));
 }
 
 } // namespace
@@ -186,7 +193,8 @@ std::unique_ptr<operation> prepare_launch(device &target, kernel_launch launch) 
   }
   const uint64_t scratch_bytes =
       launch.reduction_bytes
-          ? sizeof(reduction_scratch) + reduction_scratch::slot_count * launch.reduction_bytes
+          ? sizeof(reduction_scratch) +
+                reduction_scratch::places_for(volume(block.group_count).value_or(0)) * launch.reduction_bytes
           : 0;
   std::unique_ptr<operation> work =
       make_operation([request = launch_request{&code, std::move(launch.arguments), launch.local_bytes,

@@ -47,11 +47,12 @@ public:
       else
         facts_.emplace_back(offset_of(place), bits, fact_kind::value, field.bytes);
     }
-    if (pointer_count_ > 0) identify_allocations(std::span(allocations_, pointer_count_));
+    if (pointer_count_ > 0) measure_allocations(std::span(allocations_, pointer_count_), sizes_);
+    const size_t usm_count = pointer_count_;
     for (size_t index = 0; index < launch_.buffers.size(); ++index)
       if (launch_.buffers[index])
         add_pointer(functor_ + kernel.accessors[index].offset, launch_.buffers[index]);
-    add_allocations();
+    add_allocations(usm_count);
   }
 
 private:
@@ -78,12 +79,16 @@ private:
     allocations_[pointer_count_++] = allocation;
   }
 
-  // An allocation is numbered by the offset of the first pointer into it.
-  void add_allocations() {
+  // An allocation is numbered by the offset of the first pointer to it. A pointer into the middle of one gets
+  // no number, as it may be an offset pointer that leads to another.
+  void add_allocations(size_t usm_count) {
     for (size_t index = 0; index < pointer_count_; ++index) {
-      if (!allocations_[index]) continue;
+      if (index < usm_count && sizes_[index] == 0) continue;
       const size_t first = std::ranges::find(allocations_, allocations_[index]) - allocations_;
-      facts_.emplace_back(pointer_offsets_[index], pointer_offsets_[first], fact_kind::allocation);
+      const allocation_fact fact{static_cast<uint32_t>(pointer_offsets_[first]),
+                                 index < usm_count ? static_cast<uint32_t>(std::bit_width(sizes_[index]) - 1)
+                                                   : allocation_fact::any_size};
+      facts_.emplace_back(pointer_offsets_[index], std::bit_cast<uint64_t>(fact), fact_kind::allocation);
     }
   }
 
@@ -94,6 +99,7 @@ private:
   size_t pointer_count_ = 0;
   uint64_t pointer_offsets_[most_pointers];
   const void *allocations_[most_pointers];
+  size_t sizes_[most_pointers];
 };
 
 } // namespace

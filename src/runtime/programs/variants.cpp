@@ -25,7 +25,7 @@ const program *variants::make_ready(variant &wanted, build_effort effort) {
   // Two threads may both load it: a launch never waits for the background.
   std::unique_ptr<program> built = build(code_, target_, wanted.assumed, effort);
   if (const program *none = nullptr; built && wanted.ready.compare_exchange_strong(none, built.get())) {
-    std::ignore = built.release();
+    most_group_indices_ = built.release()->most_group_indices;
     ++arrivals_;
   }
   wanted.sought_in_cache = true;

@@ -20,6 +20,9 @@ public:
   // The one that assumes nothing.
   const program &generic();
 
+  // As the variants so far have said. It is the same for all, but only known once one is compiled.
+  uint64_t most_group_indices() const { return most_group_indices_.load(std::memory_order_relaxed); }
+
   // Loads the variants of earlier runs. If there are none and `guess` is set, the generic one is compiled.
   void prepare(bool guess);
 
@@ -48,6 +51,7 @@ private:
   kernel &code_;
   device &target_;
   std::atomic<uint64_t> arrivals_{0}; // of programs
+  std::atomic<uint64_t> most_group_indices_{UINT64_MAX};
 
   std::mutex mutex_;
   bool list_read_ = false;

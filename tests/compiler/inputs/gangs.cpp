@@ -48,6 +48,25 @@ void launch(sycl::queue &queue, float *a, const float *b, int *n, const sycl::fl
   });
   queue.parallel_for<class spins>(groups, [=](sycl::nd_item<1>) {
     while (counter<sycl::access::address_space::global_space>(n[0]).exchange(1) != 0) continue;
+    counter<sycl::access::address_space::global_space>(n[0]).store(0);
+  });
+  queue.parallel_for<class awaits>(groups, [=](sycl::nd_item<1> item) {
+    while (item.get_group().leader() && counter<sycl::access::address_space::global_space>(n[0]).load() == 0)
+      continue;
+    item.barrier();
+    n[1 + item.get_global_id(0)] = 1;
+  });
+  queue.parallel_for<class retries>(groups, [=](sycl::nd_item<1> item) {
+    const counter<sycl::access::address_space::global_space> shared(n[0]);
+    int seen = shared.load();
+    while (!shared.compare_exchange_strong(seen, 3 * seen)) continue;
+    int low = 0;
+    for (int high = 1000; low < high;) {
+      const int middle = (low + high) / 2;
+      low = n[middle] < seen ? middle + 1 : low;
+      high = n[middle] < seen ? high : middle;
+    }
+    n[1000 + item.get_global_id(0)] = low;
   });
   queue.parallel_for<class chases>(1000, [=](size_t i) {
     int at = static_cast<int>(i);

@@ -53,7 +53,7 @@ region region_behind(const BranchInst &branch, unsigned side, const gang_analysi
     };
     if (loop && any_of(successors(step.block), leaves_loop)) return {};
     for (const Instruction &instruction : *step.block) {
-      if (calls(instruction, gang_builtin::group_barrier)) return {};
+      if (is_stop(instruction)) return {};
       const Value *address = getLoadStorePointerOperand(&instruction);
       const auto *inner = dyn_cast<BranchInst>(&instruction);
       if (unmasked.contains(step.block))

@@ -2,14 +2,11 @@
 // vector.
 #pragma once
 
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
+#include "codegen/cpu/waits.hpp"
+#include "codegen/kernel_module.hpp"
+#include "codegen/passes/lane_order.hpp"
 
 #include <stdexcept>
-
-namespace llvm {
-class TargetLibraryInfoImpl;
-} // namespace llvm
 
 namespace falx::codegen {
 
@@ -21,7 +18,6 @@ struct vector_unit {
   bool has_narrow_masked_access;
   bool has_gather;
   bool has_scatter;
-  const llvm::TargetLibraryInfoImpl *library;
 
   unsigned lanes() const { return bits / 32; }
 };
@@ -42,14 +38,19 @@ inline constexpr llvm::StringLiteral combine = "__falx_combine_lanes";
 inline constexpr llvm::StringLiteral ballot = "__falx_ballot";
 inline constexpr llvm::StringLiteral sub_group_barrier = "__falx_sub_group_barrier";
 inline constexpr llvm::StringLiteral group_barrier = "__falx_group_barrier";
+inline constexpr llvm::StringLiteral lane_order = lane_order_builtin;
+inline constexpr llvm::StringLiteral wait = wait_builtin;
 } // namespace gang_builtin
 
 // Metadata on an access to a private array whose lanes lie side by side.
 inline constexpr llvm::StringLiteral interleaved_tag = "falx.interleaved";
 
-inline bool calls(const llvm::Value &value, llvm::StringRef name) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
-  return call && call->getCalledOperand()->getName() == name;
+inline bool calls(const llvm::Value &value, llvm::StringRef name) { return callee_name(value) == name; }
+
+// Whether other gangs may run at this instruction.
+inline bool is_stop(const llvm::Value &value) {
+  return llvm::is_contained({gang_builtin::group_barrier, gang_builtin::lane_order, gang_builtin::wait},
+                            callee_name(value));
 }
 
 inline void use_widest_vectors(llvm::Function &function) { function.addFnAttr("prefer-vector-width", "512"); }

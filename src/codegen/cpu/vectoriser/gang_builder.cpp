@@ -39,7 +39,17 @@ Value *gang_builder::vector(Value *old) {
 
 Value *gang_builder::in_first_active_lane(Value *old) {
   if (shapes[old].is_uniform()) return base(old);
-  Value *lane = CreateZExt(CreateBinaryIntrinsic(Intrinsic::cttz, bits_of(mask), getTrue()), getInt64Ty());
+  return in_lane(old,
+                 CreateZExt(CreateBinaryIntrinsic(Intrinsic::cttz, bits_of(mask), getTrue()), getInt64Ty()));
+}
+
+Value *gang_builder::in_last_active_lane(Value *old) {
+  if (shapes[old].is_uniform()) return base(old);
+  Value *later = CreateZExt(CreateBinaryIntrinsic(Intrinsic::ctlz, bits_of(mask), getTrue()), getInt64Ty());
+  return in_lane(old, CreateSub(getInt64(lanes - 1), later));
+}
+
+Value *gang_builder::in_lane(Value *old, Value *lane) {
   Type *type = old->getType();
   if (type->isAggregateType())
     return build_aggregate(

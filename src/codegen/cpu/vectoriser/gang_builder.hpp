@@ -28,6 +28,7 @@ public:
   llvm::Value *base(llvm::Value *old) const;
   llvm::Value *vector(llvm::Value *old);
   llvm::Value *in_first_active_lane(llvm::Value *old);
+  llvm::Value *in_last_active_lane(llvm::Value *old);
 
   // An aggregate becomes an aggregate of vectors.
   llvm::Type *vector_type(llvm::Type *type) const;
@@ -60,6 +61,7 @@ public:
   llvm::Value *spill(llvm::Value *vector, unsigned number = 0);
 
 private:
+  llvm::Value *in_lane(llvm::Value *old, llvm::Value *lane);
   llvm::Value *element(llvm::Value *vector, llvm::Value *lane);
   llvm::Value *loop_over_lanes(values operands, llvm::Type *result,
                                llvm::function_ref<llvm::Value *(values)> body);
@@ -79,6 +81,6 @@ llvm::Value *repeat_in_each_lane(gang_builder &gang, llvm::Instruction &old, boo
 
 // Whether the lanes are so close together that whole registers of memory serve them.
 bool is_of_fields(const llvm::Instruction &access, int64_t stride, const vector_unit &unit);
-bool has_vector_version(const llvm::CallInst &call, const vector_unit &unit);
+bool has_vector_version(const llvm::CallInst &call);
 
 } // namespace falx::codegen

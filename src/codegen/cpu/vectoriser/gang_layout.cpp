@@ -1,11 +1,11 @@
 #include "codegen/cpu/vectoriser/gang_layout.hpp"
 
 #include "abi/cpu_kernel.hpp"
+#include "codegen/cpu/lock_step.hpp"
 #include "codegen/cpu/split_regions.hpp"
 
 #include <falx/kernel_abi.hpp>
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -20,37 +20,6 @@ constexpr unsigned most_lanes = cpu::sub_group_size;
 
 Attribute range_below(LLVMContext &context, uint64_t end) {
   return Attribute::get(context, Attribute::Range, ConstantRange(APInt(64, 0), APInt(64, end)));
-}
-
-bool is_local_access(const Instruction &access) {
-  const Value *address = getLoadStorePointerOperand(&access);
-  return address &&
-         getUnderlyingObject(address, 0) == access.getFunction()->getArg(item_parameter::cpu_local_memory);
-}
-
-// Whether another place in local memory may be read after this store, with no barrier in between. Older GPU
-// code leaves the barrier out where the reader is in the same warp.
-bool is_read_too_soon(const Instruction &store) {
-  if (!isa<StoreInst>(store) || !is_local_access(store)) return false;
-  SmallPtrSet<const BasicBlock *, 16> visited;
-  for (SmallVector<const Instruction *> pending = {store.getNextNode()}; !pending.empty();)
-    for (const Instruction *next = pending.pop_back_val(); next && !calls(*next, gang_builtin::group_barrier);
-         next = next->getNextNode()) {
-      if (isa<LoadInst>(next) && is_local_access(*next) &&
-          getLoadStorePointerOperand(next) != getLoadStorePointerOperand(&store))
-        return true;
-      if (!next->isTerminator()) continue;
-      for (const BasicBlock *block : successors(next))
-        if (visited.insert(block).second) pending.push_back(&block->front());
-    }
-  return false;
-}
-
-// Code ported from GPUs uses volatile memory where it counts on a sub-group running as one.
-bool needs_lock_step(const Instruction &instruction) {
-  return instruction.isVolatile() || is_read_too_soon(instruction) ||
-         calls(instruction, gang_builtin::shuffle) || calls(instruction, gang_builtin::ballot) ||
-         calls(instruction, gang_builtin::combine) || calls(instruction, gang_builtin::sub_group_barrier);
 }
 
 // A loop such as `sum += a * b`, whose speed is that of one addition after another.
@@ -75,9 +44,13 @@ unsigned preferred_lanes(const Function &item, const vector_unit &unit) {
   return std::min(most_lanes, unit.lanes() * std::max(1U, doubles > floats ? registers / 2 : registers));
 }
 
+uint64_t row_length(const group_extents &size) {
+  return size[0] > 1 ? size[0] : (size[1] > 1 ? size[1] : size[2]);
+}
+
 void fit_to_group(gang_layout &layout, const group_extents &size, const vector_unit &unit) {
   constexpr uint64_t shortest_row = 8;
-  const uint64_t row = size[0] > 1 ? size[0] : (size[1] > 1 ? size[1] : size[2]);
+  const uint64_t row = row_length(size);
   const bool by_rows =
       layout.in_lock_step ? row % layout.lanes == 0 : row >= std::min<uint64_t>(shortest_row, unit.lanes());
   layout.run_length = by_rows ? row : volume(size);
@@ -92,15 +65,20 @@ uint64_t gang_layout::gangs() const {
   return group_size ? volume(*group_size) / run_length * gangs_in_run() : 0;
 }
 
-gang_layout choose_layout(const Function &item, const codegen_request &request, const vector_unit &unit) {
-  gang_layout layout{preferred_lanes(item, unit)};
+gang_layout choose_layout(const Function &item, const codegen_request &request, const vector_unit &unit,
+                          unsigned range_width) {
+  gang_layout layout{range_width ? range_width : preferred_lanes(item, unit)};
   if (request.kernel.kind == launch_kind::range)
     return {layout.lanes, false, {{layout.lanes, 1, 1}}, layout.lanes};
-
-  layout.in_lock_step = any_of(instructions(item), needs_lock_step);
-  if (layout.in_lock_step)
-    layout.lanes = request.kernel.sub_group_size ? request.kernel.sub_group_size : cpu::sub_group_size;
+  const unsigned sub_group =
+      request.kernel.sub_group_size ? request.kernel.sub_group_size : cpu::sub_group_size;
   layout.group_size = known_group_size(request.known);
+  // A gang that spans rows has scattered addresses, which costs more than letting narrow gangs take turns.
+  const bool spans_rows = layout.group_size && row_length(*layout.group_size) % sub_group != 0 &&
+                          row_length(*layout.group_size) < volume(*layout.group_size);
+  layout.in_lock_step = needs_lock_step(item) ||
+                        (!calls_of(*item.getParent(), gang_builtin::lane_order).empty() && !spans_rows);
+  if (layout.in_lock_step) layout.lanes = sub_group;
   if (layout.group_size)
     fit_to_group(layout, *layout.group_size, unit);
   else if (!layout.in_lock_step)

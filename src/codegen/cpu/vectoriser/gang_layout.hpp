@@ -26,9 +26,9 @@ struct gang_layout {
 // Tells the optimiser how large the local ids can be, before the layout is chosen.
 void bound_local_ids(llvm::Function &item, const codegen_request &request);
 
-// A range kernel's work-group becomes one gang.
-gang_layout choose_layout(const llvm::Function &item, const codegen_request &request,
-                          const vector_unit &unit);
+// A range kernel's work-group becomes one gang, of `range_width` lanes unless that is 0.
+gang_layout choose_layout(const llvm::Function &item, const codegen_request &request, const vector_unit &unit,
+                          unsigned range_width);
 
 // Afterwards the item's linear id parameter counts gangs, and its local ids follow from that and the lane.
 void define_local_ids(llvm::Function &item, const gang_layout &layout);

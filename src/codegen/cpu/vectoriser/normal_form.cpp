@@ -17,20 +17,6 @@ using namespace llvm;
 
 namespace {
 
-// In instructions before optimisation. Beyond it, calls are made lane by lane.
-constexpr uint64_t largest_inlined_size = 200'000;
-
-uint64_t inlined_size(const Function &function, DenseMap<const Function *, uint64_t> &sizes) {
-  // A recursive call finds this first value.
-  if (const auto [known, is_new] = sizes.try_emplace(&function, largest_inlined_size); !is_new)
-    return known->second;
-  uint64_t size = function.getInstructionCount();
-  for (const Instruction &instruction : instructions(function))
-    if (const auto *call = dyn_cast<CallInst>(&instruction); call && call->getCalledFunction())
-      size += inlined_size(*call->getCalledFunction(), sizes);
-  return sizes[&function] = std::min(size, largest_inlined_size);
-}
-
 // The host's calling convention passes small structs as vectors, cast from and to integers.
 void split_cast(BitCastInst &cast) {
   auto *from = dyn_cast<FixedVectorType>(cast.getSrcTy());
@@ -56,16 +42,6 @@ void split_cast(BitCastInst &cast) {
 }
 
 } // namespace
-
-void inline_everything(kernel_module &kernel, Function &item) {
-  DenseMap<const Function *, uint64_t> sizes;
-  if (inlined_size(item, sizes) == largest_inlined_size) return;
-  for (Function &function : kernel.module()) {
-    if (function.isDeclaration() || &function == &item) continue;
-    function.removeFnAttr(Attribute::NoInline);
-    function.addFnAttr(Attribute::AlwaysInline);
-  }
-}
 
 void split_into_scalars(kernel_module &kernel, Function &item) {
   bool has_vectors = false;

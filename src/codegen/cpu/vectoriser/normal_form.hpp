@@ -5,9 +5,6 @@
 
 namespace falx::codegen {
 
-// Inlines all calls that have bodies. Run it before the function is simplified.
-void inline_everything(kernel_module &kernel, llvm::Function &item);
-
 // Leaves no values of vector type, and no calls that only inform the optimiser.
 void split_into_scalars(kernel_module &kernel, llvm::Function &item);
 

@@ -1,8 +1,10 @@
 #include "codegen/cpu/vectoriser/refusals.hpp"
 
 #include "codegen/cpu/vectoriser/gang_builder.hpp"
+#include "codegen/passes/flatten.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 #include <cmath>
@@ -18,42 +20,21 @@ bool has_vector_form(Type *type) {
   return type->isVoidTy() || type->isLabelTy() || VectorType::isValidElementType(type);
 }
 
-// Whether the value may be the same in each round, though it is computed anew.
-bool is_steady(const Loop &loop, const Value *value, unsigned depth = 0) {
-  constexpr unsigned deepest = 8;
-  if (loop.isLoopInvariant(value) || depth == deepest) return true;
-  const auto &instruction = *cast<Instruction>(value);
-  return !isa<PHINode>(instruction) && !instruction.isAtomic() &&
-         all_of(instruction.operand_values(),
-                [&](const Value *each) { return is_steady(loop, each, depth + 1); });
-}
-
-// A lock or a flag. A compare-and-swap that starts from the last value seen always lets some lane through.
-bool polls(const Instruction &instruction, const Loop &loop) {
-  if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
-    return is_steady(loop, swap->getPointerOperand()) && is_steady(loop, swap->getCompareOperand());
-  if (const auto *change = dyn_cast<AtomicRMWInst>(&instruction)) {
-    const auto *operand = dyn_cast<Constant>(change->getValOperand());
-    const bool counts =
-        (change->getOperation() == AtomicRMWInst::Add || change->getOperation() == AtomicRMWInst::Sub) &&
-        !(operand && operand->isNullValue());
-    return is_steady(loop, change->getPointerOperand()) && !counts;
-  }
-  const auto *load = dyn_cast<LoadInst>(&instruction);
-  return load && !load->isSimple() && is_steady(loop, load->getPointerOperand());
-}
-
-bool waits_on_memory(const Loop &loop) {
-  SetVector<const Instruction *> causes;
-  for (const BasicBlock *block : loop.blocks())
-    if (loop.isLoopExiting(block)) causes.insert(block->getTerminator());
-  for (size_t next = 0; next < causes.size(); ++next) {
-    if (polls(*causes[next], loop)) return true;
-    for (const Value *operand : causes[next]->operand_values())
-      if (!loop.isLoopInvariant(operand)) causes.insert(cast<Instruction>(operand));
-    if (const auto *phi = dyn_cast<PHINode>(causes[next]))
-      for (const BasicBlock *from : phi->blocks())
-        if (loop.contains(from)) causes.insert(from->getTerminator());
+// Whether lanes that are held at the block could write shared memory before they need the others.
+bool may_write_alone(const BasicBlock &first) {
+  SetVector<const BasicBlock *> blocks;
+  blocks.insert(&first);
+  for (size_t next = 0; next < blocks.size(); ++next) {
+    const auto found = find_if(*blocks[next], [](const Instruction &each) {
+      const auto *store = dyn_cast<StoreInst>(&each);
+      if (store) return !isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand(), 0));
+      return each.mayWriteToMemory() && !isa<LoadInst, FenceInst>(each) &&
+             !calls(each, gang_builtin::lane_order);
+    });
+    if (found == blocks[next]->end())
+      blocks.insert_range(successors(blocks[next]));
+    else if (!is_collective(callee_name(*found)))
+      return true;
   }
   return false;
 }
@@ -89,7 +70,7 @@ double gang_cost(const Instruction &instruction, const gang_analysis &shapes, co
     return shapes.lanes() * (isa<StoreInst>(instruction) ? 5 : 4);
   }
   if (const auto *call = dyn_cast<CallInst>(&instruction))
-    return has_vector_version(*call, unit) ? 2 * once * registers : (once + 3) * shapes.lanes();
+    return has_vector_version(*call) ? 2 * once * registers : (once + 3) * shapes.lanes();
   if (instruction.isAtomic())
     return shapes[instruction.getOperand(0)].is_uniform() ? 2 * once : (once + 2) * shapes.lanes();
   return isa<BranchInst>(instruction) ? 6 : std::max(once, 0.5) * registers;
@@ -110,9 +91,12 @@ void refuse_unsupported(const gang_analysis &shapes) {
         throw not_vectorised(std::string("it has a '") + instruction.getOpcodeName() +
                              "' of a compound value");
     }
-  for (const Loop *loop : shapes.order().loops().getLoopsInPreorder())
-    if (!shapes.is_solo(loop->getHeader()) && waits_on_memory(*loop))
-      throw not_vectorised("a work-item may wait in a loop for another");
+  // A gang yields as a whole, so a lane that waits holds up those that went another way.
+  const schedule &order = shapes.order();
+  for (const CallInst *wait : calls_of(*order.steps()[0].block->getModule(), gang_builtin::wait))
+    for (const schedule::edge &held : order[wait->getParent()].waiting)
+      if (held.target != order.end() && may_write_alone(*order.steps()[held.target].block))
+        throw not_vectorised("a work-item may wait in a loop for another");
 }
 
 void refuse_unprofitable(const gang_analysis &shapes, const vector_unit &unit) {

@@ -49,7 +49,7 @@ private:
     using namespace gang_builtin;
     return isa<FenceInst, AllocaInst>(operation_) ||
            any_of(ArrayRef<StringRef>{all_lanes, ballot, combine, sub_group_barrier, group_barrier,
-                                      "llvm.stacksave.p0"},
+                                      lane_order, gang_builtin::wait, "llvm.stacksave.p0"},
                   [&](StringRef name) { return calls(operation_, name); });
   }
 

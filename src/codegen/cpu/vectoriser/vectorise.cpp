@@ -15,8 +15,7 @@ namespace falx::codegen {
 
 using namespace llvm;
 
-vector_unit describe_vector_unit(const kernel_module &kernel, Function &item,
-                                 const TargetLibraryInfoImpl &library) {
+vector_unit describe_vector_unit(const kernel_module &kernel, Function &item) {
   use_widest_vectors(item);
   const TargetTransformInfo target = kernel.machine().getTargetTransformInfo(item);
   const unsigned bits = target.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector);
@@ -29,8 +28,7 @@ vector_unit describe_vector_unit(const kernel_module &kernel, Function &item,
           .has_masked_access = target.isLegalMaskedStore(vector_of(32), Align(4), 0),
           .has_narrow_masked_access = target.isLegalMaskedStore(vector_of(8), Align(1), 0),
           .has_gather = target.isLegalMaskedGather(vector_of(32), Align(4)),
-          .has_scatter = target.isLegalMaskedScatter(vector_of(32), Align(4)),
-          .library = &library};
+          .has_scatter = target.isLegalMaskedScatter(vector_of(32), Align(4))};
 }
 
 void refuse_small_launches(const codegen_request &request) {
@@ -62,8 +60,8 @@ void prepare_for_gangs(Function &item, const codegen_request &request) {
 }
 
 gang_layout vectorise(kernel_module &kernel, Function &item, const codegen_request &request,
-                      const vector_unit &unit, raw_ostream *shapes) {
-  const gang_layout layout = choose_layout(item, request, unit);
+                      const vector_unit &unit, unsigned range_width, raw_ostream *shapes) {
+  const gang_layout layout = choose_layout(item, request, unit, range_width);
   define_constant(kernel.module(), gang_builtin::width, layout.lanes);
   define_local_ids(item, layout);
   kernel.run("function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg)");
@@ -74,7 +72,12 @@ gang_layout vectorise(kernel_module &kernel, Function &item, const codegen_reque
   std::optional<gang_analysis> analysis(std::in_place, item, layout.lanes);
   if (shapes) analysis->print(*shapes);
   refuse_unsupported(*analysis);
-  if (!layout.in_lock_step) refuse_unprofitable(*analysis, unit);
+  const bool orders_lanes = request.kernel.kind != launch_kind::range &&
+                            !calls_of(kernel.module(), gang_builtin::lane_order).empty();
+  // On the scalar path these would stop at each step, or stride through their range.
+  if (!layout.in_lock_step && !orders_lanes && range_width == 0) refuse_unprofitable(*analysis, unit);
+  // No pass that could merge branches comes before `widen`, and one gang keeps its order by itself.
+  if (layout.in_lock_step || layout.gangs() == 1) lower_lane_order(kernel.module());
 
   constexpr size_t most_copied = 1000;
   for (size_t budget = most_copied; copy_for_full_gangs(*analysis, budget);) {

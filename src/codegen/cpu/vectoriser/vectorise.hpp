@@ -7,8 +7,7 @@
 namespace falx::codegen {
 
 // Asks the target what its widest vectors can do, and has `item` use them.
-vector_unit describe_vector_unit(const kernel_module &kernel, llvm::Function &item,
-                                 const llvm::TargetLibraryInfoImpl &library);
+vector_unit describe_vector_unit(const kernel_module &kernel, llvm::Function &item);
 
 // Throws `not_vectorised` for launches that have too few work-items to fill a gang.
 void refuse_small_launches(const codegen_request &request);
@@ -19,6 +18,6 @@ void prepare_for_gangs(llvm::Function &item, const codegen_request &request);
 
 // Throws `not_vectorised`, and the module is then of no use. With `shapes`, it prints the analysis there.
 gang_layout vectorise(kernel_module &kernel, llvm::Function &item, const codegen_request &request,
-                      const vector_unit &unit, llvm::raw_ostream *shapes);
+                      const vector_unit &unit, unsigned range_width, llvm::raw_ostream *shapes);
 
 } // namespace falx::codegen

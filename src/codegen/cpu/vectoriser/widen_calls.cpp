@@ -1,9 +1,10 @@
 // The gang's form of collectives, math and other calls.
+#include "codegen/cpu/vector_math.hpp"
 #include "codegen/cpu/vectoriser/gang_builder.hpp"
 
 #include <falx/builtins.hpp>
 
-#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -92,40 +93,13 @@ Value *combine_lanes(gang_builder &gang, CallInst &old) {
                                    gang.blend(gang.mask, gang.vector(old.getArgOperand(2)), nothing));
 }
 
-// The widest function of the math library that a gang can fill, and its lanes.
-std::pair<StringRef, unsigned> library_version(const CallInst &call, const vector_unit &unit,
-                                               unsigned lanes) {
-  if (!call.getCalledFunction() || !call.getType()->isFloatingPointTy()) return {};
-  lanes = std::min(lanes, unit.bits / call.getType()->getScalarSizeInBits());
-  return {unit.library->getVectorizedFunction(call.getCalledFunction()->getName(),
-                                              ElementCount::getFixed(lanes), false),
-          lanes};
-}
-
-Value *call_library(gang_builder &gang, CallInst &old, StringRef name, unsigned lanes) {
-  Type *type = FixedVectorType::get(old.getType(), lanes);
-  auto *function =
-      cast<Function>(old.getModule()
-                         ->getOrInsertFunction(
-                             name, FunctionType::get(type, SmallVector<Type *>(old.arg_size(), type), false))
-                         .getCallee());
-  function->setDoesNotAccessMemory();
-  function->setDoesNotThrow();
-  function->setWillReturn();
-
-  // What is left in inactive lanes could send the library down its slow path.
-  SmallVector<Value *> arguments;
-  for (Value *each : old.args())
-    arguments.push_back(gang.is_full() ? gang.vector(each)
-                                       : gang.blend(gang.mask, gang.vector(each),
-                                                    ConstantFP::get(gang.vector_type(old.getType()), 0.5)));
-  SmallVector<Value *> results;
-  for (unsigned first = 0; first < gang.lanes; first += lanes)
-    results.push_back(gang.CreateCall(function, to_vector(map_range(arguments, [&](Value *each) {
-                                        return gang.CreateShuffleVector(
-                                            each, createSequentialMask(first, lanes, 0));
-                                      }))));
-  return results.size() == 1 ? results[0] : concatenateVectors(gang, results);
+// What is left in inactive lanes could send the library down its slow path.
+Value *call_library(gang_builder &gang, CallInst &old) {
+  Value *harmless = ConstantFP::get(gang.vector_type(old.getType()), 0.5);
+  return call_vector_math(gang, old, map_to_vector(old.args(), [&](Value *each) {
+                            return gang.is_full() ? gang.vector(each)
+                                                  : gang.blend(gang.mask, gang.vector(each), harmless);
+                          }));
 }
 
 // Null if an argument that must be a scalar varies.
@@ -148,9 +122,7 @@ bool is_elementwise(const CallInst &call) {
 
 } // namespace
 
-bool has_vector_version(const CallInst &call, const vector_unit &unit) {
-  return is_elementwise(call) || !library_version(call, unit, unit.lanes()).first.empty();
-}
+bool has_vector_version(const CallInst &call) { return is_elementwise(call) || is_vector_math(call); }
 
 Value *widen_builtin(gang_builder &gang, CallInst &old) {
   if (calls(old, gang_builtin::lane)) return gang.getInt64(0);
@@ -163,12 +135,14 @@ Value *widen_builtin(gang_builder &gang, CallInst &old) {
     Value *votes = gang.CreateAnd(gang.CreateFreeze(gang.vector(old.getArgOperand(0))), gang.mask);
     return gang.CreateZExt(gang.bits_of(votes), old.getType());
   }
+  if (calls(old, gang_builtin::wait))
+    return gang.repeat(
+        old, gang.CreateNot(gang.holds_in_active_lanes(gang.CreateNot(gang.vector(old.getArgOperand(0))))));
   return gang.repeat(old, {});
 }
 
 Value *widen_call(gang_builder &gang, CallInst &old) {
-  if (const auto [name, lanes] = library_version(old, gang.unit, gang.lanes); !name.empty())
-    return call_library(gang, old, name, lanes);
+  if (is_vector_math(old)) return call_library(gang, old);
   if (Value *result = is_elementwise(old) ? call_intrinsic(gang, old) : nullptr) return result;
   const auto *block = dyn_cast<MemIntrinsic>(&old);
   const auto *length = block ? dyn_cast<ConstantInt>(block->getLength()) : nullptr;

@@ -50,7 +50,8 @@ private:
 
   Value *at_one_address(Value *address) {
     if (!store_) return gang_.broadcast(gang_.repeat(old_, address));
-    return gang_.repeat(old_, {gang_.in_first_active_lane(store_->getValueOperand()), address});
+    // The last lane wins, as it does when they go one by one.
+    return gang_.repeat(old_, {gang_.in_last_active_lane(store_->getValueOperand()), address});
   }
 
   Value *contiguous(Value *address, bool is_reversed) {

@@ -2,6 +2,7 @@
 #include "codegen/cpu/vectoriser/gang_builder.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace falx::codegen {
 
@@ -45,10 +46,18 @@ Value *base_of(gang_builder &gang, Instruction &old) {
   return folded(base);
 }
 
+// A vector division is undefined as a whole if it is in any lane, be that one inactive.
+bool divides_anything(Value *divisors) {
+  using namespace PatternMatch;
+  const auto *constant = dyn_cast<Constant>(divisors);
+  return constant && !constant->containsUndefOrPoisonElement() &&
+         match(constant, m_CheckedInt([](const APInt &each) { return !each.isZero() && !each.isAllOnes(); }));
+}
+
 // Vector units do not divide integers. The quotient of 32-bit ones is exact in double precision, where a zero
 // in an inactive lane does no harm either.
 Value *divide_narrow(gang_builder &gang, Instruction::BinaryOps kind, Value *a, Value *b) {
-  if (isa<Constant>(b) && !cast<Constant>(b)->isAllOnesValue()) return gang.CreateBinOp(kind, a, b);
+  if (divides_anything(b)) return gang.CreateBinOp(kind, a, b);
   const bool is_signed = kind == Instruction::SDiv || kind == Instruction::SRem;
   Type *real = gang.vector_type(gang.getDoubleTy());
   const auto to_real = [&](Value *each) {

@@ -1,0 +1,74 @@
+#include "backends/cpu/waiting_groups.hpp"
+
+#include "abi/cpu_kernel.hpp"
+#include "device/error.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <thread>
+#include <vector>
+
+namespace falx::cpu {
+namespace {
+
+// An H100 keeps 4224 groups resident at most, and 270,336 work-items.
+constexpr uint64_t most_resident_groups = 16384;
+constexpr uint64_t most_resident_items = uint64_t{1} << 20;
+
+// Rounds in which no group finishes, before more are started. Most waits are for one that runs already.
+constexpr unsigned patience = 4;
+
+using workspace = std::unique_ptr<std::byte[], decltype([](std::byte *memory) { std::free(memory); })>;
+
+struct suspended_group {
+  uint64_t id;
+  workspace memory;
+};
+
+} // namespace
+
+waiting_groups::waiting_groups(uint64_t count, uint64_t group_size, size_t workspace_bytes)
+    : count_(count), most_suspended_(std::min(most_resident_groups, most_resident_items / group_size)),
+      workspace_bytes_(workspace_bytes + -workspace_bytes % workspace_alignment) {}
+
+void waiting_groups::run(const step &advance) {
+  std::vector<suspended_group> own;
+  std::vector<workspace> spare;
+  // Returns whether it has suspended one.
+  const auto start_until_one_waits = [&] {
+    for (uint64_t id = 0; next_.load(std::memory_order_relaxed) < count_ && (id = next_++) < count_;) {
+      // Not in huge pages, as a group touches little of it.
+      if (spare.empty())
+        spare.emplace_back(
+            static_cast<std::byte *>(std::aligned_alloc(workspace_alignment, workspace_bytes_)));
+      if (!spare.back())
+        fail(error_kind::memory_allocation, "work-groups that wait for each other need ", suspended_ + 1,
+             " times ", workspace_bytes_, " bytes, which the host lacks");
+      if (advance(id, spare.back().get(), true)) continue;
+      own.push_back({id, std::move(spare.back())});
+      spare.pop_back();
+      ++suspended_;
+      return true;
+    }
+    return false;
+  };
+
+  for (unsigned idle_rounds = 0; !own.empty() || start_until_one_waits();) {
+    const size_t finished = std::erase_if(own, [&](suspended_group &each) {
+      if (!advance(each.id, each.memory.get(), false)) return false;
+      spare.push_back(std::move(each.memory));
+      return true;
+    });
+    if (finished > 0) suspended_ -= finished;
+    idle_rounds = finished > 0 ? 0 : idle_rounds + 1;
+    if (idle_rounds < patience) continue;
+    idle_rounds = 0;
+    // Doubling keeps the time to gather n groups proportional to n.
+    const size_t before = own.size();
+    while (own.size() < 2 * before && suspended_ < most_suspended_ && start_until_one_waits()) continue;
+    if (own.size() == before) std::this_thread::yield();
+  }
+}
+
+} // namespace falx::cpu

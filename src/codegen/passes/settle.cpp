@@ -1,0 +1,51 @@
+#include "codegen/passes/settle.hpp"
+
+#include "codegen/passes/flatten.hpp"
+#include "codegen/passes/hierarchy.hpp"
+#include "codegen/passes/lane_order.hpp"
+#include "codegen/passes/math.hpp"
+
+#include <llvm/IR/InstIterator.h>
+
+namespace falx::codegen {
+
+using namespace llvm;
+
+namespace {
+
+bool has_vectors(const Function &function) {
+  return any_of(instructions(function), [](const Instruction &each) { return each.getType()->isVectorTy(); });
+}
+
+// None of these passes asks about aliasing, on which a build with -O says more than one without.
+void settle_values(kernel_module &kernel, Function &item, const arithmetic_rules &rules) {
+  inline_everything(kernel, item);
+  flatten(kernel, item, {});
+  // Unrolling lets a product reach its sum through the arrays of sycl::vec and its like.
+  kernel.run("function(instsimplify,simplifycfg<no-speculate-blocks>,loop(loop-unroll-full),sroa)");
+  // The host's calling convention packs pairs of floats.
+  if (any_of(kernel.module(), has_vectors)) kernel.run("function(scalarizer)");
+  kernel.run("function(instsimplify,simplifycfg<no-speculate-blocks>,adce,loop-simplify)");
+  for (Function &function : kernel.module())
+    if (!function.isDeclaration()) settle_arithmetic(function, rules);
+}
+
+} // namespace
+
+void settle_kernel(kernel_module &kernel, Function &item, launch_kind kind, local_memory_layout &layout,
+                   const arithmetic_rules &rules) {
+  Module &module = kernel.module();
+  canonicalise_math(module);
+  if (kind == launch_kind::hierarchical) {
+    settle_values(kernel, item, rules);
+    lower_group_scope(kernel, item); // which adds local memory
+    place_local_memory(module, layout);
+    kernel.run("function(loop-simplify)");
+    return;
+  }
+  place_local_memory(module, layout);
+  settle_values(kernel, item, rules);
+  mark_lane_order(module);
+}
+
+} // namespace falx::codegen
