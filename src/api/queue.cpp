@@ -112,7 +112,7 @@ event queue::submit_group(void (*build)(void *function, handler &group), void *f
   result->queue = std::static_pointer_cast<queue_state>(state_);
   result->discarded = state_of(*this).discards_events;
   try {
-    const falx::os::default_floating_point environment;
+    const auto modes = falx::os::default_floating_point_modes();
     group.submit(*result);
   } catch (const falx::error &problem) {
     const bool device_failed =

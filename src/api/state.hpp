@@ -100,7 +100,7 @@ sycl::exception translate(const error &problem);
 
 // Every call into the runtime that can fail goes through this.
 template <class Action> decltype(auto) translating(Action action) {
-  const os::default_floating_point environment;
+  const auto modes = os::default_floating_point_modes();
   try {
     return action();
   } catch (const error &problem) {

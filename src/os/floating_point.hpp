@@ -3,6 +3,7 @@
 
 #include <cfenv>
 #include <cstdint>
+#include <optional>
 
 namespace falx::os {
 
@@ -23,6 +24,8 @@ public:
     if (read_x87() != x87_) write_x87(x87_);
     if (__builtin_ia32_stmxcsr() != sse_) __builtin_ia32_ldmxcsr(sse_);
   }
+
+  static bool is_current() { return (__builtin_ia32_stmxcsr() & ~flag_bits) == default_sse; }
 
 private:
   static constexpr uint32_t flag_bits = 0x3f, default_sse = 0x1f80;
@@ -57,9 +60,18 @@ private:
   }
   ~default_floating_point() { std::fesetenv(&saved_); }
 
+  static bool is_current() { return false; }
+
 private:
   std::fenv_t saved_;
 #endif
 };
+
+// Cheaper, for the runtime's own code. The standard library may raise the inexact flag there, but must not
+// trap.
+inline std::optional<default_floating_point> default_floating_point_modes() {
+  if (default_floating_point::is_current()) return std::nullopt;
+  return std::optional<default_floating_point>(std::in_place);
+}
 
 } // namespace falx::os

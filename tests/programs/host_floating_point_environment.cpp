@@ -19,7 +19,7 @@ bool is_default() {
 const char *check() {
   std::fenv_t hostile{}, after{};
   std::fesetround(FE_UPWARD);
-  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW);
+  feenableexcept(FE_ALL_EXCEPT);
 #ifdef __x86_64__
   constexpr unsigned flush_to_zero = 0x8040;
   __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | flush_to_zero);
@@ -56,6 +56,7 @@ const char *check() {
 #endif
   }
 
+  fedisableexcept(FE_INEXACT);
   std::feraiseexcept(FE_INEXACT);
   bool tasks_are_default = true;
   for (int task = 0; task < 4; ++task)
