@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 
 namespace falx::codegen {
 namespace {
@@ -60,7 +61,20 @@ cl::list<std::string> ahead_option("ahead-of-time", cl::CommaSeparated, cl::valu
 cl::opt<std::string> object_option("object", cl::desc("Where that object goes"), cl::init("-"),
                                    cl::cat(category));
 
+// The runtime is not this process's parent, and so gets no exit status.
+template <int Signal> void reply_on_crash() {
+  static const std::string reply = write_reply(
+      {{}, std::string("the code generator crashed (") + strsignal(Signal) + "). This is a fault in Falx."});
+  std::signal(Signal, [](int) {
+    os::send_message(STDIN_FILENO, reply); // NOLINT(bugprone-signal-handler): it only calls send
+    std::signal(Signal, SIG_DFL);
+    std::raise(Signal);
+  });
+}
+
 void serve() {
+  reply_on_crash<SIGSEGV>();
+  reply_on_crash<SIGABRT>();
   // Ctrl-C goes to the whole process group; a program that survives it still needs its compiler.
   std::signal(SIGINT, SIG_IGN);
   llvm::install_fatal_error_handler([](void *, const char *reason, bool) {

@@ -21,7 +21,7 @@ shared_library shared_library::from_bytes(std::string_view contents) {
   const file_descriptor file = file_in_memory(contents);
   // The loader knows libraries by their names, and descriptors are reused, so each name spells a number.
   static std::atomic<uint64_t> count{0};
-  std::string name = std::filesystem::canonical("/proc/self") / "fd/";
+  std::string name = std::filesystem::canonical("/proc/thread-self") / "fd/";
   for (uint64_t number = ++count; number > 0; number /= 2) name += number % 2 ? "./" : "/";
   return shared_library(name + std::to_string(file.get()));
 }

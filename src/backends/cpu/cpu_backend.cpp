@@ -7,6 +7,7 @@
 #include "device/error.hpp"
 #include "device/trace.hpp"
 #include "os/file.hpp"
+#include "os/private_descriptors.hpp"
 #include "os/shared_library.hpp"
 
 #include <cstdlib>
@@ -16,11 +17,15 @@ namespace {
 
 // Debuggers and profilers need the file, but it may be on a file system that forbids code.
 os::shared_library open_code(std::string_view binary, const std::filesystem::path &file) {
-  try {
-    if (!file.empty()) return os::shared_library(file);
-  } catch (const std::runtime_error &) { // NOLINT(bugprone-empty-catch): any other fault shows again below
-  }
-  return os::shared_library::from_bytes(binary);
+  std::unique_ptr<os::shared_library> opened;
+  os::run_file_action([&] {
+    try {
+      if (!file.empty()) opened = std::make_unique<os::shared_library>(file);
+    } catch (const std::runtime_error &) { // NOLINT(bugprone-empty-catch): any other fault shows again below
+    }
+    if (!opened) opened = std::make_unique<os::shared_library>(os::shared_library::from_bytes(binary));
+  });
+  return *opened;
 }
 
 class cpu_executor final : public executor {
