@@ -4,6 +4,7 @@
 #include "backends/cpu/waiting_groups.hpp"
 #include "device/backlog_limit.hpp"
 #include "device/trace.hpp"
+#include "os/at_exit.hpp"
 
 #include <cstdlib>
 #include <utility>
@@ -34,21 +35,18 @@ std::pair<size_t, size_t> frames_of(const launch_request &request) {
 
 // Calls `body` with this thread's workspace, on a stack that is large enough for the kernel.
 template <class Body> void with_workspace(const cpu_program &code, size_t bytes, Body body) {
-  // Raw, as kernels still run on the main thread after its thread-local objects are destroyed.
   thread_local std::byte *workspace = nullptr;
   thread_local size_t capacity = 0;
-  thread_local struct release_at_thread_exit {
-    ~release_at_thread_exit() {
-      std::free(std::exchange(workspace, nullptr));
-      capacity = 0;
-    }
-  } const release;
 
   // The thread may be the program's own, with little stack to spare.
   const size_t stack_bytes =
       code.needs.stack_bytes > most_borrowed_stack ? code.needs.stack_bytes + stack_for_calls : 0;
   if (capacity < bytes + stack_bytes) {
     capacity = bytes + stack_bytes;
+    os::at_thread_exit([] {
+      std::free(std::exchange(workspace, nullptr));
+      capacity = 0;
+    });
     std::free(workspace);
     workspace = static_cast<std::byte *>(os::allocate_memory(capacity, workspace_alignment));
     if (!workspace)
