@@ -165,7 +165,10 @@ void command_group::submit_printing(event_state &result, std::vector<runtime::bu
   const auto print = [printers = std::move(printers_)] {
     for (const std::shared_ptr<stream_printer> &each : printers) each->after_kernel();
   };
-  result.command = queue_.work->submit({nullptr, print, {result.timed}, std::move(buffers)});
+  result.command = queue_.work->submit({.host_work = print,
+                                        .dependencies = {result.timed},
+                                        .buffers = std::move(buffers),
+                                        .is_host_task = true});
   result.timed->remove_observer();
   static auto &unprinted = *new runtime::loose_ends;
   unprinted.add(result.command, {result.timed});
@@ -204,7 +207,8 @@ void command_group::submit(event_state &result) {
   if (prints) add_printers();
   if (interop_task_) work_.host_work = with_interop_handle(std::move(interop_task_), queue_.work, accessors_);
 
-  if (work_.host_work && trace::on(trace::records)) describe(trace::record::host_task, "host task", "");
+  work_.is_host_task = work_.host_work != nullptr;
+  if (work_.is_host_task && trace::on(trace::records)) describe(trace::record::host_task, "host task", "");
 
   std::vector<guarded_use> guarded;
   work_.buffers.reserve(accessors_.size());

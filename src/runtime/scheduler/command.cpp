@@ -93,7 +93,7 @@ void command::unblock(command_ptr later, std::vector<command_ptr> &ready) {
 }
 
 void command::release() {
-  if (is_host_task()) note_host_task_submitted();
+  if (is_host_task_) note_host_task_submitted();
   // With other blockers left, or on the host, the command outlasts this call, and queue::wait must find it.
   if (queue_ && (blockers_ > 1 || !on_device())) queue_ticket_ = queue_->track(shared_from_this());
   if (--blockers_ > 0) return;
@@ -187,7 +187,7 @@ void command::run_on_host() {
     fail_later(std::current_exception());
   }
   host_end_time_ = os::monotonic_nanoseconds();
-  if (is_host_task()) note_host_task_ended();
+  if (is_host_task_) note_host_task_ended();
   if (trace_id_)
     trace::append({.what = trace::record::ran,
                    .id = trace_id_,

@@ -52,6 +52,8 @@ public:
 
   void set_operation(std::unique_ptr<operation> work) { operation_ = std::move(work); }
   void set_host_action(std::function<void()> action) { host_action_ = std::move(action); }
+  // For host work that the program has asked for, whose loss at exit is a failure.
+  void mark_as_host_task() { is_host_task_ = true; }
   void enable_timing();
   // Only while there is a trace, and before it has dependencies.
   void describe(trace::record::kind what, std::string_view name, std::string_view detail);
@@ -109,7 +111,6 @@ private:
   };
 
   bool on_device() const { return kind_ == kind::device || kind_ == kind::blocking_device; }
-  bool is_host_task() const { return kind_ == kind::host && queue_; }
   bool can_follow_in_stream(const command &earlier) const;
   void unblock_when_complete(command_ptr later);
   void advance(stage reached, std::vector<command_ptr> &ready);
@@ -134,6 +135,7 @@ private:
   std::exception_ptr failure_; // why it was not run
   std::atomic<bool> uses_buffers_{false};
   bool quiet_ = false;
+  bool is_host_task_ = false;
 
   std::atomic<stage> stage_{stage::waiting};
   std::atomic<unsigned> blockers_{1};

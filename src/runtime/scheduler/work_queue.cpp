@@ -28,6 +28,7 @@ command_ptr work_queue::submit(submission work) {
       std::make_shared<command>(on_host ? command::kind::host : command::kind::device, shared_from_this());
   next->set_operation(std::move(work.device_work));
   next->set_host_action(std::move(work.host_work));
+  if (work.is_host_task) next->mark_as_host_task();
   next->add_observer();
   if (options_.profiling) next->enable_timing();
   if (work.traced_as != trace::record::none) next->describe(work.traced_as, work.name, work.detail);

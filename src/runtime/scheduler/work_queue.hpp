@@ -27,6 +27,7 @@ struct submission {
   std::vector<command_ptr> dependencies;
   std::vector<buffer_use> buffers;
   barrier_kind barrier = barrier_kind::none;
+  bool is_host_task = false; // the host work is the program's, and not the runtime's own
 
   // Only while there is a trace.
   trace::record::kind traced_as = trace::record::none;
