@@ -25,6 +25,25 @@ TEST_P(lane_order, lanes_add_in_turn) {
     });
 }
 
+TEST_P(lane_order, the_turns_may_be_written_out) {
+  constexpr int cells = 512;
+  auto words = shared<int>(cells);
+  int *word = words.data();
+  settle(queue, [&] {
+    queue
+        .parallel_for(sycl::nd_range<1>(cells * 4, 64),
+                      [=](sycl::nd_item<1> item) {
+                        const int i = item.get_global_id(0), cell = i / 4, mine = i % 4;
+                        if (mine == 3) word[cell] = 100;
+                        if (mine == 2) word[cell] += i;
+                        if (mine == 1) word[cell] += i;
+                        if (mine == 0) word[cell] += i;
+                      })
+        .wait();
+    EXPECT_TRUE(each_is(words, cells, [&](int cell) { return 103 + 12 * cell; }));
+  });
+}
+
 TEST_P(lane_order, lanes_take_their_turns_in_any_order) {
   constexpr int rows = 64;
   auto words = shared<unsigned>(rows);

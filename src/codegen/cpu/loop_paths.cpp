@@ -31,7 +31,7 @@ const Value *loop_paths::resolve(const Value *value) const {
 std::optional<bool> loop_paths::outcome_of(const Value *condition) const {
   condition = resolve(condition);
   if (const auto *constant = dyn_cast<ConstantInt>(condition)) return !constant->isZero();
-  if (const auto known = outcomes_.find(condition); known != outcomes_.end()) return known->second;
+  if (const auto known = outcomes_.find(same_[condition]); known != outcomes_.end()) return known->second;
   const Value *inner = nullptr;
   if (match(condition, m_ZExt(m_Value(inner))) ||
       (match(condition, m_Trunc(m_Value(inner))) && inner->getType()->isIntegerTy(8)))
@@ -49,9 +49,9 @@ bool loop_paths::with_outcome(const Value *condition, bool outcome, function_ref
   condition = resolve(condition);
   if (const Value *inner = nullptr; match(condition, m_Not(m_Value(inner))))
     return with_outcome(inner, !outcome, go_on);
-  outcomes_[condition] = outcome;
+  assume(condition, outcome);
   const bool found = go_on();
-  outcomes_.erase(condition);
+  outcomes_.erase(same_[condition]);
   return found;
 }
 

@@ -1,6 +1,8 @@
 // Looks for a way through one round of a loop, from its header back to it, that its conditions allow.
 #pragma once
 
+#include "codegen/passes/value_numbers.hpp"
+
 #include <llvm/Analysis/LoopInfo.h>
 
 #include <optional>
@@ -14,7 +16,7 @@ public:
   // The loop has one latch.
   explicit loop_paths(const llvm::Loop &loop) : loop_(loop) {}
 
-  void assume(const llvm::Value *condition, bool outcome) { outcomes_[condition] = outcome; }
+  void assume(const llvm::Value *condition, bool outcome) { outcomes_[same_[condition]] = outcome; }
 
   // Whether a path through `allowed` blocks is accepted; nothing if there are too many to try. An inner loop
   // is left in its first round.
@@ -34,6 +36,7 @@ private:
   llvm::function_ref<bool()> accept_;
   llvm::DenseMap<const llvm::BasicBlock *, const llvm::BasicBlock *> came_from_;
   llvm::DenseMap<const llvm::Value *, bool> outcomes_;
+  mutable value_numbers same_;
   unsigned steps_left_ = 0;
 };
 

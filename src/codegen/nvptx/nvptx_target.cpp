@@ -103,8 +103,8 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   hooks.before_vectoriser = add_ragged_loop_pass;
   kernel.optimise(hooks);
   reveal_varying_operands(entry);
-  lower_lane_order(module);
   launch_traits traits = tune_for_launch(kernel, entry, request.known);
+  lower_lane_order(module);
   issue_loads_early(entry);
   test_before_stepping(entry);
   use_bare_roots(entry);

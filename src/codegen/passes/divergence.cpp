@@ -13,15 +13,19 @@ divergence::divergence(Function &function, choice is_source, spread how) {
   differing_.insert_range(make_pointer_range(make_filter_range(function.args(), is_source)));
   differing_.insert_range(make_pointer_range(make_filter_range(instructions(function), is_source)));
   const auto add_phis = [&](BasicBlock *block) {
-    if (block && how == spread::any_way) differing_.insert_range(make_pointer_range(block->phis()));
+    if (block && how != spread::arithmetic) differing_.insert_range(make_pointer_range(block->phis()));
   };
 
   const PostDominatorTree later(function);
   for (size_t next = 0; next < differing_.size(); ++next) {
     for (User *user : differing_[next]->users())
-      if (how == spread::any_way || !cast<Instruction>(user)->mayReadOrWriteMemory()) differing_.insert(user);
+      if (how != spread::arithmetic || !cast<Instruction>(user)->mayReadOrWriteMemory())
+        differing_.insert(user);
     auto *branch = dyn_cast<Instruction>(differing_[next]);
     if (!branch || !branch->isTerminator() || branch->getNumSuccessors() < 2) continue;
+    const auto returns = [](const BasicBlock *block) { return isa<ReturnInst>(block->front()); };
+    if (how == spread::until_return && isa<BranchInst>(branch) && any_of(successors(branch), returns))
+      continue;
     BasicBlock *join = later.getNode(branch->getParent())->getIDom()->getBlock();
     divergent_branch &found = branches_.emplace_back(branch, join);
     add_phis(join);

@@ -22,8 +22,9 @@ public:
   using choice = llvm::function_ref<bool(const llvm::Value &)>;
 
   enum class spread : uint8_t {
-    any_way,   // also to what is loaded, and to the phis behind a divergent branch
-    arithmetic // only to what is computed from a value
+    any_way,      // also to what is loaded, and to the phis behind a divergent branch
+    until_return, // the same, but threads that return at a branch no longer count
+    arithmetic    // only to what is computed from a value
   };
 
   divergence(llvm::Function &function, choice is_source, spread how = spread::any_way);

@@ -4,6 +4,7 @@
 #include "codegen/passes/divergence.hpp"
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/rewriting.hpp"
+#include "codegen/passes/value_numbers.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -11,8 +12,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
-
-#include <map>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace falx::codegen {
 
@@ -31,6 +31,12 @@ bool is_id(const Value &value) {
   return is_contained({"__falx_global_id", "__falx_local_id", "__falx_local_linear_id"}, callee_name(value));
 }
 
+bool may_differ(const Value &value) {
+  const auto *instruction = dyn_cast<Instruction>(&value);
+  return is_id(value) || isa<AllocaInst>(value) || callee_name(value).starts_with("__falx_atomic") ||
+         (instruction && (instruction->isAtomic() || instruction->isVolatile()));
+}
+
 bool is_fastest_id(const Value &value) {
   if (!is_id(value)) return false;
   if (const auto *argument = dyn_cast<Argument>(&value)) return argument->getArgNo() == 1;
@@ -47,29 +53,6 @@ bool follows_lane(const Value *value, SmallPtrSetImpl<const Value *> &seen) {
                        operation->getOpcode())) &&
          any_of(operation->operand_values(), [&](const Value *each) { return follows_lane(each, seen); });
 }
-
-// Gives one representative for values that are computed alike. Loads count as repeating, since captures are
-// loaded anew for each use.
-class expressions {
-public:
-  const Value *operator[](const Value *value) {
-    const auto *operation = dyn_cast<Instruction>(value);
-    if (!operation || isa<PHINode, AllocaInst>(operation)) return value;
-    if (const Value *known = of_value_.lookup(value)) return known;
-    std::vector<const void *> key = {operation->getOpcodeName(), operation->getType()};
-    if (const auto *comparison = dyn_cast<CmpInst>(operation))
-      key.push_back(CmpInst::getPredicateName(comparison->getPredicate()).data());
-    if (const auto *step = dyn_cast<GetElementPtrInst>(operation))
-      key.push_back(step->getSourceElementType());
-    for (const Value *operand : operation->operand_values()) key.push_back((*this)[operand]);
-    const Value *first = of_key_.try_emplace(std::move(key), value).first->second;
-    return of_value_[value] = first;
-  }
-
-private:
-  DenseMap<const Value *, const Value *> of_value_;
-  std::map<std::vector<const void *>, const Value *> of_key_;
-};
 
 // A captured pointer, or a block of local memory: that is a count of bytes from the start of them all.
 const Value *array_of(const Value *address) {
@@ -105,14 +88,11 @@ public:
       if (each.join) places.insert(&*each.join->getFirstInsertionPt());
       // Lanes that skip the branch must not get a round ahead.
       for (const Loop *loop = loops_.getLoopFor(block); loop; loop = loop->getParentLoop())
-        if (loop->getLoopLatch()) places.insert(loop->getLoopLatch()->getTerminator());
+        for (BasicBlock *latch : predecessors(loop->getHeader()))
+          if (loop->contains(latch)) places.insert(latch->getTerminator());
     }
     if (places.empty()) return;
-    const divergence all(function_, [](const Value &value) {
-      return is_id(value) || isa<AllocaInst>(value) || callee_name(value).starts_with("__falx_atomic") ||
-             (isa<Instruction>(value) &&
-              (cast<Instruction>(value).isAtomic() || cast<Instruction>(value).isVolatile()));
-    });
+    const divergence all(function_, may_differ, divergence::spread::until_return);
     const bool is_whole_item = none_of(function_.args(), is_id) && function_.use_empty();
     for (Instruction *place : places)
       if (!isa<ReturnInst>(place))
@@ -215,19 +195,26 @@ private:
   DominatorTree dominators_;
   LoopInfo loops_;
   divergence lanes_; // of what follows from ids alone
-  expressions same_;
+  value_numbers same_;
 };
 
 } // namespace
 
 void mark_lane_order(Module &module) {
-  for (Function &function : module)
-    if (!function.isDeclaration()) order_marker(function).run();
+  for (Function &function : module) {
+    if (function.isDeclaration()) continue;
+    removeUnreachableBlocks(function);
+    order_marker(function).run();
+  }
 }
 
 void add_lane_order(Instruction &place, bool for_all_lanes) {
-  if (place.getPrevNode() && callee_name(*place.getPrevNode()) == lane_order_builtin) return;
   IRBuilder<> builder(&place);
+  for (Instruction *beside : {&place, place.getPrevNode()})
+    if (beside && callee_name(*beside) == lane_order_builtin) {
+      if (for_all_lanes) beside->setOperand(0, builder.getTrue());
+      return;
+    }
   Function &builtin =
       *call_named(builder, lane_order_builtin, builder.getVoidTy(), builder.getInt1(for_all_lanes))
            ->getCalledFunction();

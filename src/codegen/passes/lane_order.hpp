@@ -12,12 +12,12 @@
 
 namespace falx::codegen {
 
-// No lane passes this call while another that will reach it is still before it. Its argument says that the
-// whole sub-group does reach it. Each target gives it a form of its own.
+// No lane passes this call while another that will reach it is still before it. Its argument says that all
+// lanes reach it that have not returned. Each target gives it a form of its own.
 inline constexpr llvm::StringLiteral lane_order_builtin = "__falx_lane_order";
 
-// For a settled kernel. It marks the branches that depend on ids alone, and under which memory is accessed
-// that other lanes may have just accessed, or are about to.
+// For a kernel whose calls are inlined. It marks the branches that depend on ids alone, and under which
+// memory is accessed that other lanes may have just accessed, or are about to.
 void mark_lane_order(llvm::Module &module);
 
 // Adds the call before `place`, unless it is there.

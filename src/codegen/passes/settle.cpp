@@ -18,14 +18,12 @@ bool has_vectors(const Function &function) {
 }
 
 // None of these passes asks about aliasing, on which a build with -O says more than one without.
-void settle_values(kernel_module &kernel, Function &item, const arithmetic_rules &rules) {
-  inline_everything(kernel, item);
-  flatten(kernel, item, {});
-  // Unrolling lets a product reach its sum through the arrays of sycl::vec and its like.
-  kernel.run("function(instsimplify,simplifycfg<no-speculate-blocks>,loop(loop-unroll-full),sroa)");
-  // The host's calling convention packs pairs of floats.
-  if (any_of(kernel.module(), has_vectors)) kernel.run("function(scalarizer)");
-  kernel.run("function(instsimplify,simplifycfg<no-speculate-blocks>,adce,loop-simplify)");
+void settle_values(kernel_module &kernel, const arithmetic_rules &rules) {
+  // Unrolling lets a product reach its sum through the arrays of sycl::vec and its like. The scalariser
+  // unpacks the pairs of floats that the host's calling convention makes.
+  const std::string unpack = any_of(kernel.module(), has_vectors) ? "scalarizer," : "";
+  const std::string tidy = "instsimplify,simplifycfg<no-speculate-blocks>,";
+  kernel.run("function(" + tidy + "loop(loop-unroll-full),sroa," + unpack + tidy + "adce,loop-simplify)");
   for (Function &function : kernel.module())
     if (!function.isDeclaration()) settle_arithmetic(function, rules);
 }
@@ -36,15 +34,19 @@ void settle_kernel(kernel_module &kernel, Function &item, launch_kind kind, loca
                    const arithmetic_rules &rules) {
   Module &module = kernel.module();
   canonicalise_math(module);
+  if (kind != launch_kind::hierarchical) place_local_memory(module, layout);
+  inline_everything(kernel, item);
+  flatten(kernel, item, {});
   if (kind == launch_kind::hierarchical) {
-    settle_values(kernel, item, rules);
+    settle_values(kernel, rules);
     lower_group_scope(kernel, item); // which adds local memory
     place_local_memory(module, layout);
     kernel.run("function(loop-simplify)");
     return;
   }
-  place_local_memory(module, layout);
-  settle_values(kernel, item, rules);
+  // Tidying merges some branches, and shows the conditions of others.
+  mark_lane_order(module);
+  settle_values(kernel, rules);
   mark_lane_order(module);
 }
 
