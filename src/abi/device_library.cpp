@@ -17,8 +17,8 @@ constexpr std::string_view own_math[] = {
     "cabs", "cacos", "cacosh", "carg", "casin", "casinh", "catan", "catanh", "ccos", "ccosh", "cexp", "clog",
     "cpow", "cproj", "csin", "csinh", "csqrt", "ctan", "ctanh", "fdim"};
 constexpr std::string_view others[] = {
-    "__assert_fail", "__divdc3", "__divsc3", "__muldc3", "__mulsc3", "abs", "labs", "llabs", "memcmp", "memcpy",
-    "memmove", "memset", "printf", "strlen"};
+    "__assert_fail", "__divdc3", "__divsc3", "__muldc3", "__mulsc3", "abs", "labs", "llabs", "memchr", "memcmp",
+    "memcpy", "memmove", "memset", "printf", "strlen"};
 // clang-format on
 
 bool has_either_precision(std::span<const std::string_view> list, std::string_view name) {

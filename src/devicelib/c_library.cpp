@@ -20,6 +20,13 @@ FALX_LIBRARY int memcmp(const void *left, const void *right, size_t size) {
   return 0;
 }
 
+FALX_LIBRARY void *memchr(const void *bytes, int value, size_t size) {
+  auto *all = static_cast<unsigned char *>(const_cast<void *>(bytes));
+  for (size_t i = 0; i < size; ++i)
+    if (all[i] == static_cast<unsigned char>(value)) return all + i;
+  return nullptr;
+}
+
 FALX_LIBRARY size_t strlen(const char *text) {
   size_t length = 0;
   while (text[length]) ++length;

@@ -68,7 +68,7 @@ private:
       }
     }
     for (const char *pipeline : {"sroa,sccp,instsimplify,sroa,sccp,dce",
-                                 "loop(loop-rotate,loop-unroll-full),sroa,sccp,instsimplify,dce"}) {
+                                 "loop(loop-rotate,loop-unroll-full),gvn,simplifycfg,sroa,sccp,instsimplify,dce"}) {
       run_passes(function, pipeline);
       if (!has_long_double(function) && unfolded_calls(function).empty()) return true;
     }

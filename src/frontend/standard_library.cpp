@@ -17,20 +17,17 @@ StringRef scope_of(const Function &function) {
   return name.consume_front("N") ? name.ltrim("VKRO") : name;
 }
 
-void trap_instead_of_throwing(Module &device) {
-  Function *allocate = device.getFunction("__cxa_allocate_exception");
-  if (!allocate) return;
-  SmallVector<WeakVH> throws;
-  for (User *user : allocate->users())
-    if (auto *call = dyn_cast<CallInst>(user); call && is_from_standard_library(*call->getFunction()))
-      throws.emplace_back(call);
-  for (Value *each : throws) {
+void trap_at_calls(Function &callee, function_ref<bool(const Function &)> in_caller) {
+  SmallVector<WeakVH> calls;
+  for (User *user : callee.users())
+    if (auto *call = dyn_cast<CallInst>(user); call && in_caller(*call->getFunction())) calls.emplace_back(call);
+  for (Value *each : calls) {
     auto *call = cast_or_null<CallInst>(each);
     if (!call) continue;
-    Function &thrower = *call->getFunction();
+    Function &caller = *call->getFunction();
     IRBuilder<>(call).CreateIntrinsic(Intrinsic::trap, {});
     changeToUnreachable(call);
-    removeUnreachableBlocks(thrower);
+    removeUnreachableBlocks(caller);
   }
 }
 
@@ -92,7 +89,12 @@ bool is_from_standard_library(const Function &function) {
 bool is_from_sycl(const Function &function) { return scope_of(function).starts_with("4sycl"); }
 
 void adapt_standard_library(Module &device) {
-  trap_instead_of_throwing(device);
+  if (Function *allocate = device.getFunction("__cxa_allocate_exception"))
+    trap_at_calls(*allocate, is_from_standard_library);
+  // It calls itself only for a variant that an exception has left without a value.
+  for (Function &function : device)
+    if (function.getName().starts_with("_ZNSt7variantI") && function.getName().contains("E4swapER"))
+      trap_at_calls(function, [&](const Function &caller) { return &caller == &function; });
   for (GlobalVariable &variable : device.globals())
     if (variable.hasInitializer() &&
         variable.getName().starts_with("_ZNSt8__detail9__variant12__gen_vtableI"))

@@ -114,8 +114,11 @@ TEST_P(host_idioms, library_functions_that_can_throw) {
                       own[2] = std::visit([](auto x, auto y) { return static_cast<int>(10 * x - y); },
                                           numbers[i], numbers[1 - i]);
                       std::visit([&](auto each) { own[3] = each.value(); }, tags[i]);
-                      own[4] = std::get<int>(numbers[0]) + (numbers[i] == numbers[0] ? 100 : 0);
-                      own[5] = std::string_view("abcd").substr(i + 1).at(i);
+                      number other = 0.5F;
+                      number first = numbers[0];
+                      other.swap(first);
+                      own[4] = std::get<int>(other) + (numbers[i] == numbers[0] ? 100 : 0);
+                      own[5] = std::string_view("abcd").substr(std::string_view("xab").find("ab"[i])).at(i);
                       own[6] = std::bitset<4>(2).test(i) + squares[i + 2];
                     })
       .wait();
