@@ -9,7 +9,7 @@
 FALX_BEGIN_NAMESPACE
 
 namespace ext::oneapi::experimental {
-template <class T, class Properties = void> class device_global;
+template <class T, class Properties> class device_global;
 } // namespace ext::oneapi::experimental
 
 class handler {
@@ -130,11 +130,13 @@ public:
   template <class T, class P>
   void memcpy(device_global<T, P> &to, const void *from, std::size_t bytes = sizeof(T),
               std::size_t offset = 0) {
+    static_assert(device_global<T, P>::host_may_write, "its host_access property forbids a copy to it");
     memcpy(part_of(&to, sizeof to, sizeof(T), offset, bytes), from, bytes);
   }
   template <class T, class P>
   void memcpy(void *to, const device_global<T, P> &from, std::size_t bytes = sizeof(T),
               std::size_t offset = 0) {
+    static_assert(device_global<T, P>::host_may_read, "its host_access property forbids a copy from it");
     memcpy(to, part_of(&from, sizeof from, sizeof(T), offset, bytes), bytes);
   }
   template <class From, class T, class P>

@@ -13,7 +13,16 @@ namespace {
 constexpr experimental::device_global<float> original{4.5};
 experimental::device_global<float> copied{original};
 experimental::device_global<double> converted{original};
-experimental::device_global<int> launches{10};
+using read_by_host =
+    decltype(experimental::properties{experimental::host_access_read, experimental::device_image_scope});
+experimental::device_global<int, read_by_host> launches{10};
+static_assert(
+    std::is_same_v<read_by_host, decltype(experimental::properties(experimental::device_image_scope,
+                                                                   experimental::host_access_read))> &&
+    std::is_same_v<experimental::empty_properties_t, decltype(experimental::properties{})>);
+static_assert(decltype(launches)::get_property<experimental::host_access_key>() ==
+                  experimental::host_access_read &&
+              !decltype(launches)::has_property<experimental::init_mode_key>());
 experimental::work_group_static<int> slots[2];
 
 [[gnu::always_inline]] inline int *block_scope_variable() {

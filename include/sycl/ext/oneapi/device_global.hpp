@@ -1,6 +1,7 @@
 // Variables at namespace scope that have an instance on each device.
 #pragma once
 
+#include <sycl/ext/oneapi/properties.hpp>
 #include <sycl/multi_ptr.hpp>
 #include <sycl/queue.hpp>
 
@@ -15,9 +16,46 @@ struct device_global_marker {
 
 namespace ext::oneapi::experimental {
 
+enum class host_access_enum { read, write, read_write, none };
+enum class init_mode_enum { reprogram, reset };
+
+// Only host_access changes anything. The others are promises and hints for FPGAs.
+struct device_image_scope_key : sycl::detail::ordered_key<0> {
+  using value_t = property_value<device_image_scope_key>;
+};
+inline constexpr device_image_scope_key::value_t device_image_scope;
+
+#define FALX_PROPERTY(name, order, Type)                                                                     \
+  struct name##_key : sycl::detail::ordered_key<order> {                                                     \
+    template <Type Value> using value_t = property_value<name##_key, std::integral_constant<Type, Value>>;   \
+  };                                                                                                         \
+  template <Type Value> inline constexpr name##_key::value_t<Value> name;
+FALX_PROPERTY(host_access, 1, host_access_enum)
+FALX_PROPERTY(init_mode, 2, init_mode_enum)
+FALX_PROPERTY(implement_in_csr, 3, bool)
+#undef FALX_PROPERTY
+
+inline constexpr auto host_access_read = host_access<host_access_enum::read>;
+inline constexpr auto host_access_write = host_access<host_access_enum::write>;
+inline constexpr auto host_access_read_write = host_access<host_access_enum::read_write>;
+inline constexpr auto host_access_none = host_access<host_access_enum::none>;
+inline constexpr auto init_mode_reprogram = init_mode<init_mode_enum::reprogram>;
+inline constexpr auto init_mode_reset = init_mode<init_mode_enum::reset>;
+inline constexpr auto implement_in_csr_on = implement_in_csr<true>;
+inline constexpr auto implement_in_csr_off = implement_in_csr<false>;
+
+#define FALX_KEY(name)                                                                                       \
+  template <> struct is_property_key<name##_key> : std::true_type {};                                        \
+  template <class T, class P> struct is_property_key_of<name##_key, device_global<T, P>> : std::true_type {};
+FALX_KEY(device_image_scope)
+FALX_KEY(host_access)
+FALX_KEY(init_mode)
+FALX_KEY(implement_in_csr)
+#undef FALX_KEY
+
 // In kernels, the compiler plugin replaces each such variable with the device's instance. The host's keeps
 // the initial value.
-template <class T, class Properties> class device_global {
+template <class T, class Properties = empty_properties_t> class device_global {
   static_assert(std::is_trivially_destructible_v<T>, "a device_global is never destroyed");
 
 public:
@@ -59,7 +97,24 @@ public:
   FALX_ACCESS(const)
 #undef FALX_ACCESS
 
+  template <class Key> static constexpr bool has_property() {
+    return Properties::template has_property<Key>();
+  }
+  template <class Key> static constexpr auto get_property() {
+    return Properties::template get_property<Key>();
+  }
+
 private:
+  friend handler;
+  static constexpr bool host_may(host_access_enum wanted) {
+    if constexpr (has_property<host_access_key>())
+      return get_property<host_access_key>().value == wanted ||
+             get_property<host_access_key>().value == host_access_enum::read_write;
+    return true;
+  }
+  static constexpr bool host_may_read = host_may(host_access_enum::read);
+  static constexpr bool host_may_write = host_may(host_access_enum::write);
+
   template <class, class> friend class device_global;
 
   T value_;
