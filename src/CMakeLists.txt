@@ -23,8 +23,6 @@ target_link_libraries(falx_device PUBLIC falx_abi falx_os)
 add_subdirectory(frontend)
 add_subdirectory(devicelib)
 add_subdirectory(codegen)
-target_sources(falx-codegen PRIVATE codegen/passes/host_constructs.cpp codegen/passes/range_ids.cpp
-                                    codegen/passes/x86_intrinsics.cpp)
 add_subdirectory(backends)
 add_subdirectory(runtime)
 add_subdirectory(api)

@@ -13,8 +13,7 @@ bool devices_have(std::string_view name);
 
 // LLVM's intrinsics that only the host's processor has.
 bool is_host_intrinsic(std::string_view name);
-// The metadata of such a call or of a computed goto: the name that the program used, and file:line. Either
-// may be empty.
+// The metadata of such a call: the name that the program used, and file:line. Either may be empty.
 inline constexpr char host_construct_note[] = "falx.host_construct";
 
 } // namespace falx

@@ -16,7 +16,7 @@ using namespace llvm;
 
 bool is_host_construct(const Instruction &instruction) {
   const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-  return call ? is_host_intrinsic(call->getCalledFunction()->getName()) : isa<IndirectBrInst>(instruction);
+  return call && is_host_intrinsic(call->getCalledFunction()->getName());
 }
 
 template <class Body> auto constructs_in(Body &function) {

@@ -7,15 +7,20 @@
 // RUN: falx++ -O0 -g -c %s -o %t
 // RUN: not falx-codegen --target=spirv64 %{check}
 // RUN: %if amd %{ not falx-codegen --target=gfx1030 %{check} %}
+// RUN: falx++ -DNEWER -msse4.2 -fsycl-targets=native_cpu %s -o %t 2>&1 | FileCheck --check-prefix=GENERIC %s
+// GENERIC: warning: kernel 'intrinsic' {{.*}} not compiled ahead of time for generic: {{.*}}'_mm_crc32_u32'
 // CPU: 18 7 5
 #include <sycl/sycl.hpp>
 
-#include <emmintrin.h>
+#include <nmmintrin.h>
 
 // NOLINTBEGIN(portability-simd-intrinsics)
 int square_twice(int x) {
+#ifdef NEWER
+  x = static_cast<int>(_mm_crc32_u32(0, x));
+#endif
   const __m128i halves = _mm_set1_epi16(static_cast<short>(x));
-  // CHECK-DAG: kernel 'intrinsic' {{.*}}the x86 intrinsic '_mm_madd_epi16' {{.*}}at host_constructs.cpp:[[@LINE+1]]
+  // CHECK: kernel 'intrinsic' {{.*}}the x86 intrinsic '_mm_madd_epi16' {{.*}}at host_constructs.cpp:[[@LINE+1]]
   return _mm_cvtsi128_si32(_mm_madd_epi16(halves, halves));
 }
 // NOLINTEND(portability-simd-intrinsics)
@@ -29,7 +34,6 @@ int main() {
   queue.single_task<class intrinsic>([=] { x[0] = square_twice(x[0]); });
   queue.single_task<class jump>([=] {
     void *const places[] = {&&even, &&odd};
-    // CHECK-DAG: kernel 'jump' {{.*}}a computed goto at host_constructs.cpp:{{[0-9]+}}
     goto *places[x[1] % 2];
   even:
     x[1] += 1;

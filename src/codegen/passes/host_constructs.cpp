@@ -1,6 +1,7 @@
 #include "codegen/passes/host_constructs.hpp"
 
 #include "abi/device_library.hpp"
+#include "codegen/passes/computed_gotos.hpp"
 #include "codegen/passes/x86_intrinsics.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -21,26 +22,30 @@ std::string spell(const Instruction &construct) {
   const auto part = [&](unsigned position) {
     return note ? cast<MDString>(note->getOperand(position))->getString().str() : "";
   };
-  std::string text = "a computed goto";
-  if (const auto *call = dyn_cast<CallInst>(&construct)) {
-    const std::string name = call->getCalledFunction()->getName().str();
-    text = (name.starts_with("llvm.x86.") ? "the x86 intrinsic '" : "the intrinsic '") +
-           (part(0).empty() ? name + "'" : part(0) + "' (" + name + ")");
-  }
+  const std::string name = cast<CallInst>(construct).getCalledFunction()->getName().str();
+  const std::string text = (name.starts_with("llvm.x86.") ? "the x86 intrinsic '" : "the intrinsic '") +
+                           (part(0).empty() ? name + "'" : part(0) + "' (" + name + ")");
   return part(1).empty() ? text : text + " at " + part(1);
+}
+
+bool is_beyond(const TargetMachine &machine, const Instruction &instruction) {
+  const Triple &triple = machine.getTargetTriple();
+  const bool is_cpu = !triple.isNVPTX() && !triple.isAMDGCN() && !triple.isSPIRV();
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  if (!call) return false;
+  const StringRef name = call->getCalledFunction()->getName();
+  return is_host_intrinsic(name) && (triple.isX86() ? !has_instructions_for(machine, name) : !is_cpu);
 }
 
 // Ends the code at each construct, and returns their descriptions. With `marked`, a call of the marker with
 // the description's number comes first.
-std::vector<std::string> cut_constructs(Module &module, bool marked) {
-  expand_x86_intrinsics(module);
+std::vector<std::string> cut_constructs(Module &module, const TargetMachine &machine, bool marked) {
+  expand_x86_intrinsics(module, machine);
   std::vector<std::string> descriptions;
   for (Function &function : module)
     for (BasicBlock &block : function) {
-      const auto construct = find_if(block, [](const Instruction &each) {
-        const auto *call = dyn_cast<IntrinsicInst>(&each);
-        return call ? is_host_intrinsic(call->getCalledFunction()->getName()) : isa<IndirectBrInst>(each);
-      });
+      const auto construct =
+          find_if(block, [&](const Instruction &each) { return is_beyond(machine, each); });
       if (construct == block.end()) continue;
       IRBuilder<> builder(&*construct);
       if (marked)
@@ -55,24 +60,25 @@ std::vector<std::string> cut_constructs(Module &module, bool marked) {
 } // namespace
 
 void remove_host_constructs(kernel_module &kernel, const codegen_request &request) {
-  if (cut_constructs(kernel.module(), false).empty()) return;
+  const TargetMachine &machine = kernel.machine();
+  if (cut_constructs(kernel.module(), machine, false).empty()) return;
   for (Function &function : kernel.module())
     if (!function.isDeclaration()) removeUnreachableBlocks(function);
 
   // Whether they were dead shows in an optimised copy.
-  const TargetMachine &machine = kernel.machine();
   kernel_module copy(machine.getTargetTriple(), machine.getTargetCPU().str(), "");
   Module &module = copy.module();
   IRBuilder<> types(module.getContext());
   module.getOrInsertFunction(request.kernel.symbol, types.getVoidTy(), types.getPtrTy());
   copy.link(SmallVector<std::string_view>(request.modules.begin(), request.modules.end()));
+  lower_computed_gotos(module);
   copy.export_only({module.getFunction(request.kernel.symbol)});
-  const std::vector<std::string> descriptions = cut_constructs(module, true);
+  const std::vector<std::string> descriptions = cut_constructs(module, machine, true);
   copy.simplify({});
   for (const auto &[index, description] : enumerate(descriptions))
     if (!calls_of(module, marker + std::to_string(index)).empty())
       throw compile_error("it uses " + description +
-                          ", which only the CPU device can run. Write it in plain C++, at least where "
+                          ", which this device lacks. Write it in plain C++, at least where "
                           "__SYCL_DEVICE_ONLY__ is defined.");
 }
 

@@ -1,4 +1,5 @@
-// Keeps from other targets what only the host's processor can run. LLVM would abort on it, or never finish.
+// Keeps the host's intrinsics from a target that lacks them. LLVM would abort on them, or
+// never finish.
 #pragma once
 
 #include "codegen/kernel_module.hpp"

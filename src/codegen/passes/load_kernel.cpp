@@ -2,6 +2,7 @@
 
 #include "abi/device_library.hpp"
 #include "codegen/libraries.hpp"
+#include "codegen/passes/computed_gotos.hpp"
 #include "codegen/passes/host_constructs.hpp"
 #include "codegen/passes/private_captures.hpp"
 #include "codegen/passes/range_ids.hpp"
@@ -69,7 +70,8 @@ void load_kernel(kernel_module &kernel, Function &item, const codegen_request &r
     builder.CreateRet(Constant::getNullValue(item.getReturnType()));
 
   kernel.link(SmallVector<std::string_view>(request.modules.begin(), request.modules.end()));
-  if (request.target.family != target_family::cpu) remove_host_constructs(kernel, request);
+  lower_computed_gotos(module);
+  remove_host_constructs(kernel, request);
   kernel.link({libraries::c_library, libraries::complex});
   find_constants(module, request.arguments);
   copy_captures_if_observable(*body, request.kernel.functor_size, Align(request.kernel.functor_alignment));

@@ -2,7 +2,9 @@
 
 #include "codegen/kernel_module.hpp"
 
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 
 #include <cmath>
 
@@ -97,10 +99,31 @@ Value *expand(CallInst &call, StringRef name) {
 
 } // namespace
 
-void expand_x86_intrinsics(Module &module) {
+bool has_instructions_for(const TargetMachine &machine, StringRef intrinsic) {
+  if (!machine.getTargetTriple().isX86()) return false;
+  if (!intrinsic.consume_front("llvm.x86.")) return true;
+  const StringRef instruction_set = intrinsic.split('.').first;
+  const StringRef feature = StringSwitch<StringRef>(instruction_set)
+                                .Case("sse41", "sse4.1")
+                                .Case("sse42", "sse4.2")
+                                .Case("avx512", "avx512f")
+                                .Case("aesni", "aes")
+                                .Case("pclmulqdq", "pclmul")
+                                .Case("rdrand", "rdrnd")
+                                .Case("vcvtps2ph", "f16c")
+                                .StartsWith("sha", "sha")
+                                .StartsWith("vgf2p8", "gfni")
+                                .Default(instruction_set);
+  const MCSubtargetInfo &processor = *machine.getMCSubtargetInfo();
+  return none_of(processor.getAllProcessorFeatures(), [&](const SubtargetFeatureKV &each) {
+    return each.Key == feature && !processor.hasFeature(each.Value);
+  });
+}
+
+void expand_x86_intrinsics(Module &module, const TargetMachine &machine) {
   for (const Function &function : module) {
     StringRef name = function.getName();
-    if (!name.consume_front("llvm.x86.")) continue;
+    if (!name.consume_front("llvm.x86.") || has_instructions_for(machine, function.getName())) continue;
     const auto [instruction_set, rest] = name.split('.');
     if (!is_contained({"sse", "sse2", "sse41", "avx", "avx2"}, instruction_set)) continue;
     for (CallInst *call : calls_of(module, function.getName())) {
