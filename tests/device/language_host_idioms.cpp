@@ -118,7 +118,8 @@ TEST_P(host_idioms, library_functions_that_can_throw) {
                       number first = numbers[0];
                       other.swap(first);
                       own[4] = std::get<int>(other) + (numbers[i] == numbers[0] ? 100 : 0);
-                      own[5] = std::string_view("abcd").substr(std::string_view("xab").find("ab"[i])).at(i);
+                      own[5] = static_cast<unsigned char>(
+                          std::string_view("abcd").substr(std::string_view("xab").find("ab"[i])).at(i));
                       own[6] = std::bitset<4>(2).test(i) + squares[i + 2];
                     })
       .wait();
