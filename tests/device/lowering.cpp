@@ -181,3 +181,17 @@ TEST_P(lowering, low_bits_of_floating_point_results_are_stored_as_bits) {
     return static_cast<uint8_t>(sycl::bit_cast<uint16_t>(sycl::half(a % 50) * sycl::half(b % 50)));
   });
 }
+
+TEST_P(lowering, the_lowest_short_is_its_own_negation) {
+  auto shorts = shared<int16_t>(2, INT16_MIN);
+  auto results = shared<int>(2);
+  const int16_t *in = shorts.data();
+  int *out = results.data();
+  queue
+      .single_task([=] {
+        out[0] = static_cast<int16_t>(-in[0]);
+        out[1] = static_cast<int16_t>(in[1] < 0 ? -in[1] : in[1]);
+      })
+      .wait();
+  EXPECT_TRUE(each_is(results, 2, [](size_t) { return INT16_MIN; }));
+}

@@ -8,6 +8,7 @@
 #include "codegen/nvptx/narrow_stores.hpp"
 #include "codegen/nvptx/normal_roots.hpp"
 #include "codegen/nvptx/scoped_atomics.hpp"
+#include "codegen/nvptx/short_negation.hpp"
 #include "codegen/nvptx/unrolling.hpp"
 #include "codegen/nvptx/wide_shifts.hpp"
 #include "codegen/passes/flatten.hpp"
@@ -118,7 +119,8 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
     for (const char *bound : {"nvvm.reqntid", "nvvm.maxntid"}) entry.removeFnAttr(bound);
   return form == output_form::ir
              ? kernel.emit(form)
-             : write_traits(traits) + narrow_stored_registers(kernel.emit(output_form::assembly));
+             : write_traits(traits) +
+                   wrap_short_negations(narrow_stored_registers(kernel.emit(output_form::assembly)));
 }
 
 } // namespace falx::codegen
