@@ -34,6 +34,10 @@ function(add_device_tests_with flags folder)
   add_dependencies(${folder}_suites ${folder}${suffix})
 endfunction()
 
+add_custom_target(levels_suites ALL)
+add_device_tests_with("-O2 -g" levels device/groups.cpp device/hierarchy.cpp device/lowering.cpp device/reductions.cpp)
+add_device_tests_with("-O0 -g" levels device/language.cpp device/language_external.cpp device/reductions.cpp
+                      device/specialisation.cpp)
 add_custom_target(all_levels_suites)
 foreach(flags -O0 "-O0 -g" -O1 "-O1 -g" "-O2 -g" -O3 "-O3 -g")
   add_device_tests_with(${flags} all_levels ${sources})
@@ -51,8 +55,7 @@ file(GLOB sources CONFIGURE_DEPENDS generated/*.py generated/*.?pp)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_custom_command(
   OUTPUT random_sample/manifest.json
-  COMMAND Python3::Interpreter generated/random_kernels.py build random_sample --kernels 0-11 --shard 6 --thorough 0
-          --flags=-O0,-O2 --without guards arithmetic math reduction waits
+  COMMAND Python3::Interpreter generated/random_kernels.py build random_sample --seed 34 --kernels 0-39 --shard 5
   DEPENDS ${sources} ${headers} ${FALX_PRIVATE}/plugin.so falx-codegen)
 add_custom_target(random_sample ALL DEPENDS random_sample/manifest.json)
 add_dependencies(random_sample product)
