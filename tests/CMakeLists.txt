@@ -37,7 +37,7 @@ endfunction()
 add_custom_target(levels_suites ALL)
 add_device_tests_with("-O2 -g" levels device/groups.cpp device/hierarchy.cpp device/lowering.cpp device/reductions.cpp)
 add_device_tests_with("-O0 -g" levels device/language.cpp device/language_external.cpp device/reductions.cpp
-                      device/specialisation.cpp)
+                      device/specialisation.cpp device/lane_order.cpp device/progress.cpp device/same_bits.cpp)
 add_custom_target(all_levels_suites)
 foreach(flags -O0 "-O0 -g" -O1 "-O1 -g" "-O2 -g" -O3 "-O3 -g")
   add_device_tests_with(${flags} all_levels ${sources})

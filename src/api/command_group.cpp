@@ -30,7 +30,6 @@ void list_extents(runtime::kernel_launch &launch, const std::vector<sycl::detail
 } // namespace
 
 void command_group::depend_on(const sycl::event &earlier) {
-  state_of(earlier).check_usable();
   if (!state_of(earlier).command) return;
   work_.dependencies.push_back(state_of(earlier).command);
   waits_for_.emplace_back(internals::state(earlier));

@@ -3,13 +3,6 @@
 using namespace falx::api;
 using falx::runtime::command;
 
-void event_state::check_usable() const {
-  if (discarded)
-    raise(error_kind::invalid,
-          "this event is from a queue with the property discard_events, so nothing can wait "
-          "for it. Wait for the queue, or drop the property.");
-}
-
 FALX_BEGIN_NAMESPACE
 namespace {
 
@@ -37,7 +30,6 @@ backend event::get_backend() const noexcept {
 }
 
 std::vector<event> event::get_wait_list() const {
-  state_of(*this).check_usable();
   std::vector<event> events;
   for (const std::weak_ptr<void> &each : state_of(*this).waits_for)
     if (std::shared_ptr<void> alive = each.lock()) events.push_back(make_handle<event>(std::move(alive)));
@@ -45,7 +37,6 @@ std::vector<event> event::get_wait_list() const {
 }
 
 void event::wait() const {
-  state_of(*this).check_usable();
   if (const auto &work = state_of(*this).command) translating([&] { work->wait(); });
 }
 
@@ -65,7 +56,6 @@ void event::wait_and_throw(const std::vector<event> &events) {
 }
 
 template <class Descriptor> typename Descriptor::return_type event::get_info() const {
-  if (state_of(*this).discarded) return info::event_command_status::ext_oneapi_unknown;
   const auto &work = state_of(*this).command;
   const command::status status = work ? translating([&] { return work->poll(); }) : command::status::complete;
   return static_cast<info::event_command_status>(status);

@@ -40,7 +40,6 @@ queue_state::queue_state(sycl::context owner, runtime::device &target, sycl::asy
   translating(runtime::reserve_host_thread);
   runtime::queue_options options = options_from(this->properties);
   options.context = state_of(this->owner).identity;
-  discards_events = this->properties.has_property<sycl::ext::oneapi::property::queue::discard_events>();
   work = std::make_shared<runtime::work_queue>(state_of(this->owner).own(target), options);
   work->open();
   translating([&] { runtime::prepare_kernels(work->target()); });
@@ -110,7 +109,6 @@ event queue::submit_group(void (*build)(void *function, handler &group), void *f
   build(function, builder);
   auto result = std::make_shared<event_state>();
   result->queue = std::static_pointer_cast<queue_state>(state_);
-  result->discarded = state_of(*this).discards_events;
   try {
     const auto modes = falx::os::default_floating_point_modes();
     group.submit(*result);

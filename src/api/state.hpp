@@ -46,7 +46,6 @@ struct queue_state {
   sycl::async_handler on_error;
   sycl::property_list properties;
   std::shared_ptr<runtime::work_queue> work;
-  bool discards_events = false;
 };
 
 struct event_state {
@@ -57,10 +56,6 @@ struct event_state {
     if (command) command->remove_observer();
   }
 
-  // Throws if its queue has the property discard_events.
-  void check_usable() const;
-
-  bool discarded = false;
   runtime::command_ptr command; // null for a default-constructed event
   std::weak_ptr<queue_state> queue;
   std::vector<std::weak_ptr<void>> waits_for;

@@ -129,16 +129,11 @@ TEST_P(oneapi_specifications, range_kernels_can_ask_for_their_item) {
   EXPECT_TRUE(each_is(out, 3000, [](size_t i) { return i + 10000 * (i / 100); }));
 }
 
-TEST_P(oneapi_specifications, discarded_events_cannot_be_used) {
+TEST_P(oneapi_specifications, discarded_events_can_still_be_waited_for) {
   sycl::queue discarding(device, oneapi::property::queue::discard_events());
   auto out = shared<int>(1);
   const sycl::event done = discarding.fill(out.data(), 3, 1);
-  EXPECT_TRUE(throws(errc::invalid, {"discard_events"}, [&] { done.wait(); }));
-  EXPECT_TRUE(throws(errc::invalid, {"discard_events"}, [&] { return done.get_wait_list(); }));
-  EXPECT_TRUE(throws(errc::invalid, {"discard_events"}, [&] { queue.fill(out.data(), 4, 1, done); }));
-  EXPECT_EQ(done.get_info<sycl::info::event::command_execution_status>(),
-            sycl::info::event_command_status::ext_oneapi_unknown);
-  discarding.wait();
+  done.wait();
   EXPECT_EQ(out[0], 3);
 }
 

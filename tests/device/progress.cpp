@@ -141,6 +141,29 @@ TEST_P(progress, lanes_take_a_lock_and_then_vote) {
   EXPECT_EQ(memory[2], count * (count + 1) / 2);
 }
 
+// As a graph is coloured: each pass settles the cells whose neighbours are settled.
+TEST_P(progress, passes_repeat_until_nothing_is_left) {
+  const int items = 64 * std::min<int>(resident_groups(64), 8), count = 3 * items;
+  auto depths = shared<int>(count + 1);
+  volatile int *depth = depths.data();
+  depth[count] = 1;
+  queue
+      .parallel_for(sycl::nd_range<1>(items, 64),
+                    [=](sycl::nd_item<1> item) {
+                      bool again = false;
+                      do {
+                        again = false;
+                        for (int cell = item.get_global_id(0); cell < count; cell += items) {
+                          const int next = depth[cell + 1];
+                          if (next > 0) depth[cell] = next + 1;
+                          again |= next == 0;
+                        }
+                      } while (again);
+                    })
+      .wait();
+  EXPECT_EQ(depths[0], count + 1);
+}
+
 // As a tree is summed from its leaves, in code from GPUs.
 TEST_P(progress, plain_loads_poll_in_a_loop_that_may_make_no_step) {
   if (!is_cpu()) GTEST_SKIP() << "a GPU may keep what a plain load has read in its cache";

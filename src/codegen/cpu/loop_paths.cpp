@@ -17,19 +17,20 @@ std::optional<bool> loop_paths::any(block_filter allowed, function_ref<bool()> a
   return steps_left_ > 0 ? std::optional(false) : std::nullopt;
 }
 
-const Value *loop_paths::resolve(const Value *value) const {
-  if (const auto *phi = dyn_cast<PHINode>(value))
+const Value *loop_paths::resolve(const Value *value, bool into_loops) const {
+  if (const auto *phi = dyn_cast<PHINode>(value);
+      phi && (into_loops || !loops_.isLoopHeader(phi->getParent())))
     if (const BasicBlock *from = came_from_.lookup(phi->getParent()))
-      return resolve(phi->getIncomingValueForBlock(from));
+      return resolve(phi->getIncomingValueForBlock(from), into_loops);
   if (const auto *choice = dyn_cast<SelectInst>(value))
     if (const std::optional<bool> outcome = outcome_of(choice->getCondition()))
-      return resolve(*outcome ? choice->getTrueValue() : choice->getFalseValue());
+      return resolve(*outcome ? choice->getTrueValue() : choice->getFalseValue(), into_loops);
   return value;
 }
 
 // A bool passes through variables as a byte.
 std::optional<bool> loop_paths::outcome_of(const Value *condition) const {
-  condition = resolve(condition);
+  condition = resolve(condition, false);
   if (const auto *constant = dyn_cast<ConstantInt>(condition)) return !constant->isZero();
   if (const auto known = outcomes_.find(same_[condition]); known != outcomes_.end()) return known->second;
   const Value *inner = nullptr;
@@ -46,7 +47,7 @@ std::optional<bool> loop_paths::outcome_of(const Value *condition) const {
 
 bool loop_paths::with_outcome(const Value *condition, bool outcome, function_ref<bool()> go_on) {
   if (const std::optional<bool> known = outcome_of(condition)) return *known == outcome && go_on();
-  condition = resolve(condition);
+  condition = resolve(condition, false);
   if (const Value *inner = nullptr; match(condition, m_Not(m_Value(inner))))
     return with_outcome(inner, !outcome, go_on);
   assume(condition, outcome);
@@ -81,7 +82,7 @@ bool loop_paths::go_on_from(const Instruction &first) {
     return either_way(branch->getCondition(),
                       [&](unsigned side) { return take(branch->getSuccessor(side)); });
   if (const auto *jump = dyn_cast<SwitchInst>(next))
-    if (const auto *known = dyn_cast<ConstantInt>(resolve(jump->getCondition())))
+    if (const auto *known = dyn_cast<ConstantInt>(resolve(jump->getCondition(), false)))
       return take(jump->findCaseValue(known)->getCaseSuccessor());
   return any_of(successors(next), take);
 }

@@ -14,24 +14,26 @@ public:
   using block_filter = llvm::function_ref<bool(const llvm::BasicBlock &)>;
 
   // The loop has one latch.
-  explicit loop_paths(const llvm::Loop &loop) : loop_(loop) {}
+  loop_paths(const llvm::Loop &loop, const llvm::LoopInfo &loops) : loop_(loop), loops_(loops) {}
 
   void assume(const llvm::Value *condition, bool outcome) { outcomes_[same_[condition]] = outcome; }
 
-  // Whether a path through `allowed` blocks is accepted; nothing if there are too many to try. An inner loop
-  // is left in its first round.
+  // Whether a path through `allowed` blocks is accepted; nothing if there are too many to try. A path leaves
+  // an inner loop in its first round, but no condition is taken to be settled by that.
   std::optional<bool> any(block_filter allowed, llvm::function_ref<bool()> accept);
 
   // While `accept` runs: what the value is on that path.
-  const llvm::Value *resolve(const llvm::Value *value) const;
+  const llvm::Value *resolve(const llvm::Value *value) const { return resolve(value, true); }
 
 private:
+  const llvm::Value *resolve(const llvm::Value *value, bool into_loops) const;
   std::optional<bool> outcome_of(const llvm::Value *condition) const;
   bool with_outcome(const llvm::Value *condition, bool outcome, llvm::function_ref<bool()> go_on);
   bool enter(const llvm::BasicBlock &block, const llvm::BasicBlock *from);
   bool go_on_from(const llvm::Instruction &first);
 
   const llvm::Loop &loop_;
+  const llvm::LoopInfo &loops_;
   block_filter allowed_;
   llvm::function_ref<bool()> accept_;
   llvm::DenseMap<const llvm::BasicBlock *, const llvm::BasicBlock *> came_from_;

@@ -62,7 +62,8 @@ const Value *without_casts(const Value *value) {
 
 class loop_analysis {
 public:
-  loop_analysis(Loop &loop, const DominatorTree &dominators) : loop_(loop), dominators_(dominators) {
+  loop_analysis(Loop &loop, const LoopInfo &loops, const DominatorTree &dominators)
+      : loop_(loop), loops_(loops), dominators_(dominators) {
     for (BasicBlock *block : loop.blocks()) {
       if (loop.isLoopExiting(block)) add_with_control(*block->getTerminator());
       body_.append(pointer_iterator(block->begin()), pointer_iterator(block->end()));
@@ -82,7 +83,7 @@ public:
       if (causes_.contains(&phi) && phi.getType()->isIntOrPtrTy())
         is_stuck = builder.CreateAnd(
             builder.CreateFreeze(builder.CreateICmpEQ(&phi, phi.getIncomingValueForBlock(latch))), is_stuck);
-    PHINode *rounds = IRBuilder<>(&loop_.getHeader()->front()).CreatePHI(builder.getInt32Ty(), 2);
+    PHINode *rounds = PHINode::Create(builder.getInt32Ty(), 2, "rounds", loop_.getHeader()->begin());
     Value *next = builder.CreateURem(builder.CreateAdd(rounds, builder.getInt32(1)),
                                      builder.getInt32(rounds_between_yields));
     for (BasicBlock *from : predecessors(loop_.getHeader()))
@@ -143,7 +144,7 @@ private:
 
   // It repeats only when it loses a compare-and-swap, which means that another work-item has won one.
   bool is_lock_free() const {
-    loop_paths paths(loop_);
+    loop_paths paths(loop_, loops_);
     for (const Instruction *each : body_) {
       const auto *test = dyn_cast<CmpInst>(each);
       const auto *flag = dyn_cast<ExtractValueInst>(each);
@@ -170,7 +171,8 @@ private:
              is_contained(cast<User>(next_value(phi))->operand_values(), &phi);
     };
     const auto is_plain_load = [](const Instruction *each) {
-      return isa<LoadInst>(each) && !as_shared_read(*each);
+      return isa<LoadInst>(each) && !as_shared_read(*each) &&
+             !isa<AllocaInst>(getUnderlyingObject(each->getOperand(0), 0));
     };
     if (any_of(loop_.getHeader()->phis(), always_steps) || none_of(causes_, is_plain_load)) return false;
 
@@ -180,7 +182,7 @@ private:
       const std::optional<shared_read> read = as_shared_read(each);
       return (!object || is_local_memory(object)) && !(read && (read->counts || read->expected));
     };
-    loop_paths paths(loop_);
+    loop_paths paths(loop_, loops_);
     const auto keeps_state = [&] {
       const auto is_kept = [&](const PHINode &phi) { return paths.resolve(next_value(phi)) == &phi; };
       SetVector<const Value *> inputs;
@@ -196,11 +198,17 @@ private:
       }
       return true;
     };
-    return paths.any([&](const BasicBlock &block) { return all_of(block, changes_nothing); }, keeps_state) ==
-           true;
+    const auto is_idle = [&](const BasicBlock *block) { return all_of(*block, changes_nothing); };
+    const auto may_pass = [&](const BasicBlock &block) {
+      const Loop *inner = loops_.getLoopFor(&block);
+      return inner != &loop_ && inner->getHeader() == &block ? all_of(inner->blocks(), is_idle)
+                                                             : is_idle(&block);
+    };
+    return paths.any(may_pass, keeps_state) == true;
   }
 
   Loop &loop_;
+  const LoopInfo &loops_;
   const DominatorTree &dominators_;
   SmallVector<Instruction *> body_;
   SetVector<Instruction *> causes_; // what the loop's end depends on
@@ -215,7 +223,7 @@ void mark_waits(Module &module) {
     const LoopInfo loops(dominators);
     for (Loop *loop : loops.getLoopsInPreorder())
       if (loop->getLoopLatch())
-        if (loop_analysis analysis(*loop, dominators); analysis.may_wait()) analysis.add_yield();
+        if (loop_analysis analysis(*loop, loops, dominators); analysis.may_wait()) analysis.add_yield();
   }
 }
 

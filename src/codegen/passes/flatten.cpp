@@ -1,6 +1,7 @@
 #include "codegen/passes/flatten.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/InlineCost.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -71,7 +72,7 @@ void inline_everything(kernel_module &kernel, Function &item) {
   DenseMap<const Function *, uint64_t> sizes;
   if (inlined_size(item, sizes) == largest_inlined_size) return;
   for (Function &function : kernel.module()) {
-    if (function.isDeclaration() || &function == &item) continue;
+    if (function.isDeclaration() || &function == &item || !isInlineViable(function).isSuccess()) continue;
     function.removeFnAttr(Attribute::NoInline);
     function.addFnAttr(Attribute::AlwaysInline);
   }
