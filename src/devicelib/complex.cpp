@@ -299,6 +299,15 @@ parts<float> split(_Complex float z) { return {__real__ z, __imag__ z}; }
 parts<double> split(_Complex double z) { return {__real__ z, __imag__ z}; }
 template <class T> auto join(parts<T> z) { return __builtin_complex(z.re, z.im); }
 
+// A device's hypot may be an ulp too high, and so overflow at the largest number.
+template <class T> T magnitude(parts<T> z) {
+  constexpr T negligible = sizeof(T) == 4 ? 0x1p-13 : 0x1p-28;
+  const T re = fabs(z.re);
+  const T im = fabs(z.im);
+  if (im <= re * negligible) return re;
+  return re <= im * negligible ? im : hypot(re, im);
+}
+
 } // namespace
 
 #define FALX_COMPLEX(name)                                                                                   \
@@ -322,7 +331,7 @@ FALX_COMPLEX(tan)
 FALX_COMPLEX(tanh)
 
 #define FALX_COMPLEX_OTHERS(T, suffix, multiply_name, divide_name)                                           \
-  extern "C" T cabs##suffix(_Complex T z) { return hypot(__real__ z, __imag__ z); }                          \
+  extern "C" T cabs##suffix(_Complex T z) { return magnitude(split(z)); }                                    \
   extern "C" T carg##suffix(_Complex T z) { return atan2(__imag__ z, __real__ z); }                          \
   extern "C" _Complex T cpow##suffix(_Complex T base, _Complex T exponent) {                                 \
     return join(complex_exp(multiply(split(exponent), complex_log(split(base)))));                           \

@@ -16,8 +16,8 @@ class Form:
     # Runs with an empty cache until the variant with folded captures has come, and then again with that cache.
     specialised: bool = False
     ahead_of_time: bool = False
-    # Forms that differ in this are not compared with each other.
-    has_fma: bool = True
+    # What decides its fusing and its math routines. Forms that differ in this are not compared.
+    instructions: str = "native"
 
 
 GENERIC, SCALAR = {"FALX_SPECIALIZE": "0"}, {"FALX_VECTORIZE": "0"}
@@ -31,17 +31,18 @@ def forms_on(backend: str) -> list[Form]:
     on_x86 = backend == "native_cpu" and platform.machine() == "x86_64"
     processor = set(Path("/proc/cpuinfo").read_text().split()) if on_x86 else set()
     fma = not on_x86 or "fma" in processor
-    forms = [Form("generic", GENERIC, has_fma=fma), Form(DEFAULT, specialised=True, has_fma=fma)]
+    forms = [Form("generic", GENERIC), Form(DEFAULT, specialised=True)]
     if backend == "native_cpu":
-        forms.append(Form("scalar", SCALAR, specialised=True, has_fma=fma))
+        forms.append(Form("scalar", SCALAR, specialised=True))
+    avx2 = "avx2" if "avx512f" in processor else "native"
     if fma:
-        forms.append(Form("ahead-of-time", ahead_of_time=True))
+        forms.append(Form("ahead-of-time", ahead_of_time=True, instructions=avx2))
     if "avx512f" in processor:
-        forms.append(Form("x86-64-v3", {"FALX_CPU_TARGET": "x86-64-v3"}, specialised=True))
+        forms.append(Form("x86-64-v3", {"FALX_CPU_TARGET": "x86-64-v3"}, specialised=True, instructions=avx2))
     if on_x86:
         narrow = {"FALX_CPU_TARGET": "x86-64-v2"}
-        forms.append(Form("x86-64-v2", narrow, specialised=True, has_fma=False))
-        forms.append(Form("x86-64-v2-scalar", narrow | SCALAR | GENERIC, has_fma=False))
+        forms.append(Form("x86-64-v2", narrow, specialised=True, instructions="sse"))
+        forms.append(Form("x86-64-v2-scalar", narrow | SCALAR | GENERIC, instructions="sse"))
     return forms
 
 

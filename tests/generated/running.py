@@ -20,7 +20,7 @@ class Outcome:
 
     kernel: int
     form: str
-    has_fma: bool
+    instructions: str
     digests: dict[int, dict[str, str]] = field(default_factory=dict)  # by launch
     failure: str = ""
     stage: str = "on the host"
@@ -75,7 +75,7 @@ class Job:
     def _run_once(self, kernels: list[int], cache: str, scratch: Path) -> list[Outcome]:
         """Returns the outcomes of the kernels that the program reached."""
         name = " ".join(filter(None, [self.program.flags, self.form.name, cache]))
-        outcomes = {kernel: Outcome(kernel, name, self.form.has_fma) for kernel in kernels}
+        outcomes = {kernel: Outcome(kernel, name, self.form.instructions) for kernel in kernels}
         command = [str(self.folder / self.program.file), f"--timeout={self.timeout}", *map(str, kernels)]
         command += ["--specialise"] * (cache == "cold")
         # Not a pipe, which a code generator that outlives the program would hold open.

@@ -36,6 +36,6 @@ def differences(outcomes: Sequence[Outcome]) -> list[str]:
 
 def problems(outcomes: Sequence[Outcome]) -> list[str]:
     found = failures(outcomes)
-    for has_fma in (True, False):
-        found += differences([outcome for outcome in outcomes if outcome.has_fma == has_fma])
+    for instructions in sorted({outcome.instructions for outcome in outcomes}):
+        found += differences([outcome for outcome in outcomes if outcome.instructions == instructions])
     return found

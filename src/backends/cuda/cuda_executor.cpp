@@ -11,7 +11,7 @@ namespace {
 constexpr uint64_t range_group_size = 256;
 constexpr uint64_t longest_row = 64;
 
-// The driver overwrites what does not fit. It refuses a new size once a kernel of the context has printed.
+// The driver overwrites what does not fit. It refuses a new size once a kernel that may print has run.
 void widen_printf_buffer() {
   constexpr size_t wanted = size_t{64} << 20;
   size_t bytes = 0;
@@ -77,7 +77,8 @@ public:
   std::unique_ptr<program> load(std::string_view cubin, const std::filesystem::path &,
                                 const std::string &symbol) override {
     gpu_.enter();
-    if (cubin.find("vprintf") != std::string_view::npos) widen_printf_buffer();
+    for (const char *printer : {"vprintf", "__assertfail"})
+      if (cubin.find(printer) != std::string_view::npos) widen_printf_buffer();
     CUmodule module = nullptr;
     driver.cuModuleLoadData(&module, cubin.data());
     auto result = std::make_unique<cuda_program>();

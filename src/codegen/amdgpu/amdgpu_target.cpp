@@ -56,7 +56,7 @@ std::string prepare_item(const codegen_request &request, amd_traits &traits) {
   gpu_local_memory layout;
   settle_kernel(kernel, item, request.kernel.kind, layout, gpu_arithmetic);
   hide_operands(module, is_inexact);
-  kernel.link({libraries::amdgpu, libraries::launch});
+  kernel.link({libraries::tiled_range, libraries::amdgpu, libraries::launch});
   define_constant(module, "__falx_wave_size", wave_size_of(request.target.architecture));
   define_constant(module, "__falx_sub_group_capacity",
                   request.kernel.sub_group_size ? request.kernel.sub_group_size : usual_amd_sub_group);

@@ -37,7 +37,7 @@ void load_for_inlining(kernel_module &kernel, Function &entry, const codegen_req
   entry.addFnAttr("no-builtins");
   load_kernel(kernel, entry, request);
   lower_printf(module);
-  kernel.link({libraries::messages, libraries::rare_math, libraries::tiled_range});
+  kernel.link({libraries::messages, libraries::rare_math});
   StripDebugInfo(module);
   find_extras(module, request.arguments.size);
   for_each(module, allow_undefined_values);

@@ -43,9 +43,13 @@ bool is_fastest_id(const Value &value) {
   return all_of(cast<CallInst>(value).args(), [](Value *dimension) { return match(dimension, m_Zero()); });
 }
 
-// Whether it rises or falls with the lane, so that each lane has an address of its own.
+// Whether it rises or falls with the lane, so that each lane has an address of its own. An index from a
+// lane's own memory is taken to.
 bool follows_lane(const Value *value, SmallPtrSetImpl<const Value *> &seen) {
   if (is_fastest_id(*value)) return true;
+  if (const auto *load = dyn_cast<LoadInst>(value))
+    return isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand())) ||
+           follows_lane(load->getPointerOperand(), seen);
   const auto *operation = dyn_cast<Instruction>(value);
   return operation && seen.insert(value).second &&
          (isa<GetElementPtrInst, CastInst, PHINode>(operation) ||
@@ -133,7 +137,23 @@ private:
     return found;
   }
 
-  // Whether it picks lanes by their number, as `lane == turn` does, and a bounds check does not.
+  // Whether it counts through the whole launch, and not within a group.
+  bool is_global_position(Value *position) const {
+    SetVector<Value *> parts;
+    parts.insert(position);
+    for (size_t next = 0; next < parts.size(); ++next) {
+      Value *part = parts[next];
+      if (!lanes_.differs(part) || isa<Argument>(part) || callee_name(*part) == "__falx_global_id") continue;
+      const auto &operation = *cast<Instruction>(part);
+      if (!isa<CastInst, PHINode>(operation) &&
+          !is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, operation.getOpcode()))
+        return false;
+      parts.insert_range(operation.operands());
+    }
+    return true;
+  }
+
+  // Whether it picks lanes by their number, as `lane == turn` does. A test for the edge of a domain does not.
   bool picks_lanes(Value *condition) const {
     Value *a = nullptr;
     Value *b = nullptr;
@@ -141,7 +161,9 @@ private:
     if (match(condition, m_LogicalOp(m_Value(a), m_Value(b)))) return picks_lanes(a) || picks_lanes(b);
     if (match(condition, m_Not(m_Value(a)))) return picks_lanes(a);
     const auto *comparison = dyn_cast<ICmpInst>(condition);
-    return !condition->getType()->isIntegerTy(1) || (comparison && comparison->isEquality());
+    if (!condition->getType()->isIntegerTy(1)) return !is_global_position(condition); // a switch
+    return comparison && comparison->isEquality() &&
+           !all_of(comparison->operands(), [&](Value *each) { return is_global_position(each); });
   }
 
   bool changes_in_loop(const Value *value, unsigned depth = 0) const {

@@ -162,6 +162,7 @@ private:
               (operation.getOpcode() == Instruction::FDiv || callee_name(operation) == "llvm.sqrt.f32"));
     });
     order_lanes();
+    kernel_.link(libraries::tiled_range);
     inline_all(kernel_, *entry_, {});
     kernel_.run("function(sccp,simplifycfg)");
 

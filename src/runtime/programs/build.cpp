@@ -27,6 +27,19 @@ std::unique_ptr<program> build_linked(const kernel &code, device &target, codege
                               entry_symbol(request.kernel));
 }
 
+// LLVM has no instructions for a few odd vector operations. The scalar path gives the same results.
+std::string generate_in_any_form(codegen_request request) {
+  try {
+    return generate_code(request);
+  } catch (const error &problem) {
+    const bool is_about_selection =
+        std::string_view(problem.what()).find("Cannot select") != std::string_view::npos;
+    if (request.target.family != target_family::cpu || !request.vectorise || !is_about_selection) throw;
+  }
+  request.vectorise = false;
+  return generate_code(request);
+}
+
 std::unique_ptr<program> build_request(const kernel &code, device &target, codegen_request request,
                                        build_effort effort, std::string &origin) {
   origin = "compiled, and linked with OpenCL C";
@@ -59,7 +72,8 @@ std::unique_ptr<program> build_request(const kernel &code, device &target, codeg
   add_bitcode(request, images);
   const std::optional<std::string> stored =
       has_code_generator() ? std::nullopt : find_precompiled(home, request);
-  const std::string binary = engine.finish_compiling(stored ? *stored : generate_code(request));
+  const std::string binary =
+      engine.finish_compiling(stored ? *stored : generate_in_any_form(std::move(request)));
   origin =
       cache.folder().empty() ? "compiled, as the cache is off" : "compiled, as the cache had no such code";
   if (stored) origin = "compiled ahead of time";

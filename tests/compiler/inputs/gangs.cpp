@@ -68,6 +68,12 @@ void launch(sycl::queue &queue, float *a, const float *b, int *n, const sycl::fl
     }
     n[1000 + item.get_global_id(0)] = low;
   });
+  queue.parallel_for<class edges>(sycl::nd_range<2>({64, 64}, {16, 16}), [=](sycl::nd_item<2> item) {
+    const size_t i = item.get_global_linear_id();
+    n[i + 1] = 1;
+    if (i == 0) n[0] = 2;
+    if (i == 4095) n[4097] = 3;
+  });
   queue.parallel_for<class chases>(1000, [=](size_t i) {
     int at = static_cast<int>(i);
     while (at > 0) at = n[at];
