@@ -67,8 +67,9 @@ private:
         InlineFunction(*call, unused);
       }
     }
-    for (const char *pipeline : {"sroa,sccp,instsimplify,sroa,sccp,dce",
-                                 "loop(loop-rotate,loop-unroll-full),gvn,simplifycfg,sroa,sccp,instsimplify,dce"}) {
+    for (const char *pipeline :
+         {"sroa,sccp,instsimplify,sroa,sccp,dce",
+          "loop(loop-rotate,loop-unroll-full),gvn,simplifycfg,sroa,sccp,instsimplify,dce"}) {
       run_passes(function, pipeline);
       if (!has_long_double(function) && unfolded_calls(function).empty()) return true;
     }

@@ -20,7 +20,8 @@ StringRef scope_of(const Function &function) {
 void trap_at_calls(Function &callee, function_ref<bool(const Function &)> in_caller) {
   SmallVector<WeakVH> calls;
   for (User *user : callee.users())
-    if (auto *call = dyn_cast<CallInst>(user); call && in_caller(*call->getFunction())) calls.emplace_back(call);
+    if (auto *call = dyn_cast<CallInst>(user); call && in_caller(*call->getFunction()))
+      calls.emplace_back(call);
   for (Value *each : calls) {
     auto *call = cast_or_null<CallInst>(each);
     if (!call) continue;

@@ -90,10 +90,10 @@ private:
       const number z = left_[i % left_.size()];
       const number w = right_[i / left_.size()];
       const number wanted = Operation::of(z, w);
-      // A power of zero multiplies an infinite logarithm, which makes a NaN on the way.
-      const bool powers_zero = std::string_view(Operation::name).find("pow") != std::string_view::npos &&
-                               z.real() == 0 && wanted == number();
-      if (matches(results[i], wanted, Operation::by_larger_part, has_nan(z) || has_nan(w) || powers_zero))
+      // With a zero or an infinity, a power makes a NaN on its way to zero.
+      const bool vanishes =
+          std::string_view(Operation::name).find("pow") != std::string_view::npos && wanted == number();
+      if (matches(results[i], wanted, Operation::by_larger_part, has_nan(z) || has_nan(w) || vanishes))
         continue;
       ++wrong;
       ADD_FAILURE() << Operation::name << " of z = " << z << ", w = " << w << " is " << results[i] << ", not "

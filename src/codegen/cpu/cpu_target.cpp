@@ -5,6 +5,7 @@
 #include "codegen/cpu/agreement.hpp"
 #include "codegen/cpu/group_loops.hpp"
 #include "codegen/cpu/instrument.hpp"
+#include "codegen/cpu/invariant_divisions.hpp"
 #include "codegen/cpu/item_loops.hpp"
 #include "codegen/cpu/local_atomics.hpp"
 #include "codegen/cpu/lock_step.hpp"
@@ -128,7 +129,10 @@ public:
     define_constant(module_, "__falx_cpu_range_width", range_width_);
     export_entry(entry, "not vectorised, as " + reason);
     pipeline_hooks hooks = hooks_for(entry);
-    hooks.before_vectoriser = add_item_loop_pass;
+    hooks.before_vectoriser = [](FunctionPassManager &passes) {
+      add_invariant_division_pass(passes);
+      add_item_loop_pass(passes);
+    };
     kernel_.optimise(hooks);
     make_local_atomics_plain(entry);
     return emit();
@@ -214,6 +218,7 @@ private:
   pipeline_hooks hooks_for(Function &argument_holder) {
     pipeline_hooks hooks;
     hooks.library = &library_;
+    hooks.before_vectoriser = add_invariant_division_pass;
     hooks.peephole = [&](Function &function) {
       return &function == &argument_holder && fold_arguments(*function.getArg(0), request_.known);
     };
