@@ -5,8 +5,9 @@ namespace {
 
 using nlohmann::json;
 
-// The parser recurses, and has no limit of its own.
-struct depth_check final : json::json_sax_t {
+// The parser recurses, and has no limit of its own. It also casts any floating-point number to a field's
+// integer.
+struct form_check final : json::json_sax_t {
   static constexpr int deepest = 16;
 
   bool start_object(size_t) override { return ++depth <= deepest; }
@@ -19,21 +20,26 @@ struct depth_check final : json::json_sax_t {
   bool boolean(bool) override { return true; }
   bool number_integer(number_integer_t) override { return true; }
   bool number_unsigned(number_unsigned_t) override { return true; }
-  bool number_float(number_float_t, const string_t &) override { return true; }
+  bool number_float(number_float_t, const string_t &) override {
+    has_fraction = true;
+    return false;
+  }
   bool string(string_t &) override { return true; }
   bool binary(binary_t &) override { return true; }
   bool key(string_t &) override { return true; }
 
   int depth = 0;
+  bool has_fraction = false;
 };
 
 } // namespace
 
 json decode(std::string_view bytes) {
-  depth_check check;
+  form_check check;
   json::sax_parse(bytes, &check, json::input_format_t::cbor);
-  if (check.depth > depth_check::deepest)
+  if (check.depth > form_check::deepest)
     throw json::other_error::create(501, "it is nested too deeply", nullptr);
+  if (check.has_fraction) throw json::other_error::create(501, "it has a floating-point number", nullptr);
   return json::from_cbor(bytes);
 }
 

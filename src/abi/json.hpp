@@ -23,7 +23,8 @@ inline std::string encode(const nlohmann::json &message) {
   return bytes;
 }
 
-// Throws a nlohmann::json::exception for other bytes, and for nesting that would exhaust the stack.
+// Throws a nlohmann::json::exception for other bytes, for floating-point numbers, which no format has, and
+// for nesting that would exhaust the stack.
 nlohmann::json decode(std::string_view bytes);
 
 } // namespace falx

@@ -125,7 +125,8 @@ std::optional<std::string> server_process::ask(std::string_view request) const {
   table_.run([&] {
     errno = 0;
     if (send_message(socket_.get(), request)) answer = receive_message(socket_.get());
-    if (!answer && errno == EAGAIN) throw std::system_error(std::make_error_code(std::errc::timed_out));
+    if (!answer && errno == EAGAIN)
+      throw std::system_error(std::make_error_code(std::errc::timed_out), "the server has not answered");
   });
   return answer;
 }
