@@ -3,8 +3,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${FALX_BIN})
 add_library(falx_command_line STATIC compiler/arguments.cpp compiler/foreign_flags.cpp compiler/targets.cpp)
 target_link_libraries(falx_command_line PUBLIC falx_os falx_llvm_headers LLVMSupport LLVMTargetParser)
 
-add_executable(falx++ compiler/main.cpp)
-target_compile_definitions(falx++ PRIVATE FALX_CLANG="${FALX_LLVM_BIN}/clang++")
+add_executable(falx++ compiler/find_clang.cpp compiler/main.cpp)
+cmake_path(RELATIVE_PATH FALX_PRIVATE BASE_DIRECTORY ${PROJECT_BINARY_DIR} OUTPUT_VARIABLE private_folder)
+target_compile_definitions(falx++ PRIVATE FALX_PRIVATE_FOLDER="${private_folder}")
 target_link_libraries(falx++ PRIVATE falx_command_line)
 
 add_executable(falx-link compiler/link.cpp)

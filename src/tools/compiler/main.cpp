@@ -2,6 +2,7 @@
 #include "os/process.hpp"
 #include "os/shared_library.hpp"
 #include "tools/compiler/arguments.hpp"
+#include "tools/compiler/find_clang.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -24,17 +25,19 @@ precise math.
   -fp-model=MODEL        fast, fast=2, precise or strict, for the host and for kernels
   -qopenmp, -fiopenmp    as -fopenmp
   --help-hidden          list Clang's options
+
+It runs the Clang that $FALX_CLANG names, or else the first on the PATH that has the right version.
 )";
 
 // The one that Clang would have run.
-std::string linker_of(const std::vector<std::string> &arguments) {
+std::string linker_of(const std::filesystem::path &clang, const std::vector<std::string> &arguments) {
   std::string name = "ld";
   for (llvm::StringRef argument : arguments)
     if (argument.consume_front("-fuse-ld="))
       name = (argument.contains('/') || argument == "ld" ? "" : "ld.") + argument.str();
   for (llvm::StringRef argument : arguments)
     if (argument.consume_front("--ld-path=")) name = argument;
-  const std::string beside_clang = std::filesystem::path(FALX_CLANG).parent_path();
+  const std::string beside_clang = std::filesystem::canonical(clang).parent_path();
   for (const auto &found :
        {llvm::sys::findProgramByName(name, {beside_clang}), llvm::sys::findProgramByName(name)})
     if (found) return *found;
@@ -45,7 +48,8 @@ std::string linker_of(const std::vector<std::string> &arguments) {
 
 int main(int argc, char **argv) try {
   using namespace falx::compiler;
-  const std::filesystem::path folder = falx::os::own_binary().parent_path().parent_path() / "lib/falx";
+  const std::filesystem::path folder =
+      falx::os::own_binary().parent_path().parent_path() / FALX_PRIVATE_FOLDER;
   // As CMake's compiler launcher, it takes the place of the project's own compiler.
   const int skipped = argc > 2 && std::string_view(argv[1]) == "--instead-of" ? 3 : 1;
   auto [command, targets] = read_command_line({argv + skipped, argv + argc});
@@ -53,18 +57,21 @@ int main(int argc, char **argv) try {
     std::fputs(usage, stdout);
     return 0;
   }
+  const std::filesystem::path clang = find_clang();
   if (llvm::is_contained(command, "--version")) {
     std::puts("Falx " FALX_VERSION ", a SYCL 2020 compiler, on");
     std::fflush(stdout);
   }
   if (!targets.empty()) {
-    setenv(linker_variable, linker_of(command).c_str(), 1);
+    setenv(linker_variable, linker_of(clang, command).c_str(), 1);
     setenv(targets_variable, llvm::join(targets, ",").c_str(), 1);
     command.insert(std::ranges::find(command, "--"),
                    {"--start-no-unused-arguments", "--ld-path=" + (folder / "falx-link").string(),
                     "--end-no-unused-arguments"});
   }
-  command.insert(command.begin(), {FALX_CLANG, "--config=" + (folder / "falx.cfg").string()});
+  // FALX_CLANG may name the C driver.
+  command.insert(command.begin(),
+                 {clang.string(), "--driver-mode=g++", "--config=" + (folder / "falx.cfg").string()});
   falx::os::execute(command);
 } catch (const std::exception &problem) {
   std::fprintf(stderr, "falx++: error: %s\n", problem.what());

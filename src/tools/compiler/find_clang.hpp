@@ -1,0 +1,12 @@
+// Finds the Clang that falx++ runs. The plugin loads only into the major version that it was built with.
+#pragma once
+
+#include <filesystem>
+
+namespace falx::compiler {
+
+// The program that FALX_CLANG names, or else the first on the PATH that has the right version. Throws if
+// there is none.
+std::filesystem::path find_clang();
+
+} // namespace falx::compiler
