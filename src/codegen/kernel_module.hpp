@@ -1,6 +1,7 @@
 // One kernel on its way to one target: the module, and the LLVM machinery that links, optimises and emits it.
 #pragma once
 
+#include "abi/builtin_table.hpp"
 #include "codegen/compile.hpp"
 
 #include <llvm/IR/Instructions.h>
@@ -58,6 +59,15 @@ inline llvm::StringRef callee_name(const llvm::Value &value) {
   const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
   return call ? call->getCalledOperand()->getName() : "";
 }
+
+inline bool calls(const llvm::Value &value, llvm::StringRef name) { return callee_name(value) == name; }
+
+// Whether the value is a call of a builtin with any of these traits.
+inline bool calls_builtin_with(const llvm::Value &value, unsigned traits) {
+  return has_trait(callee_name(value), traits);
+}
+
+inline bool is_collective(const llvm::Value &value) { return calls_builtin_with(value, trait::collective); }
 
 // The direct calls of a function, which may be absent.
 llvm::SmallVector<llvm::CallInst *> calls_of(const llvm::Module &module, llvm::StringRef name);

@@ -1,5 +1,6 @@
 #include "frontend/device_roots.hpp"
 
+#include "abi/builtin_table.hpp"
 #include "frontend/annotations.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -29,7 +30,7 @@ attribute_value read_attribute(const Module &host, Constant *arguments) {
 Constant *take_name_tag(Function &entry) {
   for (Instruction &instruction : instructions(entry))
     if (auto *call = dyn_cast<CallBase>(&instruction);
-        call && call->getCalledOperand()->getName() == "__falx_name_kernel") {
+        call && call->getCalledOperand()->getName() == builtin::name_kernel) {
       auto *tag = cast<Constant>(call->getArgOperand(0));
       call->eraseFromParent();
       return tag;

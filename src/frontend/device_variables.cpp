@@ -1,5 +1,7 @@
 #include "frontend/device_variables.hpp"
 
+#include "abi/builtin_table.hpp"
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -30,7 +32,7 @@ Function *reserve_local_memory(Module &device, const Twine &name, Type *type, Al
                                        GlobalValue::InternalLinkage, name + ".address", device);
   body.SetInsertPoint(BasicBlock::Create(device.getContext(), "", address));
   body.CreateRet(body.CreateCall(
-      device.getOrInsertFunction("__falx_static_local_memory", body.getPtrTy(), body.getInt64Ty(),
+      device.getOrInsertFunction(builtin::static_local_memory, body.getPtrTy(), body.getInt64Ty(),
                                  body.getInt64Ty()),
       {body.getInt64(device.getDataLayout().getTypeAllocSize(type)), body.getInt64(alignment.value())}));
   return address;

@@ -1,5 +1,6 @@
 #include "frontend/embed.hpp"
 
+#include "abi/builtin_table.hpp"
 #include "abi/hash.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -43,7 +44,7 @@ std::string make_image(Module &device, const device_roots &roots) {
     if (!external->hasLocalLinkage()) contents.exports.push_back(external->getName().str());
   for (const GlobalAlias *alias : roots.external_aliases) contents.exports.push_back(alias->getName().str());
   for (const Function &function : device)
-    if (function.isDeclaration() && !function.isIntrinsic() && !function.getName().starts_with("__falx_"))
+    if (function.isDeclaration() && !function.isIntrinsic() && !is_reserved_name(function.getName()))
       contents.imports.push_back(function.getName().str());
 
   std::string bitcode;
@@ -96,15 +97,15 @@ void embed_device_code(Module &host, Module &device, const device_roots &roots) 
                                           ConstantPointerNull::get(types.getPtrTy()), table}),
                  false);
 
-  appendToGlobalCtors(host, make_caller(host, "__falx_register_image", image), registration_priority);
-  appendToGlobalDtors(host, make_caller(host, "__falx_unregister_image", image), registration_priority);
+  appendToGlobalCtors(host, make_caller(host, builtin::register_image, image), registration_priority);
+  appendToGlobalDtors(host, make_caller(host, builtin::unregister_image, image), registration_priority);
 
   for (const auto &[index, kernel] : enumerate(roots.on_host)) {
     GlobalVariable *handle =
         add_global(host, "falx.kernel_handle", ConstantStruct::getAnon({image, types.getInt64(index)}), true);
     for (User *user : make_early_inc_range(kernel.entry->users()))
       if (auto *call = dyn_cast<CallInst>(user);
-          call && call->getCalledOperand()->getName() == "__falx_kernel") {
+          call && call->getCalledOperand()->getName() == builtin::kernel) {
         call->replaceAllUsesWith(handle);
         call->eraseFromParent();
       }

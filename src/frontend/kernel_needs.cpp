@@ -1,5 +1,6 @@
 #include "frontend/kernel_needs.hpp"
 
+#include "abi/builtin_table.hpp"
 #include "frontend/device_variables.hpp"
 
 #include <falx/builtins.hpp>
@@ -48,9 +49,9 @@ void report(const Function &function, DiagnosticSeverity severity, const std::st
 uint64_t features_of(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   const Function *callee = call ? call->getCalledFunction() : nullptr;
-  if (callee && callee->getName().starts_with("__falx_atomic")) {
+  if (callee && has_trait(callee->getName(), trait::atomic_access)) {
     const auto *type =
-        dyn_cast<ConstantInt>(call->getArgOperand(callee->getName() == "__falx_atomic" ? 1 : 0));
+        dyn_cast<ConstantInt>(call->getArgOperand(callee->getName() == builtin::atomic ? 1 : 0));
     const bool wide = type && is_contained({atomic_type::i64, atomic_type::u64, atomic_type::f64},
                                            static_cast<atomic_type>(type->getZExtValue()));
     return wide ? bit(sycl::aspect::atomic64) : 0;
@@ -99,9 +100,9 @@ public:
       });
     }
 
-    Function *builtin = device.getFunction("__falx_specialization_constant");
-    if (!builtin) return;
-    for (User *user : make_early_inc_range(builtin->users())) {
+    Function *query = device.getFunction(builtin::specialization_constant);
+    if (!query) return;
+    for (User *user : make_early_inc_range(query->users())) {
       auto *call = cast<CallInst>(user);
       const auto number = [&](unsigned position) {
         return cast<ConstantInt>(call->getArgOperand(position))->getZExtValue();
@@ -111,7 +112,7 @@ public:
                                              {0, number(1), number(2)}));
       call->eraseFromParent();
     }
-    builtin->eraseFromParent();
+    query->eraseFromParent();
   }
 
   const needs &of(const Function &function) {
@@ -168,9 +169,9 @@ private:
             .first;
     Function &user = *builder.GetInsertBlock()->getParent();
     found_[&user].constants.insert(entry - roots_.constants.begin());
-    return builder.CreateCall(
-        user.getParent()->getOrInsertFunction(constant_builtin, builder.getPtrTy(), builder.getInt64Ty()),
-        builder.getInt64(constant.key));
+    return builder.CreateCall(user.getParent()->getOrInsertFunction(builtin::constant_with_key,
+                                                                    builder.getPtrTy(), builder.getInt64Ty()),
+                              builder.getInt64(constant.key));
   }
 
   ArrayRef<kernel_attribute> attributes_of(const Function &function) const {

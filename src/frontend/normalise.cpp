@@ -1,5 +1,7 @@
 #include "frontend/normalise.hpp"
 
+#include "abi/builtin_table.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -84,10 +86,10 @@ void normalise_body(Function &function) {
 } // namespace
 
 void fold_on_device(Module &module, bool on_device) {
-  Function *builtin = module.getFunction("__falx_on_device");
-  if (!builtin) return;
+  Function *query = module.getFunction(builtin::on_device);
+  if (!query) return;
   SmallPtrSet<Function *, 32> changed;
-  for (User *user : make_early_inc_range(builtin->users()))
+  for (User *user : make_early_inc_range(query->users()))
     if (auto *call = dyn_cast<CallInst>(user)) {
       changed.insert(call->getFunction());
       call->replaceAllUsesWith(ConstantInt::get(call->getType(), on_device));

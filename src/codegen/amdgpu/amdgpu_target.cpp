@@ -52,15 +52,15 @@ std::string prepare_item(const codegen_request &request, amd_traits &traits) {
                             .addAlignmentAttr(Align(request.arguments.alignment))
                             .addDereferenceableAttr(block_bytes(request)));
   load_for_inlining(kernel, item, request);
-  define_constant(module, "__falx_group_is_one_thread", false);
+  define_constant(module, builtin::group_is_one_thread, false);
   gpu_local_memory layout;
   settle_kernel(kernel, item, request.kernel.kind, layout, gpu_arithmetic);
   hide_operands(module, is_inexact);
   kernel.link({libraries::tiled_range, libraries::amdgpu, libraries::launch});
-  define_constant(module, "__falx_wave_size", wave_size_of(request.target.architecture));
-  define_constant(module, "__falx_sub_group_capacity",
+  define_constant(module, builtin::wave_size, wave_size_of(request.target.architecture));
+  define_constant(module, builtin::sub_group_capacity,
                   request.kernel.sub_group_size ? request.kernel.sub_group_size : usual_amd_sub_group);
-  inline_all(kernel, item, {"__falx_arguments"});
+  inline_all(kernel, item, {builtin::arguments});
   place_private_block(item);
 
   pipeline_hooks hooks;

@@ -1,7 +1,6 @@
 #include "codegen/cpu/agreement.hpp"
 
 #include "codegen/cpu/split_regions.hpp"
-#include "codegen/cpu/vectoriser/gang.hpp"
 #include "codegen/kernel_module.hpp"
 #include "codegen/passes/divergence.hpp"
 
@@ -13,9 +12,9 @@ using namespace llvm;
 
 bool gangs_agree_on_barriers(Function &gang) {
   const Module &module = *gang.getParent();
-  if (!calls_of(module, gang_builtin::lane_order).empty() || !calls_of(module, gang_builtin::wait).empty())
+  if (!calls_of(module, builtin::lane_order).empty() || !calls_of(module, builtin::cpu_wait).empty())
     return false;
-  const SmallVector<CallInst *> barriers = calls_of(module, gang_builtin::group_barrier);
+  const SmallVector<CallInst *> barriers = calls_of(module, builtin::group_barrier);
   if (barriers.empty()) return true;
   const divergence gangs(gang, [&](const Value &value) {
     const auto *instruction = dyn_cast<Instruction>(&value);

@@ -56,7 +56,7 @@ struct workspace_layout final : local_memory_layout {
   static Value *at(IRBuilder<> &builder, uint64_t offset) {
     Module &module = *builder.GetInsertBlock()->getModule();
     Value *base =
-        builder.CreateCall(module.getOrInsertFunction("__falx_cpu_local_memory", builder.getPtrTy()));
+        builder.CreateCall(module.getOrInsertFunction(builtin::cpu_local_memory, builder.getPtrTy()));
     return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset);
   }
 
@@ -80,7 +80,7 @@ Function &declare_item(Module &module, const argument_layout &arguments) {
   std::is_pointer_v<type> ? static_cast<Type *>(types.getPtrTy()) : types.getInt64Ty(),
   Type *const parameters[] = {FALX_CPU_ITEM_PARAMETERS(FALX_TYPE) types.getInt32Ty()};
   Function &item = *Function::Create(FunctionType::get(types.getInt32Ty(), parameters, false),
-                                     GlobalValue::ExternalLinkage, "__falx_cpu_resume", module);
+                                     GlobalValue::ExternalLinkage, builtin::cpu_resume, module);
   describe_arguments(item, arguments);
   return item;
 }
@@ -109,9 +109,9 @@ public:
     if (request_.check || is_range()) lower_lane_order(module_);
     if (range_width_ > 0) kernel_.link(libraries::cpu_range_gang);
     link_builtins(libraries::cpu_lanes);
-    define_constant(module_, gang_builtin::width, range_width_);
-    define_constant(module_, "__falx_cpu_rows_are_short", true);
-    define_constant(module_, "__falx_cpu_is_checked", request_.check);
+    define_constant(module_, builtin::cpu_gang_width, range_width_);
+    define_constant(module_, builtin::cpu_rows_are_short, true);
+    define_constant(module_, builtin::cpu_is_checked, request_.check);
     flatten(kernel_, item_, parameter_builtins);
     if (request_.check) {
       place_private_block(item_);
@@ -126,7 +126,7 @@ public:
     if (!request_.check && request_.kernel.kind == launch_kind::nd_range) order_lock_step_accesses(item_);
 
     Function &entry = add_loops(libraries::cpu_group, most_items());
-    define_constant(module_, "__falx_cpu_range_width", range_width_);
+    define_constant(module_, builtin::cpu_range_width, range_width_);
     export_entry(entry, "not vectorised, as " + reason);
     pipeline_hooks hooks = hooks_for(entry);
     hooks.before_vectoriser = [](FunctionPassManager &passes) {
@@ -143,7 +143,7 @@ public:
     load();
     if (range_waits_) throw not_vectorised("a work-item may wait in a loop for another");
     link_builtins(is_range() ? libraries::cpu_range_gang : "");
-    define_constant(module_, "__falx_cpu_rows_are_short", has_short_rows(request_));
+    define_constant(module_, builtin::cpu_rows_are_short, has_short_rows(request_));
     inline_everything(kernel_, item_);
     flatten(kernel_, item_, parameter_builtins);
     prepare_for_gangs(item_, request_);
@@ -161,10 +161,10 @@ public:
     const bool agree = gangs_agree_on_barriers(item_);
     Function &entry =
         add_loops(libraries::cpu_gangs, layout.gangs() ? layout.gangs() : cpu::max_group_size / layout.lanes);
-    define_constant(module_, "__falx_cpu_range_width", 0);
-    define_constant(module_, "__falx_cpu_gangs_agree", agree);
-    define_constant(module_, "__falx_cpu_gang_count", layout.gangs());
-    define_constant(module_, gang_builtin::width, layout.lanes);
+    define_constant(module_, builtin::cpu_range_width, 0);
+    define_constant(module_, builtin::cpu_gangs_agree, agree);
+    define_constant(module_, builtin::cpu_gang_count, layout.gangs());
+    define_constant(module_, builtin::cpu_gang_width, layout.lanes);
     use_widest_vectors(entry);
     export_entry(entry, "vectorised, " + std::to_string(layout.lanes) + " work-items at a time");
     kernel_.optimise(hooks_for(entry));
@@ -184,18 +184,18 @@ private:
   // Both paths do the same here, so that they give the same results.
   void load() {
     load_kernel(kernel_, item_, request_);
-    define_constant(module_, "__falx_group_is_one_thread", true);
+    define_constant(module_, builtin::group_is_one_thread, true);
     replace_library_math(kernel_);
     const TargetMachine &machine = kernel_.machine();
     const bool has_fma =
         !machine.getTargetTriple().isX86() || machine.getMCSubtargetInfo()->checkFeatures("+fma");
-    const bool reduces = !calls_of(module_, "__falx_reduction_scratch").empty();
+    const bool reduces = !calls_of(module_, builtin::reduction_scratch).empty();
     settle_kernel(kernel_, item_, request_.kernel.kind, workspace_, {.fuses = has_fma});
     hide_library_math(kernel_, library_);
     if (request_.check) return keep_checker_notes(module_);
 
     if (request_.kernel.kind != launch_kind::single_task) mark_waits(module_);
-    const SmallVector<CallInst *> waits = calls_of(module_, wait_builtin);
+    const SmallVector<CallInst *> waits = calls_of(module_, builtin::cpu_wait);
     range_waits_ = is_range() && any_of(waits, [&](CallInst *each) { return each->getFunction() != &item_; });
     if (is_range() && reduces) range_width_ = reducing_range_width;
     if (range_waits_) range_width_ = cpu::waiting_range_width;
@@ -206,12 +206,12 @@ private:
     if (!path_library.empty()) builtins.insert(builtins.begin(), path_library);
     kernel_.link(builtins);
     define_sub_group_size();
-    define_constant(module_, "__falx_cpu_lanes_are_fixed", range_width_ > 0);
+    define_constant(module_, builtin::cpu_lanes_are_fixed, range_width_ > 0);
   }
 
   void define_sub_group_size() {
     const uint64_t required = request_.kernel.sub_group_size;
-    define_constant(module_, "__falx_sub_group_capacity", required ? required : cpu::sub_group_size);
+    define_constant(module_, builtin::sub_group_capacity, required ? required : cpu::sub_group_size);
   }
 
   // It also folds what is known already.
@@ -240,8 +240,8 @@ private:
     item_.addFnAttr(Attribute::AlwaysInline);
     Function &entry = add_group_loops(kernel_, regions_, library);
     define_sub_group_size();
-    define_constant(module_, "__falx_cpu_frame_bytes", regions_.frame_bytes);
-    define_constant(module_, "__falx_cpu_may_wait", regions_.waits);
+    define_constant(module_, builtin::cpu_frame_bytes, regions_.frame_bytes);
+    define_constant(module_, builtin::cpu_may_wait, regions_.waits);
     return entry;
   }
 

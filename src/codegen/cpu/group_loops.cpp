@@ -16,17 +16,17 @@ Function &add_group_loops(kernel_module &kernel, const region_summary &regions, 
   const auto link_loop = [&](StringRef name, ArrayRef<Type *> parameters) -> Function & {
     module.getOrInsertFunction(name, FunctionType::get(builder.getVoidTy(), parameters, false));
     kernel.link(library);
-    define_constant(module, "__falx_cpu_stop_kind", static_cast<uint32_t>(regions.stops));
+    define_constant(module, builtin::cpu_stop_kind, static_cast<uint32_t>(regions.stops));
     declare_item_loop_marker(module);
     return *module.getFunction(name);
   };
   // With the work-item inside it already, each inlined copy of this holds one region, and not all of them.
   if (!regions.states.empty())
-    flatten(kernel, link_loop("__falx_cpu_run_region", {pointer, builder.getInt32Ty()}), {});
-  Function &entry = link_loop("__falx_cpu_run_groups",
+    flatten(kernel, link_loop(builtin::cpu_run_region, {pointer, builder.getInt32Ty()}), {});
+  Function &entry = link_loop(builtin::cpu_run_groups,
                               {pointer, builder.getInt64Ty(), builder.getInt64Ty(), pointer, pointer});
 
-  Function &dispatch = *module.getFunction("__falx_cpu_dispatch");
+  Function &dispatch = *module.getFunction(builtin::cpu_dispatch);
   const auto new_block = [&] { return BasicBlock::Create(module.getContext(), "", &dispatch); };
   builder.SetInsertPoint(new_block());
   BasicBlock *done = new_block();
@@ -34,7 +34,7 @@ Function &add_group_loops(kernel_module &kernel, const region_summary &regions, 
   for (const uint32_t state : regions.states) {
     builder.SetInsertPoint(new_block());
     choice->addCase(builder.getInt32(state), builder.GetInsertBlock());
-    builder.CreateCall(module.getFunction("__falx_cpu_run_region"),
+    builder.CreateCall(module.getFunction(builtin::cpu_run_region),
                        {dispatch.getArg(0), builder.getInt32(state)});
     builder.CreateRetVoid();
   }

@@ -23,9 +23,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral index_note = "__falx_kept_index";
-constexpr StringLiteral item_note = "__falx_cpu_note_item";
-
 // The innermost position in the program's own files.
 std::string position_of(const Instruction &instruction) {
   for (const DILocation *where = instruction.getDebugLoc(); where; where = where->getInlinedAt()) {
@@ -47,7 +44,7 @@ public:
       visit(*each);
     }
     builder_.SetInsertPointPastAllocas(&item_);
-    if (kind_ != launch_kind::range) call("start_item", {});
+    if (kind_ != launch_kind::range) call(builtin::check_start_item, {});
   }
 
   std::string notes() const {
@@ -79,8 +76,7 @@ private:
   Value *call(StringRef name, ArrayRef<Value *> operands, Type *result = nullptr) {
     const auto types = map_to_vector(operands, [](const Value *each) { return each->getType(); });
     auto *type = FunctionType::get(result ? result : builder_.getVoidTy(), types, false);
-    return builder_.CreateCall(item_.getParent()->getOrInsertFunction(("__falx_check_" + name).str(), type),
-                               operands);
+    return builder_.CreateCall(item_.getParent()->getOrInsertFunction(name, type), operands);
   }
 
   uint32_t new_site(const Instruction &instruction) {
@@ -111,8 +107,8 @@ private:
     Value *origin = origin_of(address, flags & check::writes);
     if (!origin) return;
     const uint32_t site = new_site(*cast<Instruction>(address.getUser()));
-    address = call("access",
-                   {call("find", origin, builder_.getPtrTy()), address,
+    address = call(builtin::check_access,
+                   {call(builtin::check_find, origin, builder_.getPtrTy()), address,
                     builder_.CreateZExt(bytes, builder_.getInt64Ty()),
                     builder_.getInt32(site << check::flag_bits | flags)},
                    builder_.getPtrTy());
@@ -124,7 +120,7 @@ private:
     const bool is_narrow = is_contained({atomic_type::i32, atomic_type::u32, atomic_type::f32}, type);
     check(atomic.getArgOperandUse(type_position + 1), builder_.getInt64(is_narrow ? 4 : 8),
           check::atomic | flags);
-    call("order", atomic.getArgOperand(atomic.arg_size() - 2));
+    call(builtin::check_order, atomic.getArgOperand(atomic.arg_size() - 2));
   }
 
   void visit(Instruction &instruction) {
@@ -140,33 +136,33 @@ private:
       check(block->getRawDestUse(), block->getLength(), check::writes);
       if (auto *copy = dyn_cast<MemTransferInst>(block))
         check(copy->getRawSourceUse(), copy->getLength(), check::reads | check::may_have_padding);
-    } else if (auto *builtin = dyn_cast<CallInst>(&instruction)) {
-      visit_builtin(*builtin, builtin->getCalledOperand()->getName());
+    } else if (auto *site = dyn_cast<CallInst>(&instruction)) {
+      visit_builtin(*site, site->getCalledOperand()->getName());
     }
   }
 
-  void visit_builtin(CallInst &builtin, StringRef name) {
-    if (name == "__falx_atomic") {
+  void visit_builtin(CallInst &site, StringRef name) {
+    if (name == builtin::atomic) {
       const auto operation =
-          static_cast<atomic_operation>(cast<ConstantInt>(builtin.getArgOperand(0))->getZExtValue());
-      check_atomic(builtin, 1,
+          static_cast<atomic_operation>(cast<ConstantInt>(site.getArgOperand(0))->getZExtValue());
+      check_atomic(site, 1,
                    (operation == atomic_operation::store ? 0 : check::reads) |
                        (operation == atomic_operation::load ? 0 : check::writes));
-    } else if (name == "__falx_atomic_compare_exchange") {
-      check_atomic(builtin, 0, check::reads | check::writes);
-    } else if (name == "__falx_fence") {
-      call("order", builtin.getArgOperand(0));
+    } else if (name == builtin::atomic_compare_exchange) {
+      check_atomic(site, 0, check::reads | check::writes);
+    } else if (name == builtin::fence) {
+      call(builtin::check_order, site.getArgOperand(0));
     } else if (kind_ != launch_kind::range &&
-               (name == "__falx_group_barrier" || name == "__falx_sub_group_barrier")) {
-      call("wait",
-           {builder_.getInt32(name == "__falx_sub_group_barrier"), builder_.getInt32(new_site(builtin))});
-      builder_.SetInsertPoint(builtin.getNextNode());
-      call("resume", {});
-    } else if (name == index_note || name == item_note) {
-      SmallVector<Value *> operands(builtin.args());
-      if (name == index_note) operands.push_back(builder_.getInt32(new_site(builtin)));
-      call(name == index_note ? "index" : "start_index", operands);
-      builtin.eraseFromParent();
+               (name == builtin::group_barrier || name == builtin::sub_group_barrier)) {
+      call(builtin::check_wait,
+           {builder_.getInt32(name == builtin::sub_group_barrier), builder_.getInt32(new_site(site))});
+      builder_.SetInsertPoint(site.getNextNode());
+      call(builtin::check_resume, {});
+    } else if (name == builtin::kept_index || name == builtin::cpu_note_item) {
+      SmallVector<Value *> operands(site.args());
+      if (name == builtin::kept_index) operands.push_back(builder_.getInt32(new_site(site)));
+      call(name == builtin::kept_index ? builtin::check_index : builtin::check_start_index, operands);
+      site.eraseFromParent();
     }
   }
 
@@ -182,7 +178,7 @@ private:
 } // namespace
 
 void keep_checker_notes(Module &module) {
-  if (Function *note = module.getFunction("__falx_note_index")) note->setName(index_note);
+  if (Function *note = module.getFunction(builtin::note_index)) note->setName(builtin::kept_index);
 }
 
 std::string instrument(kernel_module &kernel, Function &item, const codegen_request &request,
@@ -191,8 +187,8 @@ std::string instrument(kernel_module &kernel, Function &item, const codegen_requ
   instrumenter pass(item, request.kernel.kind);
   pass.run();
   kernel.link(libraries::cpu_check);
-  define_constant(module, "__falx_check_hooks_offset", request.arguments.size - sizeof(void *));
-  define_constant(module, "__falx_check_static_bytes", static_local_bytes);
+  define_constant(module, builtin::check_hooks_offset, request.arguments.size - sizeof(void *));
+  define_constant(module, builtin::check_static_bytes, static_local_bytes);
   // It stays a call, and a pure one leaves loops and branches.
   if (Function *find = module.getFunction("falx.check.find")) {
     find->setDoesNotAccessMemory();

@@ -15,8 +15,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral marker_name = "__falx_cpu_item_loop";
-
 const SCEVAddRecExpr *recurrence_in(const Loop &loop, Value *value, ScalarEvolution &evolution) {
   const auto *recurrence = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(value));
   return recurrence && recurrence->getLoop() == &loop ? recurrence : nullptr;
@@ -69,7 +67,7 @@ struct item_loop_pass : PassInfoMixin<item_loop_pass> {
     const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
     ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
     SmallSetVector<Loop *, 8> item_loops;
-    for (CallInst *marker : calls_of(*function.getParent(), marker_name)) {
+    for (CallInst *marker : calls_of(*function.getParent(), builtin::cpu_item_loop)) {
       if (marker->getFunction() != &function) continue;
       // Unrolling can leave a marker in an outer loop, whose counter it then does not name.
       Loop *loop = loops.getLoopFor(marker->getParent());
@@ -90,7 +88,7 @@ struct item_loop_pass : PassInfoMixin<item_loop_pass> {
 } // namespace
 
 void declare_item_loop_marker(Module &module) {
-  if (Function *marker = module.getFunction(marker_name)) {
+  if (Function *marker = module.getFunction(builtin::cpu_item_loop)) {
     marker->setOnlyAccessesInaccessibleMemory();
     marker->setWillReturn();
     marker->setDoesNotThrow();

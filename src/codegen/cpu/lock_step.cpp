@@ -1,8 +1,8 @@
 #include "codegen/cpu/lock_step.hpp"
 
 #include "codegen/cpu/split_regions.hpp"
-#include "codegen/cpu/vectoriser/gang.hpp"
-#include "codegen/passes/flatten.hpp"
+#include "codegen/kernel_module.hpp"
+#include "codegen/passes/lane_order.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -29,8 +29,7 @@ template <class Ends> SmallVector<const Instruction *> early_reads(const Instruc
   if (!isa<StoreInst>(store) || !is_local_access(store)) return found;
   SmallPtrSet<const BasicBlock *, 16> visited;
   for (SmallVector<const Instruction *> pending = {store.getNextNode()}; !pending.empty();)
-    for (const Instruction *next = pending.pop_back_val(); next && !ends(callee_name(*next));
-         next = next->getNextNode()) {
+    for (const Instruction *next = pending.pop_back_val(); next && !ends(*next); next = next->getNextNode()) {
       if (isa<LoadInst>(next) && is_local_access(*next) &&
           getLoadStorePointerOperand(next) != getLoadStorePointerOperand(&store))
         found.push_back(next);
@@ -44,10 +43,9 @@ template <class Ends> SmallVector<const Instruction *> early_reads(const Instruc
 } // namespace
 
 bool needs_lock_step(const Function &item) {
-  const auto is_barrier = [](StringRef name) { return name == gang_builtin::group_barrier; };
+  const auto is_barrier = [](const Value &each) { return calls_builtin_with(each, trait::group_collective); };
   return any_of(instructions(item), [&](const Instruction &each) {
-    const StringRef name = callee_name(each);
-    return each.isVolatile() || (is_collective(name) && !is_barrier(name)) ||
+    return each.isVolatile() || calls_builtin_with(each, trait::sub_group_collective) ||
            !early_reads(each, is_barrier).empty();
   });
 }

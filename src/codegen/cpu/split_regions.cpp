@@ -1,6 +1,5 @@
 #include "codegen/cpu/split_regions.hpp"
 
-#include "codegen/cpu/vectoriser/gang.hpp"
 #include "codegen/cpu/vectoriser/schedule.hpp"
 #include "codegen/kernel_module.hpp"
 
@@ -23,9 +22,9 @@ using namespace llvm;
 namespace {
 
 cpu::item_status status_at(const CallInst &stop) {
-  if (calls(stop, gang_builtin::sub_group_barrier)) return cpu::at_collective;
-  if (calls(stop, gang_builtin::group_barrier)) return cpu::at_barrier;
-  return calls(stop, gang_builtin::wait) ? cpu::yielded : cpu::ready;
+  if (calls(stop, builtin::sub_group_barrier)) return cpu::at_collective;
+  if (calls(stop, builtin::group_barrier)) return cpu::at_barrier;
+  return calls(stop, builtin::cpu_wait) ? cpu::yielded : cpu::ready;
 }
 
 class region_splitter {
@@ -34,7 +33,7 @@ public:
 
   region_summary split(SmallVector<CallInst *> stops) {
     for (CallInst *stop : stops) {
-      if (!calls(*stop, wait_builtin)) continue;
+      if (!calls(*stop, builtin::cpu_wait)) continue;
       summary_.waits = true;
       summary_.frame_bytes = sizeof(cpu::group_record);
       stop->moveBefore(SplitBlockAndInsertIfThen(stop->getArgOperand(0), stop, false)->getIterator());
@@ -211,9 +210,9 @@ region_summary split_regions(Function &item, uint64_t most_items) {
   removeUnreachableBlocks(item);
   const Module &module = *item.getParent();
   SmallVector<CallInst *> stops;
-  for (const StringRef name : {gang_builtin::sub_group_barrier, gang_builtin::wait})
+  for (const StringRef name : {builtin::sub_group_barrier, builtin::cpu_wait})
     stops.append(calls_of(module, name));
-  for (const StringRef name : {gang_builtin::group_barrier, gang_builtin::lane_order})
+  for (const StringRef name : {builtin::group_barrier, builtin::lane_order})
     for (CallInst *stop : calls_of(module, name)) {
       if (most_items == 1)
         stop->eraseFromParent();

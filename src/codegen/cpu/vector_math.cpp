@@ -107,9 +107,9 @@ Value *in_library_pieces(IRBuilder<> &builder, CallInst &call, const TargetMachi
 
 void replace_library_math(kernel_module &kernel) {
   constexpr std::pair<const char *, const char *> replacements[] = {
-      {"cbrt", "__falx_cpu_cbrt"},        {"cbrtf", "__falx_cpu_cbrtf"},       {"erfcf", "__falx_cpu_erfcf"},
-      {"expf", "__falx_cpu_expf"},        {"llvm.exp.f32", "__falx_cpu_expf"}, {"logf", "__falx_cpu_logf"},
-      {"llvm.log.f32", "__falx_cpu_logf"}};
+      {"cbrt", builtin::cpu_cbrt},        {"cbrtf", builtin::cpu_cbrtf},       {"erfcf", builtin::cpu_erfcf},
+      {"expf", builtin::cpu_expf},        {"llvm.exp.f32", builtin::cpu_expf}, {"logf", builtin::cpu_logf},
+      {"llvm.log.f32", builtin::cpu_logf}};
   for (const auto &[name, replacement] : replacements)
     for (CallInst *call : calls_of(kernel.module(), name))
       if (!call->hasApproxFunc())

@@ -1,7 +1,7 @@
 #include "codegen/cpu/waits.hpp"
 
 #include "codegen/cpu/loop_paths.hpp"
-#include "codegen/passes/flatten.hpp"
+#include "codegen/kernel_module.hpp"
 #include "codegen/passes/rewriting.hpp"
 
 #include <falx/builtins.hpp>
@@ -31,11 +31,11 @@ struct shared_read {
 std::optional<shared_read> as_shared_read(const Value &value) {
   const auto is_zero = [](const Value *operand) { return match(operand, m_Zero()); };
   const auto operand = [&](unsigned index) { return cast<User>(value).getOperand(index); };
-  if (callee_name(value) == "__falx_atomic") {
+  if (calls(value, builtin::atomic)) {
     const bool adds = match(operand(0), m_SpecificInt(static_cast<unsigned>(atomic_operation::add)));
     return shared_read{operand(2), nullptr, adds && !is_zero(operand(3))};
   }
-  if (callee_name(value) == "__falx_atomic_compare_exchange") return shared_read{operand(1), operand(2)};
+  if (calls(value, builtin::atomic_compare_exchange)) return shared_read{operand(1), operand(2)};
   if (isa<AtomicCmpXchgInst>(value)) return shared_read{operand(0), operand(1)};
   if (const auto *change = dyn_cast<AtomicRMWInst>(&value)) {
     const bool adds = is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, change->getOperation());
@@ -53,7 +53,7 @@ const Value *written_object(const Instruction &instruction) {
   return store ? getUnderlyingObject(store->getPointerOperand(), 0) : nullptr;
 }
 
-bool is_local_memory(const Value *object) { return callee_name(*object) == "__falx_cpu_local_memory"; }
+bool is_local_memory(const Value *object) { return calls(*object, builtin::cpu_local_memory); }
 
 const Value *without_casts(const Value *value) {
   while (isa<CastInst, ExtractValueInst>(value)) value = cast<User>(value)->getOperand(0);
@@ -88,7 +88,7 @@ public:
                                      builder.getInt32(rounds_between_yields));
     for (BasicBlock *from : predecessors(loop_.getHeader()))
       rounds->addIncoming(from == latch ? next : builder.getInt32(0), from);
-    call_named(builder, wait_builtin, builder.getVoidTy(),
+    call_named(builder, builtin::cpu_wait, builder.getVoidTy(),
                builder.CreateOr(builder.CreateIsNull(next), is_stuck))
         ->getCalledFunction()
         ->setConvergent();

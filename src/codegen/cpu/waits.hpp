@@ -7,9 +7,6 @@
 
 namespace falx::codegen {
 
-// If its argument is true, the work-item yields: all others in the launch get to run before long.
-inline constexpr llvm::StringLiteral wait_builtin = "__falx_cpu_wait";
-
 // For a settled kernel. A loop may wait if its end depends on an atomic or volatile read, or if it can go
 // round with nothing changed. It yields after each round that changed nothing, and now and then anyway.
 void mark_waits(llvm::Module &module);

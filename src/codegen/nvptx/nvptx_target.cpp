@@ -72,12 +72,12 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   const gpu_unrolling unrolling;
   load_kernel(kernel, entry, request);
   StripDebugInfo(module);
-  define_constant(module, "__falx_group_is_one_thread", false);
+  define_constant(module, builtin::group_is_one_thread, false);
   gpu_local_memory layout;
   settle_kernel(kernel, entry, request.kernel.kind, layout, gpu_arithmetic);
   hide_operands(module, is_inexact);
   kernel.link({libraries::nvptx, libraries::launch});
-  flatten(kernel, entry, {"__falx_arguments"});
+  flatten(kernel, entry, {builtin::arguments});
   place_private_block(entry);
   bound_ids(entry, request.known);
 

@@ -1,5 +1,6 @@
 #include "codegen/passes/arithmetic.hpp"
 
+#include "abi/builtin_table.hpp"
 #include "codegen/passes/rewriting.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -131,7 +132,7 @@ private:
     if (!may_approximate(quotient) || !match(divisor, m_Sqrt(m_Value(square))) ||
         !cast<Instruction>(divisor)->hasApproxFunc())
       return nullptr;
-    return builder.CreateFMul(dividend, call_named(builder, "__falx_rsqrtf", square->getType(), square));
+    return builder.CreateFMul(dividend, call_named(builder, builtin::rsqrtf, square->getType(), square));
   }
 
   // sycl::half computes through float, which for one operation gives the same result.

@@ -23,16 +23,13 @@ template <class Choose> SetVector<Function *> users_of(Module &module, Choose ch
   return found;
 }
 
-bool is_builtin(StringRef name) { return name.starts_with("__falx_"); }
-
-bool synchronises(StringRef name) {
-  return is_collective(name) || name == "__falx_fence" || name.starts_with("__falx_atomic");
-}
-
 void mark_synchronisation(Module &module) {
-  for (Function *function : users_of(module, is_collective)) function->setConvergent();
+  const auto with = [](unsigned traits) {
+    return [traits](StringRef name) { return has_trait(name, traits); };
+  };
+  for (Function *function : users_of(module, with(trait::collective))) function->setConvergent();
   // `__restrict` speaks of one work-item. LLVM would take it to mean that no other writes during a barrier.
-  for (Function *function : users_of(module, synchronises))
+  for (Function *function : users_of(module, with(trait::collective | trait::orders_memory)))
     for (Argument &parameter : function->args())
       if (!parameter.hasStructRetAttr()) parameter.removeAttr(Attribute::NoAlias);
 }
@@ -62,12 +59,6 @@ uint64_t inlined_size(const Function &function, DenseMap<const Function *, uint6
 
 } // namespace
 
-bool is_collective(StringRef name) {
-  return is_contained({"__falx_group_barrier", "__falx_sub_group_barrier", "__falx_shuffle", "__falx_ballot",
-                       "__falx_combine_lanes"},
-                      name);
-}
-
 void inline_everything(kernel_module &kernel, Function &item) {
   DenseMap<const Function *, uint64_t> sizes;
   if (inlined_size(item, sizes) == largest_inlined_size) return;
@@ -82,7 +73,7 @@ void flatten(kernel_module &kernel, Function &item, ArrayRef<const char *> param
   Module &module = kernel.module();
   kernel.export_only(&item);
   mark_synchronisation(module);
-  for (Function *function : users_of(module, is_builtin))
+  for (Function *function : users_of(module, is_reserved_name))
     if (function != &item && !function->isDeclaration()) function->addFnAttr(Attribute::AlwaysInline);
 
   // Each round can turn a call through a function pointer into a direct one.

@@ -5,9 +5,6 @@
 
 namespace falx::codegen {
 
-// Whether the builtin of this name is a barrier, or one that a whole sub-group calls together.
-bool is_collective(llvm::StringRef name);
-
 // Has `flatten` inline all calls that have bodies, unless the kernel is huge.
 void inline_everything(kernel_module &kernel, llvm::Function &item);
 

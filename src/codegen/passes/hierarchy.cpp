@@ -17,11 +17,6 @@ namespace {
 constexpr StringLiteral private_bytes = "falx-private-bytes";
 constexpr StringLiteral private_alignment = "falx-private-alignment";
 
-constexpr StringLiteral queries[] = {
-    "__falx_global_id",    "__falx_global_size", "__falx_global_offset",      "__falx_group_id",
-    "__falx_group_count",  "__falx_group_size",  "__falx_local_id",           "__falx_local_linear_id",
-    "__falx_local_memory", "__falx_arguments",   "__falx_sub_group_capacity", "__falx_address_space_of"};
-
 void replace(Instruction &old, Value *value) {
   old.replaceAllUsesWith(value);
   old.eraseFromParent();
@@ -31,19 +26,19 @@ Value *call(IRBuilder<> &builder, StringRef name, Type *result) {
   return builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, result));
 }
 
-void barrier(IRBuilder<> &builder) { call(builder, "__falx_group_barrier", builder.getVoidTy()); }
+void barrier(IRBuilder<> &builder) { call(builder, builtin::group_barrier, builder.getVoidTy()); }
 
 Value *local_block(Function &item, uint64_t bytes, Align alignment) {
   IRBuilder<> builder(&*item.getEntryBlock().begin());
-  const FunctionCallee builtin = item.getParent()->getOrInsertFunction(
-      "__falx_static_local_memory", builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty());
-  return builder.CreateCall(builtin, {builder.getInt64(bytes), builder.getInt64(alignment.value())});
+  const FunctionCallee callee = item.getParent()->getOrInsertFunction(
+      builtin::static_local_memory, builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty());
+  return builder.CreateCall(callee, {builder.getInt64(bytes), builder.getInt64(alignment.value())});
 }
 
 void reserve_private_memory(Function &item) {
   uint64_t end = 0;
   Align strictest;
-  for (CallInst *site : calls_of(*item.getParent(), "__falx_reserve_private")) {
+  for (CallInst *site : calls_of(*item.getParent(), builtin::reserve_private)) {
     if (site->getFunction() != &item)
       throw compile_error("it declares private_memory outside the scope of a work-group");
     const Align alignment(cast<ConstantInt>(site->getArgOperand(1))->getZExtValue());
@@ -62,7 +57,7 @@ void make_uniform(Function &item) {
     instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
     if (instruction.isLifetimeStartOrEnd() || isa<AssumeInst, NoAliasScopeDeclInst>(instruction)) {
       instruction.eraseFromParent();
-    } else if (is_contained({"__falx_local_id", "__falx_local_linear_id"}, callee_name(instruction))) {
+    } else if (is_contained({builtin::local_id, builtin::local_linear_id}, callee_name(instruction))) {
       replace(instruction, ConstantInt::get(instruction.getType(), 0));
     } else if (auto *variable = dyn_cast<AllocaInst>(&instruction)) {
       const std::optional<TypeSize> size = variable->getAllocationSize(item.getDataLayout());
@@ -73,9 +68,7 @@ void make_uniform(Function &item) {
 }
 
 bool is_for_all_items(const Instruction &instruction) {
-  return instruction.isTerminator() ||
-         is_contained({"__falx_work_item_scope", "__falx_group_barrier", "__falx_static_local_memory"},
-                      callee_name(instruction));
+  return instruction.isTerminator() || calls_builtin_with(instruction, trait::for_all_items);
 }
 
 // The others wait while the leader runs from `first` to `last`, and get the values that it computes there.
@@ -83,7 +76,7 @@ void give_to_leader(Instruction &first, Instruction &last) {
   Function &item = *first.getFunction();
   IRBuilder<> builder(&first);
   barrier(builder);
-  Value *is_leader = builder.CreateIsNull(call(builder, "__falx_local_linear_id", builder.getInt32Ty()));
+  Value *is_leader = builder.CreateIsNull(call(builder, builtin::local_linear_id, builder.getInt32Ty()));
   BasicBlock *before = first.getParent();
   BasicBlock *guarded = before->splitBasicBlock(&first);
   BasicBlock *after = guarded->splitBasicBlock(last.getNextNode());
@@ -122,10 +115,10 @@ void guard_effects(Function &item) {
 
 void lower_group_scope(kernel_module &kernel, Function &item) {
   Module &module = kernel.module();
-  for (const StringRef name : queries)
-    if (Function *query = module.getFunction(name)) {
-      query->setDoesNotAccessMemory();
-      query->setWillReturn();
+  for (Function &query : module)
+    if (has_trait(query.getName(), trait::query)) {
+      query.setDoesNotAccessMemory();
+      query.setWillReturn();
     }
   // To the optimiser the group scope is one thread's code, which is what it means.
   flatten(kernel, item, {});
@@ -134,7 +127,7 @@ void lower_group_scope(kernel_module &kernel, Function &item) {
   reserve_private_memory(item);
   make_uniform(item);
   guard_effects(item);
-  for (CallInst *scope : calls_of(module, "__falx_work_item_scope"))
+  for (CallInst *scope : calls_of(module, builtin::work_item_scope))
     if (scope->getFunction() == &item)
       for (Instruction *place : {static_cast<Instruction *>(scope), scope->getNextNode()}) {
         IRBuilder<> builder(place);
@@ -153,7 +146,7 @@ void lower_group_scope(kernel_module &kernel, Function &item) {
 }
 
 void place_private_block(Function &item) {
-  const SmallVector<CallInst *> uses = calls_of(*item.getParent(), "__falx_private_block");
+  const SmallVector<CallInst *> uses = calls_of(*item.getParent(), builtin::private_block);
   if (uses.empty()) return;
   if (!item.hasFnAttribute(private_bytes))
     throw compile_error("it uses private_memory, and is not a hierarchical kernel");

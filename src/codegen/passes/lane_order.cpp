@@ -2,7 +2,6 @@
 
 #include "codegen/kernel_module.hpp"
 #include "codegen/passes/divergence.hpp"
-#include "codegen/passes/flatten.hpp"
 #include "codegen/passes/rewriting.hpp"
 #include "codegen/passes/value_numbers.hpp"
 
@@ -26,14 +25,14 @@ bool is_id(const Value &value) {
   const auto *argument = dyn_cast<Argument>(&value);
   if (argument)
     return argument->getArgNo() > 0 && any_of(argument->getParent()->users(), [](const User *user) {
-             return callee_name(*user) == "__falx_for_each_item";
+             return calls(*user, builtin::for_each_item);
            });
-  return is_contained({"__falx_global_id", "__falx_local_id", "__falx_local_linear_id"}, callee_name(value));
+  return calls_builtin_with(value, trait::work_item_id);
 }
 
 bool may_differ(const Value &value) {
   const auto *instruction = dyn_cast<Instruction>(&value);
-  return is_id(value) || isa<AllocaInst>(value) || callee_name(value).starts_with("__falx_atomic") ||
+  return is_id(value) || isa<AllocaInst>(value) || calls_builtin_with(value, trait::atomic_access) ||
          (instruction && (instruction->isAtomic() || instruction->isVolatile()));
 }
 
@@ -108,7 +107,7 @@ private:
     const auto add = [&](const Value *address, bool writes) {
       const Value *array = array_of(address);
       if (!isa<AllocaInst, Argument>(array) &&
-          callee_name(*getUnderlyingObject(array)) != "__falx_reduction_scratch")
+          callee_name(*getUnderlyingObject(array)) != builtin::reduction_scratch)
         found.push_back({&instruction, same_[address], same_[array], writes});
     };
     if (const Value *address = getLoadStorePointerOperand(&instruction))
@@ -125,8 +124,7 @@ private:
     for (size_t next = 0; next < blocks.size(); ++next) {
       const BasicBlock &block = *blocks[next];
       const Instruction *each = forward ? &block.front() : &block.back();
-      for (; each && !is_collective(callee_name(*each));
-           each = forward ? each->getNextNode() : each->getPrevNode())
+      for (; each && !is_collective(*each); each = forward ? each->getNextNode() : each->getPrevNode())
         add_accesses(*each, found);
       if (each) continue;
       if (forward)
@@ -143,7 +141,7 @@ private:
     parts.insert(position);
     for (size_t next = 0; next < parts.size(); ++next) {
       Value *part = parts[next];
-      if (!lanes_.differs(part) || isa<Argument>(part) || callee_name(*part) == "__falx_global_id") continue;
+      if (!lanes_.differs(part) || isa<Argument>(part) || calls(*part, builtin::global_id)) continue;
       const auto &operation = *cast<Instruction>(part);
       if (!isa<CastInst, PHINode>(operation) &&
           !is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, operation.getOpcode()))
@@ -199,8 +197,7 @@ private:
       SmallVector<access> inside;
       for (const BasicBlock *block : blocks) {
         // No lane gets past a collective alone.
-        if (any_of(*block, [](const Instruction &each) { return is_collective(callee_name(each)); }))
-          return false;
+        if (any_of(*block, is_collective)) return false;
         for (const Instruction &instruction : *block) add_accesses(instruction, inside);
       }
       for (const access &own : inside) {
@@ -233,23 +230,23 @@ void mark_lane_order(Module &module) {
 void add_lane_order(Instruction &place, bool for_all_lanes) {
   IRBuilder<> builder(&place);
   for (Instruction *beside : {&place, place.getPrevNode()})
-    if (beside && callee_name(*beside) == lane_order_builtin) {
+    if (beside && calls(*beside, builtin::lane_order)) {
       if (for_all_lanes) beside->setOperand(0, builder.getTrue());
       return;
     }
-  Function &builtin =
-      *call_named(builder, lane_order_builtin, builder.getVoidTy(), builder.getInt1(for_all_lanes))
+  Function &marker =
+      *call_named(builder, builtin::lane_order, builder.getVoidTy(), builder.getInt1(for_all_lanes))
            ->getCalledFunction();
   // It holds the branches apart, and lets values pass.
-  builtin.setOnlyAccessesInaccessibleMemory();
+  marker.setOnlyAccessesInaccessibleMemory();
   for (const Attribute::AttrKind kind :
        {Attribute::Convergent, Attribute::NoMerge, Attribute::NoUnwind, Attribute::WillReturn})
-    builtin.addFnAttr(kind);
+    marker.addFnAttr(kind);
   place.getFunction()->setConvergent();
 }
 
 void lower_lane_order(Module &module, function_ref<void(IRBuilder<> &, bool)> lower) {
-  for (CallInst *call : calls_of(module, lane_order_builtin)) {
+  for (CallInst *call : calls_of(module, builtin::lane_order)) {
     IRBuilder<> builder(call);
     if (lower) lower(builder, match(call->getArgOperand(0), m_One()));
     call->eraseFromParent();

@@ -12,9 +12,8 @@
 
 namespace falx::codegen {
 
-// No lane passes this call while another that will reach it is still before it. Its argument says that all
-// lanes reach it that have not returned. Each target gives it a form of its own.
-inline constexpr llvm::StringLiteral lane_order_builtin = "__falx_lane_order";
+// No lane passes a call of builtin::lane_order while another that will reach it is still before it. Its
+// argument says that all lanes reach it that have not returned. Each target gives it a form of its own.
 
 // For a kernel whose calls are inlined. It marks the branches that depend on ids alone, and under which
 // memory is accessed that other lanes may have just accessed, or are about to.

@@ -33,14 +33,14 @@ bool never_returns(const Function &function) {
 }
 
 void find_constants(Module &module, const argument_layout &layout) {
-  for (CallInst *call : calls_of(module, constant_builtin)) {
+  for (CallInst *call : calls_of(module, builtin::constant_with_key)) {
     const auto placed = std::ranges::find(
         layout.constants, cast<ConstantInt>(call->getArgOperand(0))->getZExtValue(), &placed_constant::key);
     if (placed == layout.constants.end())
       throw compile_error(
           "it reads a specialization constant in a library that was loaded after its first launch");
     IRBuilder<> builder(call);
-    Value *block = builder.CreateCall(module.getOrInsertFunction("__falx_arguments", builder.getPtrTy()));
+    Value *block = builder.CreateCall(module.getOrInsertFunction(builtin::arguments, builder.getPtrTy()));
     call->replaceAllUsesWith(builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, placed->offset));
     call->eraseFromParent();
   }
@@ -78,9 +78,11 @@ void load_kernel(kernel_module &kernel, Function &item, const codegen_request &r
   if (request.kernel.kind == launch_kind::range) define_range_ids(module);
 
   for (Function &function : module) {
-    if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty() ||
-        devices_have(function.getName()))
-      continue;
+    if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty()) continue;
+    if (is_reserved_name(function.getName()) && !find_builtin(function.getName()))
+      throw compile_error("it calls the builtin '" + function.getName().str() +
+                          "', which this version of Falx lacks. Run it with the Falx that compiled it.");
+    if (devices_have(function.getName())) continue;
     if (request.imports && !never_returns(function) && !function.getName().starts_with("_Z")) {
       function.setMetadata(import_mark, MDNode::get(module.getContext(), {}));
       function.setConvergent();

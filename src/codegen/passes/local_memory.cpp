@@ -13,12 +13,10 @@ using namespace llvm;
 
 namespace {
 
-constexpr char static_builtin[] = "__falx_static_local_memory";
-
 // Each call of a function that must be inlined is a call site of its own.
 void separate_call_sites(Module &module) {
   SetVector<Function *> holders;
-  for (CallInst *call : calls_of(module, static_builtin))
+  for (CallInst *call : calls_of(module, builtin::static_local_memory))
     if (call->getFunction()->hasFnAttribute(Attribute::AlwaysInline)) holders.insert(call->getFunction());
   for (Function *holder : holders) {
     for (CallInst *call : calls_of(module, holder->getName())) {
@@ -55,7 +53,7 @@ Value *gpu_local_memory::accessor_block(IRBuilder<> &builder) {
 
 void place_local_memory(Module &module, local_memory_layout &layout) {
   separate_call_sites(module);
-  for (CallInst *call : calls_of(module, static_builtin)) {
+  for (CallInst *call : calls_of(module, builtin::static_local_memory)) {
     IRBuilder<> builder(call);
     const auto argument = [&](unsigned position) {
       return cast<ConstantInt>(call->getArgOperand(position))->getZExtValue();
@@ -63,7 +61,7 @@ void place_local_memory(Module &module, local_memory_layout &layout) {
     call->replaceAllUsesWith(layout.static_block(builder, argument(0), Align(argument(1))));
     call->eraseFromParent();
   }
-  for (CallInst *call : calls_of(module, "__falx_local_memory")) {
+  for (CallInst *call : calls_of(module, builtin::local_memory)) {
     IRBuilder<> builder(call);
     call->replaceAllUsesWith(layout.accessor_block(builder));
     call->eraseFromParent();

@@ -102,13 +102,13 @@ Value *lower_compare_exchange(CallInst &call, const consistency &memory) {
 } // namespace
 
 void lower_atomics(Module &module, const scope_names &scopes) {
-  for (const auto &[name, lower] : {std::pair{"__falx_atomic", &lower_operation},
-                                    std::pair{"__falx_atomic_compare_exchange", &lower_compare_exchange}})
+  for (const auto &[name, lower] : {std::pair{builtin::atomic, &lower_operation},
+                                    std::pair{builtin::atomic_compare_exchange, &lower_compare_exchange}})
     for (CallInst *call : calls_of(module, name)) {
       call->replaceAllUsesWith(lower(*call, consistency(*call, scopes)));
       call->eraseFromParent();
     }
-  for (CallInst *call : calls_of(module, "__falx_fence")) {
+  for (CallInst *call : calls_of(module, builtin::fence)) {
     const consistency memory(*call, scopes);
     if (memory.order != AtomicOrdering::Monotonic) IRBuilder<>(call).CreateFence(memory.order, memory.scope);
     call->eraseFromParent();

@@ -36,7 +36,7 @@ void lower_printf(Module &module) {
                           builder.CreateConstGEP1_64(builder.getInt64Ty(), words, position));
     }
     call->replaceAllUsesWith(
-        call_named(builder, "__falx_print", builder.getInt32Ty(),
+        call_named(builder, builtin::print, builder.getInt32Ty(),
                    {call->getArgOperand(0), builder.CreateAddrSpaceCast(words, builder.getPtrTy()),
                     builder.getInt32(count), builder.getInt1(has_pointers)}));
     call->eraseFromParent();
@@ -65,9 +65,9 @@ bool lower_traps(Function &entry, uint64_t extras_offset) {
 }
 
 void find_extras(Module &module, uint64_t extras_offset) {
-  for (CallInst *call : calls_of(module, "__falx_extras")) {
+  for (CallInst *call : calls_of(module, builtin::extras)) {
     IRBuilder<> builder(call);
-    Value *block = call_named(builder, "__falx_arguments", builder.getPtrTy(), {});
+    Value *block = call_named(builder, builtin::arguments, builder.getPtrTy(), {});
     call->replaceAllUsesWith(builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, extras_offset));
     call->eraseFromParent();
   }

@@ -51,7 +51,7 @@ bool only_reads_through_argument(Function &kernel) {
 } // namespace
 
 void copy_captures_if_observable(CallInst &call, uint64_t bytes, Align alignment) {
-  if (calls_of(*call.getModule(), "__falx_address_space_of").empty() ||
+  if (calls_of(*call.getModule(), builtin::address_space_of).empty() ||
       only_reads_through_argument(*call.getCalledFunction()))
     return;
   IRBuilder<> builder(&*call.getFunction()->getEntryBlock().begin());

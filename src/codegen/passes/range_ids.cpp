@@ -51,7 +51,7 @@ void define_range_ids(Module &module) {
     return true;
   };
   // Each step changes the list.
-  while (any_of(calls_of(module, "__falx_global_id"), resolve)) {
+  while (any_of(calls_of(module, builtin::global_id), resolve)) {
   }
 }
 

@@ -9,7 +9,7 @@ using namespace llvm;
 const Value *value_numbers::operator[](const Value *value) {
   const auto *operation = dyn_cast<Instruction>(value);
   if (!operation || isa<PHINode, AllocaInst, ExtractValueInst>(operation) || operation->isAtomic() ||
-      operation->isVolatile() || callee_name(*value).starts_with("__falx_atomic"))
+      operation->isVolatile() || calls_builtin_with(*value, trait::atomic_access))
     return value;
   if (const Value *known = of_value_.lookup(value)) return known;
   std::vector<const void *> key = {operation->getOpcodeName(), operation->getType()};

@@ -16,7 +16,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr char query_builtin[] = "__falx_address_space_of";
 using place = falx::address_space;
 
 bool reads_arguments(const Value &value) {
@@ -78,7 +77,7 @@ Value *simplify_pointer_use(IRBuilder<> &builder, Instruction &instruction) {
 
 bool fold_address_space_queries(Function &entry) {
   bool changed = false;
-  for (CallInst *call : calls_of(*entry.getParent(), query_builtin)) {
+  for (CallInst *call : calls_of(*entry.getParent(), builtin::address_space_of)) {
     SmallVector<const Value *> objects;
     getUnderlyingObjects(call->getArgOperand(0), objects, nullptr, 0);
     const std::optional<place> first = objects.empty() ? std::nullopt : place_of(*objects.front());
@@ -91,7 +90,7 @@ bool fold_address_space_queries(Function &entry) {
 }
 
 void lower_address_space_queries(Function &entry, Instruction &local_bytes) {
-  for (CallInst *call : calls_of(*entry.getParent(), query_builtin)) {
+  for (CallInst *call : calls_of(*entry.getParent(), builtin::address_space_of)) {
     IRBuilder<> builder(call);
     Value *address = to_number(builder, call->getArgOperand(0));
     Value *answer = builder.getInt32(static_cast<uint32_t>(place::global));

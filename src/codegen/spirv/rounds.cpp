@@ -56,7 +56,7 @@ void run_in_rounds(Function &entry, ArrayRef<CallInst *> waits, local_memory_lay
   AllocaInst *whom = make_variable(entry, word), *posted = make_variable(entry, word);
   Value *board = local_memory.static_block(builder, sizeof(rounds::board) + 2 * most_items * sizeof(uint32_t),
                                            Align(alignof(rounds::board)));
-  call_named(builder, "__falx_open_board", builder.getVoidTy(), board);
+  call_named(builder, builtin::open_board, builder.getVoidTy(), board);
   for (AllocaInst *variable : {round, place}) builder.CreateStore(builder.getInt32(0), variable);
   builder.CreateStore(number_of(context, awaited::group), whom);
 
@@ -81,7 +81,7 @@ void run_in_rounds(Function &entry, ArrayRef<CallInst *> waits, local_memory_lay
   Value *this_round = builder.CreateAdd(builder.CreateLoad(word, round), builder.getInt32(1));
   builder.CreateStore(this_round, round);
   Value *outcome =
-      call_named(builder, "__falx_end_round", word,
+      call_named(builder, builtin::end_round, word,
                  {board, this_round, builder.CreateLoad(word, whom), builder.CreateLoad(word, posted)});
   BasicBlock *finished = BasicBlock::Create(context, "", &entry);
   IRBuilder<>(finished).CreateRetVoid();
@@ -89,7 +89,7 @@ void run_in_rounds(Function &entry, ArrayRef<CallInst *> waits, local_memory_lay
                        resuming);
 
   builder.SetInsertPoint(resuming);
-  Value *posts = call_named(builder, "__falx_posts_of_sub_group", builder.getPtrTy(), {board, this_round});
+  Value *posts = call_named(builder, builtin::posts_of_sub_group, builder.getPtrTy(), {board, this_round});
   Value *goes_on = builder.CreateICmpEQ(outcome, number_of(context, verdict::go_on));
   SwitchInst *dispatch = builder.CreateSwitch(
       builder.CreateSelect(goes_on, builder.CreateLoad(word, place), builder.getInt32(~0U)), stopping);
@@ -112,7 +112,7 @@ void run_in_rounds(Function &entry, ArrayRef<CallInst *> waits, local_memory_lay
 
 void lower_waits(Function &entry, local_memory_layout &local_memory, uint64_t most_items,
                  bool fragile_barriers) {
-  const SmallVector<CallInst *> waits = calls_of(*entry.getParent(), "__falx_wait_for");
+  const SmallVector<CallInst *> waits = calls_of(*entry.getParent(), builtin::wait_for);
   const PostDominatorTree later(entry);
   const auto is_plain = [&](const CallInst *wait) {
     return wait->getArgOperand(0) == number_of(entry.getContext(), awaited::group) &&
@@ -121,7 +121,7 @@ void lower_waits(Function &entry, local_memory_layout &local_memory, uint64_t mo
   if (!all_of(waits, is_plain)) return run_in_rounds(entry, waits, local_memory, most_items);
   for (CallInst *wait : waits) {
     IRBuilder<> builder(wait);
-    call_named(builder, "__falx_true_barrier", builder.getVoidTy(), {});
+    call_named(builder, builtin::true_barrier, builder.getVoidTy(), {});
     wait->eraseFromParent();
   }
 }

@@ -113,15 +113,16 @@ private:
   bool suits_loops_over_groups() {
     const uint64_t most_bytes = (request_.kernel.kind == launch_kind::range ? 224 : 96) << 10;
     uint64_t bytes = 0;
-    for (const CallInst *call : calls_of(module(), "__falx_static_local_memory"))
+    for (const CallInst *call : calls_of(module(), builtin::static_local_memory))
       bytes += cast<ConstantInt>(call->getArgOperand(0))->getZExtValue();
     return device_.cpu && device_.local_256_kib && bytes <= most_bytes;
   }
 
   bool uses_lanes() {
-    return any_of(
-        ArrayRef{"__falx_shuffle", "__falx_ballot", "__falx_combine_lanes", "__falx_sub_group_barrier"},
-        [&](const char *name) { return !calls_of(module(), name).empty(); });
+    return any_of(module(), [&](const Function &each) {
+      return has_trait(each.getName(), trait::sub_group_collective) &&
+             !calls_of(module(), each.getName()).empty();
+    });
   }
 
   // Drivers form sub-groups within rows, and Falx's run across them.
@@ -142,9 +143,9 @@ private:
         return builder.getInt32(static_cast<uint32_t>(value));
       };
       if (for_all_lanes)
-        call_named(builder, "__falx_sub_group_barrier", builder.getVoidTy(), {});
+        call_named(builder, builtin::sub_group_barrier, builder.getVoidTy(), {});
       else
-        call_named(builder, "__falx_fence", builder.getVoidTy(),
+        call_named(builder, builtin::fence, builder.getVoidTy(),
                    {number(atomic_order::acq_rel), number(atomic_scope::work_group)})
             ->setConvergent();
     });
@@ -153,7 +154,7 @@ private:
   void gather() {
     load_for_inlining(kernel_, *entry_, request_);
     const bool by_loops = suits_loops_over_groups();
-    define_constant(module(), "__falx_group_is_one_thread", by_loops);
+    define_constant(module(), builtin::group_is_one_thread, by_loops);
     settle_kernel(kernel_, *entry_, request_.kernel.kind, local_memory_, {.approximates = !device_.cpu});
     // A GPU need not round these correctly.
     hide_operands(module(), [&](const Instruction &operation) {
@@ -176,16 +177,16 @@ private:
   void link_builtins() {
     kernel_.link({device_.lanes ? libraries::spirv_lanes : libraries::spirv_rounds, libraries::spirv,
                   libraries::launch});
-    define_constant(module(), "__falx_flat_groups", result_.flat_groups);
-    define_constant(module(), "__falx_shuffles_in_memory", device_.cpu);
-    for (CallInst *call : calls_of(module(), "__falx_shuffle_memory")) {
+    define_constant(module(), builtin::flat_groups, result_.flat_groups);
+    define_constant(module(), builtin::shuffles_in_memory, device_.cpu);
+    for (CallInst *call : calls_of(module(), builtin::shuffle_memory)) {
       IRBuilder<> builder(call);
       const uint64_t bytes = alignTo(most_items(), lane_count()) * sizeof(uint32_t);
       call->replaceAllUsesWith(local_memory_.static_block(builder, bytes, Align(8)));
       call->eraseFromParent();
     }
-    define_constant(module(), "__falx_sub_group_capacity", lane_count());
-    inline_all(kernel_, *entry_, {"__falx_arguments"});
+    define_constant(module(), builtin::sub_group_capacity, lane_count());
+    inline_all(kernel_, *entry_, {builtin::arguments});
   }
 
   void optimise() {
@@ -203,7 +204,7 @@ private:
     check_self_contained(*entry_);
     result_.has_messages = lower_traps(*entry_, request_.arguments.size);
     lower_atomics(module(), named_scopes);
-    if (calls_of(module(), "__falx_wait_for").empty()) return;
+    if (calls_of(module(), builtin::wait_for).empty()) return;
 
     has_fragile_barriers_ = device_.cpu;
     lower_waits(*entry_, local_memory_, most_items(), has_fragile_barriers_);

@@ -53,7 +53,7 @@ region region_behind(const BranchInst &branch, unsigned side, const gang_analysi
     };
     if (loop && any_of(successors(step.block), leaves_loop)) return {};
     for (const Instruction &instruction : *step.block) {
-      if (is_stop(instruction)) return {};
+      if (calls_builtin_with(instruction, trait::suspends_gang)) return {};
       const Value *address = getLoadStorePointerOperand(&instruction);
       const auto *inner = dyn_cast<BranchInst>(&instruction);
       if (unmasked.contains(step.block))
@@ -88,7 +88,7 @@ void add_copy(BranchInst &branch, unsigned side, ArrayRef<BasicBlock *> blocks) 
   IRBuilder<> builder(before);
   Type *flag = builder.getInt1Ty();
   Value *all =
-      builder.CreateCall(item.getParent()->getOrInsertFunction(gang_builtin::all_lanes, flag, flag, flag),
+      builder.CreateCall(item.getParent()->getOrInsertFunction(builtin::cpu_all_lanes, flag, flag, flag),
                          {branch.getCondition(), builder.getInt1(side == 0)});
   builder.CreateCondBr(all, copies.front(), partial, MDBuilder(item.getContext()).createBranchWeights(15, 1));
 }
@@ -96,7 +96,7 @@ void add_copy(BranchInst &branch, unsigned side, ArrayRef<BasicBlock *> blocks) 
 bool has_copy(const BasicBlock &block) {
   const BasicBlock *before = block.getSinglePredecessor();
   const auto *branch = before ? cast<BranchInst>(before->getTerminator()) : nullptr;
-  return branch && branch->isConditional() && calls(*branch->getCondition(), gang_builtin::all_lanes) &&
+  return branch && branch->isConditional() && calls(*branch->getCondition(), builtin::cpu_all_lanes) &&
          branch->getSuccessor(1) == &block;
 }
 

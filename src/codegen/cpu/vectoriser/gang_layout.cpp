@@ -76,8 +76,8 @@ gang_layout choose_layout(const Function &item, const codegen_request &request, 
   // A gang that spans rows has scattered addresses, which costs more than letting narrow gangs take turns.
   const bool spans_rows = layout.group_size && row_length(*layout.group_size) % sub_group != 0 &&
                           row_length(*layout.group_size) < volume(*layout.group_size);
-  layout.in_lock_step = needs_lock_step(item) ||
-                        (!calls_of(*item.getParent(), gang_builtin::lane_order).empty() && !spans_rows);
+  layout.in_lock_step =
+      needs_lock_step(item) || (!calls_of(*item.getParent(), builtin::lane_order).empty() && !spans_rows);
   if (layout.in_lock_step) layout.lanes = sub_group;
   if (layout.group_size)
     fit_to_group(layout, *layout.group_size, unit);
@@ -102,13 +102,13 @@ void bound_local_ids(Function &item, const codegen_request &request) {
 
 Value *lane_of(Function &item, unsigned lanes) {
   IRBuilder<> builder(&item.getEntryBlock(), item.getEntryBlock().begin());
-  auto *builtin = cast<Function>(
-      item.getParent()->getOrInsertFunction(gang_builtin::lane, builder.getInt64Ty()).getCallee());
-  builtin->setDoesNotAccessMemory();
-  builtin->setDoesNotThrow();
-  builtin->setWillReturn();
-  builtin->addRetAttr(range_below(item.getContext(), lanes));
-  return builder.CreateCall(builtin);
+  auto *query = cast<Function>(
+      item.getParent()->getOrInsertFunction(builtin::cpu_lane, builder.getInt64Ty()).getCallee());
+  query->setDoesNotAccessMemory();
+  query->setDoesNotThrow();
+  query->setWillReturn();
+  query->addRetAttr(range_below(item.getContext(), lanes));
+  return builder.CreateCall(query);
 }
 
 void define_local_ids(Function &item, const gang_layout &layout) {

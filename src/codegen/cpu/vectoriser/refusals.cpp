@@ -1,7 +1,6 @@
 #include "codegen/cpu/vectoriser/refusals.hpp"
 
 #include "codegen/cpu/vectoriser/gang_builder.hpp"
-#include "codegen/passes/flatten.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -28,12 +27,11 @@ bool may_write_alone(const BasicBlock &first) {
     const auto found = find_if(*blocks[next], [](const Instruction &each) {
       const auto *store = dyn_cast<StoreInst>(&each);
       if (store) return !isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand(), 0));
-      return each.mayWriteToMemory() && !isa<LoadInst, FenceInst>(each) &&
-             !calls(each, gang_builtin::lane_order);
+      return each.mayWriteToMemory() && !isa<LoadInst, FenceInst>(each) && !calls(each, builtin::lane_order);
     });
     if (found == blocks[next]->end())
       blocks.insert_range(successors(blocks[next]));
-    else if (!is_collective(callee_name(*found)))
+    else if (!is_collective(*found))
       return true;
   }
   return false;
@@ -93,7 +91,7 @@ void refuse_unsupported(const gang_analysis &shapes) {
     }
   // A gang yields as a whole, so a lane that waits holds up those that went another way.
   const schedule &order = shapes.order();
-  for (const CallInst *wait : calls_of(*order.steps()[0].block->getModule(), gang_builtin::wait))
+  for (const CallInst *wait : calls_of(*order.steps()[0].block->getModule(), builtin::cpu_wait))
     for (const schedule::edge &held : order[wait->getParent()].waiting)
       if (held.target != order.end() && may_write_alone(*order.steps()[held.target].block))
         throw not_vectorised("a work-item may wait in a loop for another");

@@ -17,8 +17,8 @@ public:
   rules(const Instruction &operation, const gang_analysis &shapes) : operation_(operation), shapes_(shapes) {}
 
   shape result() const {
-    if (calls(operation_, gang_builtin::lane)) return {shape::exact, 1, 64};
-    if (calls(operation_, gang_builtin::shuffle)) return operand(1).is_uniform() ? uniform : shape{};
+    if (calls(operation_, builtin::cpu_lane)) return {shape::exact, 1, 64};
+    if (calls(operation_, builtin::shuffle)) return operand(1).is_uniform() ? uniform : shape{};
     if (is_for_the_gang()) return uniform;
     if (counts_its_runs()) return {};
     shape worst = uniform;
@@ -46,11 +46,8 @@ private:
   uint64_t span() const { return std::abs(operand(0).stride) * shapes_.lanes(); }
 
   bool is_for_the_gang() const {
-    using namespace gang_builtin;
-    return isa<FenceInst, AllocaInst>(operation_) ||
-           any_of(ArrayRef<StringRef>{all_lanes, ballot, combine, sub_group_barrier, group_barrier,
-                                      lane_order, gang_builtin::wait, "llvm.stacksave.p0"},
-                  [&](StringRef name) { return calls(operation_, name); });
+    return isa<FenceInst, AllocaInst>(operation_) || calls_builtin_with(operation_, trait::uniform_result) ||
+           calls(operation_, "llvm.stacksave.p0");
   }
 
   // Doing it once is not the same as doing it for each lane.

@@ -5,6 +5,7 @@
 #include "codegen/cpu/vectoriser/private_arrays.hpp"
 #include "codegen/cpu/vectoriser/refusals.hpp"
 #include "codegen/cpu/vectoriser/widen.hpp"
+#include "codegen/passes/lane_order.hpp"
 
 #include <falx/kernel_abi.hpp>
 
@@ -48,9 +49,9 @@ void prepare_for_gangs(Function &item, const codegen_request &request) {
   bound_local_ids(item, request);
   for (Function &function : module) {
     const StringRef name = function.getName();
-    if (is_contained({gang_builtin::shuffle, gang_builtin::ballot, gang_builtin::combine}, name))
+    if (has_trait(name, trait::exchanges_values))
       function.setOnlyAccessesInaccessibleMemory();
-    else if (name == gang_builtin::width || name == "__falx_cpu_frame_bytes")
+    else if (name == builtin::cpu_gang_width || name == builtin::cpu_frame_bytes)
       function.setDoesNotAccessMemory();
     else
       continue;
@@ -62,7 +63,7 @@ void prepare_for_gangs(Function &item, const codegen_request &request) {
 gang_layout vectorise(kernel_module &kernel, Function &item, const codegen_request &request,
                       const vector_unit &unit, unsigned range_width, raw_ostream *shapes) {
   const gang_layout layout = choose_layout(item, request, unit, range_width);
-  define_constant(kernel.module(), gang_builtin::width, layout.lanes);
+  define_constant(kernel.module(), builtin::cpu_gang_width, layout.lanes);
   define_local_ids(item, layout);
   kernel.run("function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg)");
   split_into_scalars(kernel, item);
@@ -72,8 +73,8 @@ gang_layout vectorise(kernel_module &kernel, Function &item, const codegen_reque
   std::optional<gang_analysis> analysis(std::in_place, item, layout.lanes);
   if (shapes) analysis->print(*shapes);
   refuse_unsupported(*analysis);
-  const bool orders_lanes = request.kernel.kind != launch_kind::range &&
-                            !calls_of(kernel.module(), gang_builtin::lane_order).empty();
+  const bool orders_lanes =
+      request.kernel.kind != launch_kind::range && !calls_of(kernel.module(), builtin::lane_order).empty();
   // On the scalar path these would stop at each step, or stride through their range.
   if (!layout.in_lock_step && !orders_lanes && range_width == 0) refuse_unprofitable(*analysis, unit);
   // No pass that could merge branches comes before `widen`, and one gang keeps its order by itself.

@@ -86,7 +86,7 @@ private:
     } else if (shapes_.diverges(step.block)) {
       split_lanes(source, gang_.vector(branch->getCondition()), targets);
     } else {
-      if (calls(*branch->getCondition(), gang_builtin::all_lanes)) places_[targets[1]].is_rare = true;
+      if (calls(*branch->getCondition(), builtin::cpu_all_lanes)) places_[targets[1]].is_rare = true;
       BasicBlock *sides[] = {gang_.new_block(), gang_.new_block()};
       gang_.CreateCondBr(gang_.in_first_active_lane(branch->getCondition()), sides[0], sides[1],
                          branch->getMetadata(LLVMContext::MD_prof));

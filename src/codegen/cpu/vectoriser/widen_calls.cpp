@@ -125,17 +125,17 @@ bool is_elementwise(const CallInst &call) {
 bool has_vector_version(const CallInst &call) { return is_elementwise(call) || is_vector_math(call); }
 
 Value *widen_builtin(gang_builder &gang, CallInst &old) {
-  if (calls(old, gang_builtin::lane)) return gang.getInt64(0);
-  if (calls(old, gang_builtin::sub_group_barrier)) return nullptr;
-  if (calls(old, gang_builtin::shuffle)) return shuffle(gang, old);
-  if (calls(old, gang_builtin::combine)) return combine_lanes(gang, old);
-  if (calls(old, gang_builtin::all_lanes))
+  if (calls(old, builtin::cpu_lane)) return gang.getInt64(0);
+  if (calls(old, builtin::sub_group_barrier)) return nullptr;
+  if (calls(old, builtin::shuffle)) return shuffle(gang, old);
+  if (calls(old, builtin::combine_lanes)) return combine_lanes(gang, old);
+  if (calls(old, builtin::cpu_all_lanes))
     return all_lanes(gang, old.getArgOperand(0), cast<ConstantInt>(old.getArgOperand(1))->isOne());
-  if (calls(old, gang_builtin::ballot)) {
+  if (calls(old, builtin::ballot)) {
     Value *votes = gang.CreateAnd(gang.CreateFreeze(gang.vector(old.getArgOperand(0))), gang.mask);
     return gang.CreateZExt(gang.bits_of(votes), old.getType());
   }
-  if (calls(old, gang_builtin::wait))
+  if (calls(old, builtin::cpu_wait))
     return gang.repeat(
         old, gang.CreateNot(gang.holds_in_active_lanes(gang.CreateNot(gang.vector(old.getArgOperand(0))))));
   return gang.repeat(old, {});

@@ -188,7 +188,7 @@ Value *widen_operation(gang_builder &gang, Instruction &old) {
     return copy;
   }
   auto *call = dyn_cast<CallInst>(&old);
-  if (call && call->getCalledOperand()->getName().starts_with("__falx_")) return widen_builtin(gang, *call);
+  if (call && is_reserved_name(callee_name(*call))) return widen_builtin(gang, *call);
   if (gang.shapes.is_solo(old.getParent()))
     return gang.repeat(old, operands_of(old, [&](Value *each) { return gang.in_first_active_lane(each); }));
   if (gang.shapes[&old].is_exact()) return base_of(gang, old);
