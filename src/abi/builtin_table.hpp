@@ -72,13 +72,13 @@
   X(cpu_frame_bytes, none)                                                                                   \
   X(cpu_gang_count, none)                                                                                    \
   X(cpu_gang_width, none)                                                                                    \
-  X(cpu_gangs_agree, none)                                                                                   \
+  X(cpu_uniform_barriers, none)                                                                              \
   X(cpu_is_checked, none)                                                                                    \
   X(cpu_lanes_are_fixed, none)                                                                               \
   X(cpu_may_wait, none)                                                                                      \
   X(cpu_range_width, none)                                                                                   \
   X(cpu_rows_are_short, none)                                                                                \
-  X(cpu_stop_kind, none)                                                                                     \
+  X(cpu_suspend_kind, none)                                                                                  \
   /* Its replacements for glibc's math. */                                                                   \
   X(cpu_cbrt, none)                                                                                          \
   X(cpu_cbrtf, none)                                                                                         \
@@ -104,8 +104,8 @@
   X(shuffle_memory, none)                                                                                    \
   X(shuffles_in_memory, none)                                                                                \
   X(wait_for, none)                                                                                          \
-  X(true_barrier, none)                                                                                      \
-  X(open_board, none)                                                                                        \
+  X(native_barrier, none)                                                                                    \
+  X(open_mailbox, none)                                                                                      \
   X(end_round, none)                                                                                         \
   X(posts_of_sub_group, none)
 

@@ -101,7 +101,7 @@ void kernel_module::export_only(ArrayRef<const GlobalValue *> exported) {
   }
 }
 
-template <class Build> void kernel_module::run_passes(const pipeline_hooks &hooks, Build build) {
+template <class Build> void kernel_module::run_passes(const optimiser_hooks &hooks, Build build) {
   PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
   PassBuilder builder(machine_.get(), tuning);
@@ -140,7 +140,7 @@ void kernel_module::run(StringRef pipeline) {
   });
 }
 
-void kernel_module::simplify(const pipeline_hooks &hooks) {
+void kernel_module::simplify(const optimiser_hooks &hooks) {
   // The target goes on to add code to what is exported, so what is inferred about it now would be wrong
   // later.
   SmallVector<std::pair<Function *, AttributeList>> exported;
@@ -153,7 +153,7 @@ void kernel_module::simplify(const pipeline_hooks &hooks) {
   for (const auto &[function, attributes] : exported) function->setAttributes(attributes);
 }
 
-void kernel_module::optimise(const pipeline_hooks &hooks) {
+void kernel_module::optimise(const optimiser_hooks &hooks) {
   run_passes(hooks, [](PassBuilder &builder) {
     return builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3);
   });

@@ -18,7 +18,7 @@ namespace falx::codegen {
 
 using function_rewrite = std::function<bool(llvm::Function &)>; // returns whether it changed anything
 
-struct pipeline_hooks {
+struct optimiser_hooks {
   function_rewrite peephole;
   std::function<void(llvm::FunctionPassManager &)> before_vectoriser;
   const llvm::TargetLibraryInfoImpl *library = nullptr; // if null, the target's usual one
@@ -38,14 +38,14 @@ public:
 
   void run(llvm::StringRef pipeline);
   // Inlining and scalar clean-up, which leaves loops for the target's passes to see.
-  void simplify(const pipeline_hooks &hooks);
-  void optimise(const pipeline_hooks &hooks);
+  void simplify(const optimiser_hooks &hooks);
+  void optimise(const optimiser_hooks &hooks);
 
   // `binary` is an object file.
   std::string emit(output_form form);
 
 private:
-  template <class Build> void run_passes(const pipeline_hooks &hooks, Build build);
+  template <class Build> void run_passes(const optimiser_hooks &hooks, Build build);
   void throw_reported_errors();
 
   llvm::LLVMContext context_;

@@ -6,7 +6,7 @@ using namespace falx::cpu;
 // 0 if the group's size is not known yet.
 extern "C" uint64_t __falx_cpu_gang_count();
 extern "C" uint64_t __falx_cpu_gang_width();
-extern "C" bool __falx_cpu_gangs_agree();
+extern "C" bool __falx_cpu_uniform_barriers();
 
 namespace {
 
@@ -28,7 +28,7 @@ extern "C" void __falx_cpu_run_region(void *opaque_group, uint32_t state) {
   work_group &group = *static_cast<work_group *>(opaque_group);
   uint32_t highest = finished;
   for (uint64_t gang = 0; gang < group.gangs(); ++gang) {
-    if (__falx_cpu_gangs_agree()) {
+    if (__falx_cpu_uniform_barriers()) {
       highest = group.resume(gang, state);
       continue;
     }
@@ -47,12 +47,12 @@ extern "C" void __falx_cpu_run_groups(const void *__restrict arguments, uint64_t
   work_group group{{static_cast<const falx::launch_block *>(arguments), local_memory, frames}, states};
   if (__falx_cpu_may_wait()) group.states = group.record().states;
   group.for_each_group(first, end, [&] {
-    if (__falx_cpu_stop_kind() == stop_kind::none) {
+    if (__falx_cpu_suspend_kind() == suspend_kind::none) {
 #pragma nounroll
       for (uint64_t gang = 0; gang < group.gangs(); ++gang) group.resume(gang, start);
       return;
     }
-    if (__falx_cpu_gangs_agree()) {
+    if (__falx_cpu_uniform_barriers()) {
       for (group.highest = start; group.highest != finished;)
         __falx_cpu_dispatch(&group, state_of(group.highest));
       return;

@@ -26,7 +26,7 @@ uint32_t resume(const work_group &group, uint64_t x, uint64_t y, uint64_t z, uin
 }
 
 template <class Visit> void for_each_item(const work_group &group, Visit visit) {
-  if (__falx_cpu_stop_kind() == stop_kind::sub_group) {
+  if (__falx_cpu_suspend_kind() == suspend_kind::sub_group) {
     for (uint64_t linear = group.first; linear < group.end; ++linear) {
       const uint32_t row = static_cast<uint32_t>(linear) / static_cast<uint32_t>(group.size(0));
       const uint32_t z = group.size(2) == 1 ? 0 : row / static_cast<uint32_t>(group.size(1));
@@ -77,13 +77,13 @@ uint32_t run_sub_groups(work_group &group) {
 }
 
 void run_group(work_group &group) {
-  if (__falx_cpu_stop_kind() == stop_kind::none) {
+  if (__falx_cpu_suspend_kind() == suspend_kind::none) {
     for_each_item(group, [&](uint64_t x, uint64_t y, uint64_t z, uint64_t linear) {
       resume(group, x, y, z, linear, start);
     });
     return;
   }
-  const bool by_sub_groups = __falx_cpu_stop_kind() == stop_kind::sub_group;
+  const bool by_sub_groups = __falx_cpu_suspend_kind() == suspend_kind::sub_group;
   if (by_sub_groups && __falx_cpu_may_wait() && !group.is_suspended())
     __builtin_memset(group.record().outboxes, 0,
                      (group.size() + -group.size() % sub_group_size) * sizeof(uint32_t));

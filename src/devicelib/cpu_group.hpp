@@ -12,7 +12,7 @@ extern "C" {
 uint32_t __falx_cpu_resume(FALX_CPU_ITEM_PARAMETERS(FALX_PARAMETER) uint32_t state);
 // Calls __falx_cpu_run_region with `state` as a constant, so that each region gets a loop of its own.
 void __falx_cpu_dispatch(void *group, uint32_t state);
-falx::cpu::stop_kind __falx_cpu_stop_kind();
+falx::cpu::suspend_kind __falx_cpu_suspend_kind();
 bool __falx_cpu_may_wait();
 // The work-items of a range kernel's group; 0 to take the size from the launch.
 uint64_t __falx_cpu_range_width();

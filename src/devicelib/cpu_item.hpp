@@ -5,11 +5,12 @@
 
 namespace falx::cpu {
 
-// Where a work-item resumes. The code generator numbers the stops from `first_stop`, the latest one first.
-inline constexpr uint32_t finished = 0, start = 1, first_stop = 2;
+// Where a work-item resumes. The code generator numbers the suspend points from `first_suspend_point`, the
+// latest one first.
+inline constexpr uint32_t finished = 0, start = 1, first_suspend_point = 2;
 
-// Why it has stopped, in the bits above its state. The highest word goes next: so lanes that are behind catch
-// up, and none passes a barrier or collective while another may still come to it.
+// Why it is suspended, in the bits above its state. The highest word goes next: so lanes that are behind
+// catch up, and none passes a barrier or collective while another may still come to it.
 enum item_status : uint32_t {
   at_barrier = 1U << 28,
   at_collective = 2U << 28,
@@ -25,8 +26,8 @@ struct group_record {
   uint32_t inboxes[largest_group];
 };
 
-// The most demanding kind of stop that a kernel has.
-enum class stop_kind : uint32_t { none, group, sub_group };
+// The most demanding kind of suspend point that a kernel has.
+enum class suspend_kind : uint32_t { none, group, sub_group };
 
 } // namespace falx::cpu
 

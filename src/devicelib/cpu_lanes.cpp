@@ -12,7 +12,7 @@ using namespace falx::cpu;
 
 namespace {
 
-// While a sub-group stops, its outbox becomes its inbox, so lanes that run ahead overwrite nothing.
+// While a sub-group is suspended, its outbox becomes its inbox, so lanes that run ahead overwrite nothing.
 const uint32_t *exchange(uint32_t value) {
   __falx_cpu_outbox()[__falx_cpu_local_linear() % __falx_sub_group_capacity()] = value;
   __falx_sub_group_barrier();

@@ -1,11 +1,11 @@
 // Barriers and collectives on OpenCL devices without sub-groups that Falx can use. In each round, every
-// work-item runs until it must wait for others, and then all meet at the kernel's one true barrier.
+// work-item runs until it must wait for others, and then all meet at the kernel's one native barrier.
 #include "devicelib/spirv_rounds.hpp"
 #include "devicelib/launch.hpp"
 
+using falx::rounds::action;
 using falx::rounds::awaited;
-using falx::rounds::board;
-using falx::rounds::verdict;
+using falx::rounds::mailbox;
 
 [[clang::convergent]] void __spirv_ControlBarrier(int execution, int memory, int semantics);
 
@@ -22,7 +22,7 @@ uint32_t lane_count() {
   return rest < __falx_sub_group_capacity() ? rest : __falx_sub_group_capacity();
 }
 
-uint32_t *posts(board *shared, uint32_t round) {
+uint32_t *posts(mailbox *shared, uint32_t round) {
   return reinterpret_cast<uint32_t *>(shared + 1) + round % 2 * group_items();
 }
 
@@ -30,31 +30,31 @@ uint32_t *posts(board *shared, uint32_t round) {
 
 extern "C" {
 
-void __falx_true_barrier() {
+void __falx_native_barrier() {
   constexpr int work_group = 2;
   constexpr int all_memory_in_order = 0x310;
   __spirv_ControlBarrier(work_group, work_group, all_memory_in_order);
 }
 
 // Rounds count from 1.
-void __falx_open_board(board *shared) {
+void __falx_open_mailbox(mailbox *shared) {
   if (__falx_local_linear_id() == 0) *shared = {};
-  __falx_true_barrier();
+  __falx_native_barrier();
 }
 
-verdict __falx_end_round(board *shared, uint32_t round, awaited whom, uint32_t posted) {
+action __falx_end_round(mailbox *shared, uint32_t round, awaited whom, uint32_t posted) {
   volatile uint32_t &running = shared->running[round % 2];
   volatile uint32_t &exchanging = shared->exchanging[round % 2];
   posts(shared, round)[__falx_local_linear_id()] = posted;
   if (whom != awaited::nothing) running = round;
   if (whom == awaited::sub_group) exchanging = round;
-  __falx_true_barrier();
-  if (running != round) return verdict::finish;
+  __falx_native_barrier();
+  if (running != round) return action::finish;
   const bool free = whom == awaited::sub_group || (whom == awaited::group && exchanging != round);
-  return free ? verdict::go_on : verdict::stay;
+  return free ? action::go_on : action::stay;
 }
 
-const uint32_t *__falx_posts_of_sub_group(board *shared, uint32_t round) {
+const uint32_t *__falx_posts_of_sub_group(mailbox *shared, uint32_t round) {
   return posts(shared, round) + first_lane();
 }
 

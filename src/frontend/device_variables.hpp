@@ -1,4 +1,6 @@
 // The two kinds of mutable variable that kernels may name: device_global and work_group_static.
+//
+//   work_group_static<int> tile; use(&tile);   ->   use(__falx_static_local_memory(4, 4));
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>

@@ -1,4 +1,6 @@
 // Undoes what host compilation puts into a function, so that any target can compile it.
+//
+//   invoke @f() to label %next unwind label %clean_up   ->   call @f(); br label %next
 #pragma once
 
 #include <llvm/IR/Module.h>

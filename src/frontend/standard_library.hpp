@@ -1,4 +1,6 @@
 // Takes out of the C++ standard library what devices cannot run, where the program itself has none of it.
+//
+//   if (!has_value) throw bad_optional_access();   ->   if (!has_value) trap();
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -1,5 +1,7 @@
 // Lets kernels make objects of polymorphic classes. They make no virtual calls, so all that they need of a
 // virtual table is the offsets of virtual bases.
+//
+//   [offset, @type_info, @method]   ->   [offset, null, null]
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -1,4 +1,7 @@
 // Moves the variables of host code to where AMD GPUs have them. Pointers to them stay generic.
+//
+//   %v = alloca i32   ->   %private = alloca i32, addrspace(5)
+//                          %v = addrspacecast %private to ptr
 #pragma once
 
 #include <llvm/IR/Function.h>

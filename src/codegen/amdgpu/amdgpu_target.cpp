@@ -63,7 +63,7 @@ std::string prepare_item(const codegen_request &request, amd_traits &traits) {
   inline_all(kernel, item, {builtin::arguments});
   place_private_block(item);
 
-  pipeline_hooks hooks;
+  optimiser_hooks hooks;
   hooks.peephole = [&](Function &function) {
     return &function == &item && fold_arguments(*item.getArg(0), request.known);
   };

@@ -1,4 +1,6 @@
 // Math from OCML, the device library of ROCm.
+//
+//   call float @llvm.sin.f32(%x)   ->   call float @__ocml_sin_f32(%x)
 #pragma once
 
 #include "codegen/kernel_module.hpp"

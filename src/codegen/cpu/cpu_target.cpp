@@ -2,17 +2,17 @@
 
 #include "abi/checker.hpp"
 #include "abi/cpu_kernel.hpp"
-#include "codegen/cpu/agreement.hpp"
 #include "codegen/cpu/group_loops.hpp"
 #include "codegen/cpu/instrument.hpp"
 #include "codegen/cpu/invariant_divisions.hpp"
 #include "codegen/cpu/item_loops.hpp"
 #include "codegen/cpu/local_atomics.hpp"
 #include "codegen/cpu/lock_step.hpp"
+#include "codegen/cpu/spin_waits.hpp"
+#include "codegen/cpu/uniform_barriers.hpp"
 #include "codegen/cpu/vector_math.hpp"
 #include "codegen/cpu/vectoriser/vectorise.hpp"
 #include "codegen/cpu/vectoriser/wide_masks.hpp"
-#include "codegen/cpu/waits.hpp"
 #include "codegen/libraries.hpp"
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/fold_arguments.hpp"
@@ -128,23 +128,23 @@ public:
     Function &entry = add_loops(libraries::cpu_group, most_items());
     define_constant(module_, builtin::cpu_range_width, range_width_);
     export_entry(entry, "not vectorised, as " + reason);
-    pipeline_hooks hooks = hooks_for(entry);
+    optimiser_hooks hooks = hooks_for(entry);
     hooks.before_vectoriser = [](FunctionPassManager &passes) {
       add_invariant_division_pass(passes);
       add_item_loop_pass(passes);
     };
     kernel_.optimise(hooks);
-    make_local_atomics_plain(entry);
+    lower_local_atomics(entry);
     return emit();
   }
 
   std::string gang_by_gang() {
-    refuse_small_launches(request_);
+    check_launch_size(request_);
     load();
     if (range_waits_) throw not_vectorised("a work-item may wait in a loop for another");
     link_builtins(is_range() ? libraries::cpu_range_gang : "");
     define_constant(module_, builtin::cpu_rows_are_short, has_short_rows(request_));
-    inline_everything(kernel_, item_);
+    request_inlining(kernel_, item_);
     flatten(kernel_, item_, parameter_builtins);
     prepare_for_gangs(item_, request_);
     simplify();
@@ -155,14 +155,14 @@ public:
     const gang_layout layout = vectorise(kernel_, item_, request_, unit, range_width_,
                                          form_ == output_form::shapes ? &stream : nullptr);
     if (form_ == output_form::shapes) return shapes;
-    make_local_atomics_plain(item_);
+    lower_local_atomics(item_);
     kernel_.run("function(instsimplify,simplifycfg,early-cse,adce)"); // so that less is kept across barriers
 
-    const bool agree = gangs_agree_on_barriers(item_);
+    const bool agree = has_uniform_barriers(item_);
     Function &entry =
         add_loops(libraries::cpu_gangs, layout.gangs() ? layout.gangs() : cpu::max_group_size / layout.lanes);
     define_constant(module_, builtin::cpu_range_width, 0);
-    define_constant(module_, builtin::cpu_gangs_agree, agree);
+    define_constant(module_, builtin::cpu_uniform_barriers, agree);
     define_constant(module_, builtin::cpu_gang_count, layout.gangs());
     define_constant(module_, builtin::cpu_gang_width, layout.lanes);
     use_widest_vectors(entry);
@@ -194,7 +194,7 @@ private:
     hide_library_math(kernel_, library_);
     if (request_.check) return keep_checker_notes(module_);
 
-    if (request_.kernel.kind != launch_kind::single_task) mark_waits(module_);
+    if (request_.kernel.kind != launch_kind::single_task) mark_spin_waits(module_);
     const SmallVector<CallInst *> waits = calls_of(module_, builtin::cpu_wait);
     range_waits_ = is_range() && any_of(waits, [&](CallInst *each) { return each->getFunction() != &item_; });
     if (is_range() && reduces) range_width_ = reducing_range_width;
@@ -215,8 +215,8 @@ private:
   }
 
   // It also folds what is known already.
-  pipeline_hooks hooks_for(Function &argument_holder) {
-    pipeline_hooks hooks;
+  optimiser_hooks hooks_for(Function &argument_holder) {
+    optimiser_hooks hooks;
     hooks.library = &library_;
     hooks.before_vectoriser = add_invariant_division_pass;
     hooks.peephole = [&](Function &function) {

@@ -16,7 +16,7 @@ Function &add_group_loops(kernel_module &kernel, const region_summary &regions, 
   const auto link_loop = [&](StringRef name, ArrayRef<Type *> parameters) -> Function & {
     module.getOrInsertFunction(name, FunctionType::get(builder.getVoidTy(), parameters, false));
     kernel.link(library);
-    define_constant(module, builtin::cpu_stop_kind, static_cast<uint32_t>(regions.stops));
+    define_constant(module, builtin::cpu_suspend_kind, static_cast<uint32_t>(regions.suspends));
     declare_item_loop_marker(module);
     return *module.getFunction(name);
   };

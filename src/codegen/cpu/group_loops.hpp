@@ -1,4 +1,8 @@
 // Puts the device library's loops over work-groups around a resumable work-item or gang.
+//
+//   resume(ids, state)   ->   for each group:
+//                               while a work-item is left:
+//                                 for each work-item: state = resume(ids, state)
 #pragma once
 
 #include "codegen/cpu/split_regions.hpp"

@@ -1,4 +1,6 @@
 // Has a work-item tell the runtime's checker of its accesses and barriers.
+//
+//   *p = 1;   ->   *__falx_check_access(__falx_check_find(origin of p), p, 4, site) = 1;
 #pragma once
 
 #include "codegen/kernel_module.hpp"

@@ -1,4 +1,7 @@
 // Tells LLVM's loop vectoriser that the iterations of a loop over work-items are independent.
+//
+//   for (...) { __falx_cpu_item_loop(i); a[i] = b[i]; }
+//     ->   for (...) a[i] = b[i];   with !llvm.loop.parallel_accesses
 #pragma once
 
 #include <llvm/IR/PassManager.h>

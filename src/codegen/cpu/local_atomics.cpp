@@ -21,7 +21,7 @@ void mark_local_atomics(Function &item) {
   }
 }
 
-void make_local_atomics_plain(Function &function) {
+void lower_local_atomics(Function &function) {
   for (Instruction &operation : make_early_inc_range(instructions(function))) {
     if (getAtomicSyncScopeID(&operation) != SyncScope::SingleThread) continue;
     if (auto *change = dyn_cast<AtomicRMWInst>(&operation))

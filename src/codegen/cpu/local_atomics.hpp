@@ -1,4 +1,7 @@
 // One thread runs a work-group, so atomic operations on its local memory need not be atomic.
+//
+//   %old = atomicrmw add ptr %local, i32 1   ->   %old = load i32, ptr %local
+//                                                 store i32 (%old + 1), ptr %local
 #pragma once
 
 #include <llvm/IR/Function.h>
@@ -10,6 +13,6 @@ namespace falx::codegen {
 void mark_local_atomics(llvm::Function &item);
 
 // Run it once nothing can put the operations of several work-items side by side.
-void make_local_atomics_plain(llvm::Function &function);
+void lower_local_atomics(llvm::Function &function);
 
 } // namespace falx::codegen

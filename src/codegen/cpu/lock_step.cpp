@@ -58,7 +58,7 @@ void order_lock_step_accesses(Function &item) {
     places.insert_range(reads);
   }
   if (places.empty()) return;
-  // Lanes that skip an access must not get a round ahead.
+  // Lanes that skip an access must not get an iteration ahead.
   const DominatorTree dominators(item);
   const LoopInfo loops(dominators);
   for (size_t next = 0; next < places.size(); ++next)

@@ -1,4 +1,7 @@
 // Finds the kernels that count on the lanes of a sub-group running as one, as they do on a GPU.
+//
+//   tile[lane] = x;              lane_order(); tile[lane] = x;
+//   y = tile[lane + 1];     ->   lane_order(); y = tile[lane + 1];
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -60,12 +60,12 @@ bool loop_paths::enter(const BasicBlock &block, const BasicBlock *from) {
   if (from && &block == loop_.getHeader()) return accept_();
   if (!loop_.contains(&block) || !allowed_(block) || !came_from_.try_emplace(&block, from).second)
     return false;
-  const bool found = go_on_from(block.front());
+  const bool found = continue_from(block.front());
   came_from_.erase(&block);
   return found;
 }
 
-bool loop_paths::go_on_from(const Instruction &first) {
+bool loop_paths::continue_from(const Instruction &first) {
   if (steps_left_ == 0) return false;
   --steps_left_;
   const Instruction *next = &first;
@@ -75,7 +75,7 @@ bool loop_paths::go_on_from(const Instruction &first) {
            with_outcome(condition, false, [&] { return go_on(1); });
   };
   if (const auto *choice = dyn_cast<SelectInst>(next))
-    return either_way(choice->getCondition(), [&](unsigned) { return go_on_from(*next->getNextNode()); });
+    return either_way(choice->getCondition(), [&](unsigned) { return continue_from(*next->getNextNode()); });
 
   const auto take = [&](const BasicBlock *successor) { return enter(*successor, first.getParent()); };
   if (const auto *branch = dyn_cast<BranchInst>(next); branch && branch->isConditional())

@@ -1,4 +1,4 @@
-// Looks for a way through one round of a loop, from its header back to it, that its conditions allow.
+// Looks for a way through one iteration of a loop, from its header back to it, that its conditions allow.
 #pragma once
 
 #include "codegen/passes/value_numbers.hpp"
@@ -19,7 +19,7 @@ public:
   void assume(const llvm::Value *condition, bool outcome) { outcomes_[same_[condition]] = outcome; }
 
   // Whether a path through `allowed` blocks is accepted; nothing if there are too many to try. A path leaves
-  // an inner loop in its first round, but no condition is taken to be settled by that.
+  // an inner loop in its first iteration, but no condition is taken to be decided by that.
   std::optional<bool> any(block_filter allowed, llvm::function_ref<bool()> accept);
 
   // While `accept` runs: what the value is on that path.
@@ -30,7 +30,7 @@ private:
   std::optional<bool> outcome_of(const llvm::Value *condition) const;
   bool with_outcome(const llvm::Value *condition, bool outcome, llvm::function_ref<bool()> go_on);
   bool enter(const llvm::BasicBlock &block, const llvm::BasicBlock *from);
-  bool go_on_from(const llvm::Instruction &first);
+  bool continue_from(const llvm::Instruction &first);
 
   const llvm::Loop &loop_;
   const llvm::LoopInfo &loops_;

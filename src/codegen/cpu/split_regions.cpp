@@ -21,26 +21,26 @@ using namespace llvm;
 
 namespace {
 
-cpu::item_status status_at(const CallInst &stop) {
-  if (calls(stop, builtin::sub_group_barrier)) return cpu::at_collective;
-  if (calls(stop, builtin::group_barrier)) return cpu::at_barrier;
-  return calls(stop, builtin::cpu_wait) ? cpu::yielded : cpu::ready;
+cpu::item_status status_at(const CallInst &point) {
+  if (calls(point, builtin::sub_group_barrier)) return cpu::at_collective;
+  if (calls(point, builtin::group_barrier)) return cpu::at_barrier;
+  return calls(point, builtin::cpu_wait) ? cpu::yielded : cpu::ready;
 }
 
 class region_splitter {
 public:
   region_splitter(Function &item, uint64_t group_size) : item_(item), group_size_(group_size) {}
 
-  region_summary split(SmallVector<CallInst *> stops) {
-    for (CallInst *stop : stops) {
-      if (!calls(*stop, builtin::cpu_wait)) continue;
+  region_summary split(SmallVector<CallInst *> points) {
+    for (CallInst *point : points) {
+      if (!calls(*point, builtin::cpu_wait)) continue;
       summary_.waits = true;
       summary_.frame_bytes = sizeof(cpu::group_record);
-      stop->moveBefore(SplitBlockAndInsertIfThen(stop->getArgOperand(0), stop, false)->getIterator());
+      point->moveBefore(SplitBlockAndInsertIfThen(point->getArgOperand(0), point, false)->getIterator());
     }
-    // The latest stop gets the lowest number, and so goes last.
+    // The latest suspend point gets the lowest number, and so goes last.
     const schedule order(item_);
-    sort(stops, [&](const CallInst *a, const CallInst *b) {
+    sort(points, [&](const CallInst *a, const CallInst *b) {
       return a->getParent() == b->getParent()
                  ? b->comesBefore(a)
                  : order.position(b->getParent()) < order.position(a->getParent());
@@ -55,25 +55,26 @@ public:
     IRBuilder<> builder(BasicBlock::Create(item_.getContext(), "choose_region", &item_, body));
     choice_ = builder.CreateSwitch(item_.getArg(item_parameter::state), body);
     summary_.states.push_back(cpu::start);
-    for (CallInst *stop : stops) add_stop(*stop);
+    for (CallInst *point : points) add_suspend_point(*point);
 
     move_variables_to_frames();
-    keep_values_across_stops();
+    spill_live_values();
     forget_cut_off_locations();
     return summary_;
   }
 
 private:
-  void add_stop(CallInst &stop) {
-    const cpu::item_status status = status_at(stop);
-    summary_.stops = std::max(summary_.stops, status == cpu::at_collective ? cpu::stop_kind::sub_group
-                                                                           : cpu::stop_kind::group);
-    const uint32_t state = cpu::first_stop + resume_blocks_.size();
+  void add_suspend_point(CallInst &point) {
+    const cpu::item_status status = status_at(point);
+    summary_.suspends =
+        std::max(summary_.suspends,
+                 status == cpu::at_collective ? cpu::suspend_kind::sub_group : cpu::suspend_kind::group);
+    const uint32_t state = cpu::first_suspend_point + resume_blocks_.size();
     summary_.states.push_back(state);
 
-    BasicBlock *before = stop.getParent();
-    BasicBlock *after = before->splitBasicBlock(&stop);
-    stop.eraseFromParent();
+    BasicBlock *before = point.getParent();
+    BasicBlock *after = before->splitBasicBlock(&point);
+    point.eraseFromParent();
     before->getTerminator()->eraseFromParent();
     IRBuilder<> builder(before);
     builder.CreateRet(builder.getInt32(status | state));
@@ -170,7 +171,7 @@ private:
     }
   }
 
-  void keep_values_across_stops() {
+  void spill_live_values() {
     const DominatorTree dominators(item_);
     const auto uses_cut_off = [&](Instruction &value) {
       SmallVector<Use *> uses;
@@ -209,18 +210,18 @@ private:
 region_summary split_regions(Function &item, uint64_t most_items) {
   removeUnreachableBlocks(item);
   const Module &module = *item.getParent();
-  SmallVector<CallInst *> stops;
+  SmallVector<CallInst *> points;
   for (const StringRef name : {builtin::sub_group_barrier, builtin::cpu_wait})
-    stops.append(calls_of(module, name));
+    points.append(calls_of(module, name));
   for (const StringRef name : {builtin::group_barrier, builtin::lane_order})
-    for (CallInst *stop : calls_of(module, name)) {
+    for (CallInst *point : calls_of(module, name)) {
       if (most_items == 1)
-        stop->eraseFromParent();
+        point->eraseFromParent();
       else
-        stops.push_back(stop);
+        points.push_back(point);
     }
-  if (stops.empty()) return {};
-  return region_splitter(item, most_items).split(stops);
+  if (points.empty()) return {};
+  return region_splitter(item, most_items).split(points);
 }
 
 } // namespace falx::codegen

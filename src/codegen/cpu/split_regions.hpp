@@ -1,5 +1,9 @@
-// Makes a work-item resumable: it returns at each barrier or other stop, and is called again to go on from
-// there.
+// Makes a work-item resumable: it returns at each barrier or other suspend point, and is called again to go
+// on from there.
+//
+//   x = *p;               if (state == start) { frames.x[item] = *p; return at_barrier | 2; }
+//   barrier();       ->   use(frames.x[item]);
+//   use(x);               return finished;
 #pragma once
 
 #include "devicelib/cpu_item.hpp"
@@ -20,7 +24,7 @@ enum : uint8_t { FALX_CPU_ITEM_PARAMETERS(FALX_POSITION) state };
 inline constexpr llvm::StringLiteral scratch_tag = "falx.scratch";
 
 struct region_summary {
-  cpu::stop_kind stops = cpu::stop_kind::none;
+  cpu::suspend_kind suspends = cpu::suspend_kind::none;
   std::vector<uint32_t> states; // that the item can resume from
   uint64_t frame_bytes = 0;
   bool waits = false; // the frames then start with a group_record

@@ -1,4 +1,7 @@
 // Gives each thread the work of several work-groups, so that it has several loads in flight at once.
+//
+//   x = in[id];             x0 = in[id0]; x1 = in[id1];
+//   out[id] = x;       ->   out[id0] = x0; out[id1] = x1;
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -1,4 +1,7 @@
 // What an NVIDIA kernel gains from knowing its launch.
+//
+//   %x = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()   ->   the same with range(i32 0, 256)
+//   %p = load ptr, ptr %arguments                    ->   %p, cast to the global address space and back
 #pragma once
 
 #include "abi/gpu_kernel.hpp"

@@ -1,4 +1,7 @@
 // Gives math and printf their NVIDIA forms.
+//
+//   call float @llvm.sin.f32(%x)   ->   call float @__nv_sinf(%x)
+//   call @printf(%format, %x)      ->   call @vprintf(%format, address of {%x})
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -2,11 +2,11 @@
 
 #include "codegen/libraries.hpp"
 #include "codegen/nvptx/early_loads.hpp"
-#include "codegen/nvptx/late_steps.hpp"
+#include "codegen/nvptx/exit_tests.hpp"
+#include "codegen/nvptx/ftz_rsqrt.hpp"
 #include "codegen/nvptx/launch_tuning.hpp"
 #include "codegen/nvptx/library_calls.hpp"
 #include "codegen/nvptx/narrow_stores.hpp"
-#include "codegen/nvptx/normal_roots.hpp"
 #include "codegen/nvptx/scoped_atomics.hpp"
 #include "codegen/nvptx/short_negation.hpp"
 #include "codegen/nvptx/unrolling.hpp"
@@ -81,7 +81,7 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   place_private_block(entry);
   bound_ids(entry, request.known);
 
-  pipeline_hooks hooks;
+  optimiser_hooks hooks;
   hooks.peephole = [&](Function &function) {
     return &function == &entry && fold_arguments(*entry.getArg(0), request.known);
   };
@@ -89,7 +89,7 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   kernel.simplify(hooks);
 
   lower_atomics(module, {"block", "block", "block", "device", ""});
-  spell_out_atomic_consistency(module);
+  expand_atomic_orders(module);
   reveal_operands(module);
   lower_library_calls(module);
   kernel.link(libraries::libdevice);
@@ -101,14 +101,14 @@ std::string compile_for_nvptx(const codegen_request &request, output_form form) 
   kernel.run("function(infer-address-spaces)");
   // A grid-stride loop has a short bound once the grid is known, though its exact count may differ by thread.
   kernel.run("function(loop-unroll<O3;no-partial;no-runtime;upperbound>)");
-  hooks.before_vectoriser = add_ragged_loop_pass;
+  hooks.before_vectoriser = add_divergent_unroll_pass;
   kernel.optimise(hooks);
   reveal_varying_operands(entry);
   launch_traits traits = tune_for_launch(kernel, entry, request.known);
   lower_lane_order(module);
   issue_loads_early(entry);
-  test_before_stepping(entry);
-  use_bare_roots(entry);
+  hoist_exit_tests(entry);
+  use_ftz_rsqrt(entry);
   traits.variable_bytes = variable_bytes(module);
   drop_unused_atomic_results(module);
   for (Function &function : module)

@@ -48,7 +48,7 @@ void write_as_ptx(AtomicRMWInst &atomic, const char *pattern, Type *result) {
 }
 
 // PTX has no such instruction. Most attempts change nothing, and need not queue for the address.
-void write_as_loop_that_looks_first(AtomicRMWInst &atomic) {
+void expand_to_test_and_swap(AtomicRMWInst &atomic) {
   BasicBlock *before = atomic.getParent();
   BasicBlock *after = before->splitBasicBlock(&atomic);
   BasicBlock *look = BasicBlock::Create(atomic.getContext(), "", before->getParent(), after);
@@ -73,7 +73,7 @@ void write_as_loop_that_looks_first(AtomicRMWInst &atomic) {
   atomic.eraseFromParent();
 }
 
-void spell_out(AtomicRMWInst &atomic) {
+void expand_order(AtomicRMWInst &atomic) {
   const AtomicOrdering order = atomic.getOrdering();
   const SyncScope::ID scope = atomic.getSyncScopeID();
   if (isReleaseOrStronger(order)) IRBuilder<>(&atomic).CreateFence(order, scope);
@@ -85,7 +85,7 @@ void spell_out(AtomicRMWInst &atomic) {
                              scope == atomic.getContext().getOrInsertSyncScopeID("device");
   if (order == AtomicOrdering::Monotonic &&
       is_contained({AtomicRMWInst::FMin, AtomicRMWInst::FMax}, atomic.getOperation()))
-    write_as_loop_that_looks_first(atomic);
+    expand_to_test_and_swap(atomic);
   else if (scope == SyncScope::System || may_meet_host)
     write_as_ptx(atomic, "atom.relaxed.sys.{0} $0, [$1], $2;", atomic.getType());
 }
@@ -99,10 +99,10 @@ bool acquires(const Instruction &instruction) {
 
 } // namespace
 
-void spell_out_atomic_consistency(Module &module) {
+void expand_atomic_orders(Module &module) {
   for (Function &function : module)
     for (Instruction *instruction : SmallVector<Instruction *>(make_pointer_range(instructions(function))))
-      if (auto *atomic = dyn_cast<AtomicRMWInst>(instruction)) spell_out(*atomic);
+      if (auto *atomic = dyn_cast<AtomicRMWInst>(instruction)) expand_order(*atomic);
 }
 
 void drop_unused_atomic_results(Module &module) {

@@ -1,4 +1,5 @@
-// Estimates where in its array an access starts: for the first work-item, in the first round of each loop.
+// Estimates where in its array an access starts: for the first work-item, in the first iteration of each
+// loop.
 #pragma once
 
 #include "abi/codegen_request.hpp"

@@ -59,7 +59,7 @@ uint64_t inlined_size(const Function &function, DenseMap<const Function *, uint6
 
 } // namespace
 
-void inline_everything(kernel_module &kernel, Function &item) {
+void request_inlining(kernel_module &kernel, Function &item) {
   DenseMap<const Function *, uint64_t> sizes;
   if (inlined_size(item, sizes) == largest_inlined_size) return;
   for (Function &function : kernel.module()) {
@@ -76,10 +76,10 @@ void flatten(kernel_module &kernel, Function &item, ArrayRef<const char *> param
   for (Function *function : users_of(module, is_reserved_name))
     if (function != &item && !function->isDeclaration()) function->addFnAttr(Attribute::AlwaysInline);
 
-  // Each round can turn a call through a function pointer into a direct one.
-  constexpr int most_rounds = 16;
-  for (int round = 0; const Function *callee = callee_to_inline(item); ++round) {
-    if (round == most_rounds)
+  // Each iteration can turn a call through a function pointer into a direct one.
+  constexpr int most_iterations = 16;
+  for (int iteration = 0; const Function *callee = callee_to_inline(item); ++iteration) {
+    if (iteration == most_iterations)
       throw compile_error("'" + demangle(callee->getName()) + "' is recursive, which devices do not allow");
     kernel.run("function(sroa),always-inline,function(sroa,early-cse),globaldce");
   }

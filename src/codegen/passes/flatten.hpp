@@ -1,4 +1,7 @@
 // Inlines into one function all code that depends on which work-item runs it.
+//
+//   int id() { return __falx_local_id(0); }
+//   void item() { use(id()); }                ->   void item() { use(__falx_local_id(0)); }
 #pragma once
 
 #include "codegen/kernel_module.hpp"
@@ -6,7 +9,7 @@
 namespace falx::codegen {
 
 // Has `flatten` inline all calls that have bodies, unless the kernel is huge.
-void inline_everything(kernel_module &kernel, llvm::Function &item);
+void request_inlining(kernel_module &kernel, llvm::Function &item);
 
 // Afterwards only `item` calls builtins, and each builtin in `parameter_builtins` is replaced by the
 // parameter of `item` at the same position. Barriers and collectives are convergent.

@@ -1,5 +1,7 @@
 // Specialisation: loads of known words from the argument block become constants, and its pointers are
 // described.
+//
+//   %size = load i64, ptr %arguments   ->   256
 #pragma once
 
 #include "abi/codegen_request.hpp"

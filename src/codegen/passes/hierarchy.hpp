@@ -1,5 +1,8 @@
 // Hierarchical kernels. All work-items follow the group scope's control flow, but only the leader has effects
 // there, and its variables are in local memory.
+//
+//   int n = next();                  barrier(); if (leader) *local_n = next(); barrier();
+//   for_each_item([&] { ... });  ->  barrier(); for_each_item(...); barrier();
 #pragma once
 
 #include "codegen/kernel_module.hpp"

@@ -1,5 +1,7 @@
 // Keeps the host's intrinsics from a target that lacks them. LLVM would abort on them, or
 // never finish.
+//
+//   if (never) @llvm.x86.rdtsc()   ->   if (never) unreachable
 #pragma once
 
 #include "codegen/kernel_module.hpp"

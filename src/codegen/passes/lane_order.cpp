@@ -89,7 +89,7 @@ public:
       if (each.controls(block) || !has_hazard(each)) continue;
       places.insert(each.branch);
       if (each.join) places.insert(&*each.join->getFirstInsertionPt());
-      // Lanes that skip the branch must not get a round ahead.
+      // Lanes that skip the branch must not get an iteration ahead.
       for (const Loop *loop = loops_.getLoopFor(block); loop; loop = loop->getParentLoop())
         for (BasicBlock *latch : predecessors(loop->getHeader()))
           if (loop->contains(latch)) places.insert(latch->getTerminator());

@@ -1,4 +1,6 @@
 // Hands a kernel's math, be it intrinsics or calls of the C library, to a library with OpenCL's functions.
+//
+//   frem float %x, %y   ->   the library's fmod(%x, %y)
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

@@ -32,7 +32,7 @@ bool never_returns(const Function &function) {
          });
 }
 
-void find_constants(Module &module, const argument_layout &layout) {
+void place_constants(Module &module, const argument_layout &layout) {
   for (CallInst *call : calls_of(module, builtin::constant_with_key)) {
     const auto placed = std::ranges::find(
         layout.constants, cast<ConstantInt>(call->getArgOperand(0))->getZExtValue(), &placed_constant::key);
@@ -73,7 +73,7 @@ void load_kernel(kernel_module &kernel, Function &item, const codegen_request &r
   lower_computed_gotos(module);
   remove_host_constructs(kernel, request);
   kernel.link({libraries::c_library, libraries::complex});
-  find_constants(module, request.arguments);
+  place_constants(module, request.arguments);
   copy_captures_if_observable(*body, request.kernel.functor_size, Align(request.kernel.functor_alignment));
   if (request.kernel.kind == launch_kind::range) define_range_ids(module);
 

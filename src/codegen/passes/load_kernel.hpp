@@ -1,4 +1,6 @@
 // The first step for every target: brings a kernel and all that it calls into the module.
+//
+//   declare void @item(ptr %arguments)   ->   define void @item(...) { call @kernel(%arguments + offset) }
 #pragma once
 
 #include "codegen/kernel_module.hpp"

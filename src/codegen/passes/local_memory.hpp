@@ -1,4 +1,6 @@
 // Gives the local-memory builtins their addresses.
+//
+//   call ptr @__falx_static_local_memory(i64 64, i64 4)   ->   addrspacecast (ptr addrspace(3) @local0)
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

@@ -1,4 +1,7 @@
 // Turns the atomic builtins into LLVM's atomic instructions.
+//
+//   call @__falx_atomic(add, i32, %p, 1, relaxed, device)
+//     ->   atomicrmw add ptr %p, i32 1 syncscope("device") monotonic
 #pragma once
 
 #include <llvm/IR/Module.h>

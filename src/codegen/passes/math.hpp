@@ -1,4 +1,6 @@
 // The C library's math functions as device builtins.
+//
+//   call float @sqrtf(float %x)   ->   call float @llvm.sqrt.f32(float %x)
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -1,4 +1,7 @@
 // Sends printf and traps to the message buffer of abi/launch_extras.hpp.
+//
+//   call @printf(%format, %x)   ->   call @__falx_print(%format, address of {%x}, 1, false)
+//   call @llvm.trap()           ->   messages->failed = 1; return
 #pragma once
 
 #include <llvm/IR/Function.h>

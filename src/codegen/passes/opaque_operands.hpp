@@ -1,6 +1,8 @@
 // Keeps compilers from computing an inexact operation themselves. LLVM, NVIDIA's assembler and OpenCL's
 // drivers all fold `sin` of a constant, or turn `pow(x, 2)` into a product, and get other bits than the
 // device would. Which operands are constants depends on what a variant knows.
+//
+//   call float @llvm.sin.f32(%x)   ->   call float @llvm.sin.f32(@llvm.arithmetic.fence.f32(%x))
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -1,4 +1,6 @@
 // Specialisation: tells the optimiser what is known about the pointers in the argument block.
+//
+//   %p = load ptr, ptr %word   ->   the same with !align, and !alias.scope on the accesses through %p
 #pragma once
 
 #include "abi/codegen_request.hpp"

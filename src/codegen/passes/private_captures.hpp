@@ -1,4 +1,6 @@
 // To SYCL a kernel's captures are private memory. Devices read them where the launch has put them.
+//
+//   call @kernel(ptr %functor)   ->   memcpy(%copy, %functor); call @kernel(ptr %copy)
 #pragma once
 
 #include <llvm/IR/Instructions.h>

@@ -25,7 +25,7 @@ void settle_values(kernel_module &kernel, const arithmetic_rules &rules) {
   const std::string tidy = "instsimplify,simplifycfg<no-speculate-blocks>,";
   kernel.run("function(" + tidy + "loop(loop-unroll-full),sroa," + unpack + tidy + "adce,loop-simplify)");
   for (Function &function : kernel.module())
-    if (!function.isDeclaration()) settle_arithmetic(function, rules);
+    if (!function.isDeclaration()) resolve_fast_math(function, rules);
 }
 
 } // namespace
@@ -35,7 +35,7 @@ void settle_kernel(kernel_module &kernel, Function &item, launch_kind kind, loca
   Module &module = kernel.module();
   canonicalise_math(module);
   if (kind != launch_kind::hierarchical) place_local_memory(module, layout);
-  inline_everything(kernel, item);
+  request_inlining(kernel, item);
   flatten(kernel, item, {});
   if (kind == launch_kind::hierarchical) {
     settle_values(kernel, rules);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "codegen/kernel_module.hpp"
-#include "codegen/passes/arithmetic.hpp"
+#include "codegen/passes/fast_math.hpp"
 #include "codegen/passes/local_memory.hpp"
 
 namespace falx::codegen {

@@ -1,4 +1,4 @@
-// Spells out the common SSE and AVX intrinsics for processors that lack them, with x86's results:
+// Expands the common SSE and AVX intrinsics for processors that lack them, with x86's results:
 //
 //   call <4 x float> @llvm.x86.sse.max.ps(%x, %y)   ->   select (fcmp ogt %x, %y), %x, %y
 #pragma once

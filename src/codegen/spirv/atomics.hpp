@@ -1,4 +1,7 @@
 // Atomic operations as SPIR-V's instructions. LLVM's back end would drop their orders and scopes.
+//
+//   atomicrmw add ptr %p, i32 1      ->   call @__spirv_AtomicIAdd(%p, scope, semantics, 1)
+//   atomicrmw fadd ptr %p, float %x  ->   a loop around a cmpxchg of i32
 #pragma once
 
 #include "codegen/passes/lower_atomics.hpp"

@@ -90,6 +90,6 @@ Value *through_float(IRBuilder<> &builder, Instruction &instruction) {
 
 } // namespace
 
-void compute_halves_as_floats(Function &entry) { rewrite_all(entry, through_float); }
+void promote_halves(Function &entry) { rewrite_all(entry, through_float); }
 
 } // namespace falx::codegen::spirv

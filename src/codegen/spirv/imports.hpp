@@ -1,4 +1,6 @@
 // Calls of OpenCL C functions, which the driver links.
+//
+//   call @scale(ptr addrspace(4) %p)   ->   call @scale(ptr addrspace(1) %p)
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -1,4 +1,7 @@
-// Shapes ids and indices so that a driver's compiler sees which accesses are contiguous.
+// Rewrites ids and indices so that a driver's compiler sees which accesses are contiguous.
+//
+//   sext (add nsw i32 %i, 1) to i64          ->   add i64 (sext %i), 1
+//   getelementptr i8, ptr %p, (shl %i, 2)    ->   getelementptr float, ptr %p, %i
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -1,4 +1,7 @@
 // Takes pointers from the host's model, with one address space and typed offsets, to SPIR-V's.
+//
+//   %q = load ptr, ptr %p              ->   %q = inttoptr (load i64, ptr addrspace(4) %p)
+//   getelementptr float, ptr %q, %i    ->   getelementptr i8, ptr addrspace(4) %q, (mul %i, 4)
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -1,4 +1,7 @@
 // Takes vectors, structs and arrays apart, so that every value is a scalar.
+//
+//   load <2 x float>, ptr %p     ->   two of load float
+//   load {i32, float}, ptr %p    ->   load i32, and load float
 #pragma once
 
 #include "codegen/kernel_module.hpp"

@@ -12,18 +12,18 @@
 #include "codegen/passes/settle.hpp"
 #include "codegen/spirv/atomics.hpp"
 #include "codegen/spirv/emit.hpp"
+#include "codegen/spirv/emulated_barriers.hpp"
+#include "codegen/spirv/finalise.hpp"
+#include "codegen/spirv/float_operations.hpp"
 #include "codegen/spirv/halves.hpp"
+#include "codegen/spirv/illegal_integers.hpp"
 #include "codegen/spirv/imports.hpp"
 #include "codegen/spirv/indices.hpp"
 #include "codegen/spirv/instructions.hpp"
 #include "codegen/spirv/integer_operations.hpp"
 #include "codegen/spirv/memory_operations.hpp"
-#include "codegen/spirv/odd_integers.hpp"
-#include "codegen/spirv/plain_form.hpp"
-#include "codegen/spirv/pointer_choices.hpp"
+#include "codegen/spirv/pointer_phis.hpp"
 #include "codegen/spirv/pointers.hpp"
-#include "codegen/spirv/real_operations.hpp"
-#include "codegen/spirv/rounds.hpp"
 #include "codegen/spirv/scalars.hpp"
 #include "codegen/spirv/variables.hpp"
 
@@ -190,7 +190,7 @@ private:
   }
 
   void optimise() {
-    pipeline_hooks hooks;
+    optimiser_hooks hooks;
     hooks.peephole = [&](Function &function) {
       if (&function != entry_) return false;
       const bool folded = fold_arguments(*entry_->getArg(0), request_.known);
@@ -207,7 +207,7 @@ private:
     if (calls_of(module(), builtin::wait_for).empty()) return;
 
     has_fragile_barriers_ = device_.cpu;
-    lower_waits(*entry_, local_memory_, most_items(), has_fragile_barriers_);
+    lower_barriers(*entry_, local_memory_, most_items(), has_fragile_barriers_);
     link_builtins();
     fold_arguments(*entry_->getArg(0), request_.known);
     kernel_.run("function(sroa,sccp,instsimplify,simplifycfg,lower-switch,fix-irreducible)");
@@ -234,13 +234,13 @@ private:
     expand_atomics(entry);
     expand_memory_operations(entry);
     expand_class_tests(entry);
-    compute_halves_as_floats(entry);
+    promote_halves(entry);
     simplify_pointers(entry);
     expand_integer_operations(entry);
     lower_math(entry, !device_.cpu);
     drop_hints(entry);
     split_aggregates(kernel_, entry);
-    split_odd_integers(entry);
+    legalise_integers(entry);
   }
 
   void legalise_types() {
@@ -253,14 +253,14 @@ private:
     // PoCL compiles OpenCL C with one address space, and crashes if a call has others.
     type_imports(entry, device_.cpu && !device_.lanes);
     kernel_.run("function(infer-address-spaces,early-cse)");
-    choose_among_integers(entry);
+    lower_pointer_phis(entry);
     call_atomic_instructions(entry, device_.system_scope);
     split_aggregates(kernel_, entry);
-    if (has_fragile_barriers_) pin_loads(entry);
+    if (has_fragile_barriers_) make_loads_volatile(entry);
     kernel_.run("globaldce,strip-dead-prototypes");
     expand_constant_expressions(entry);
     if (device_.lanes) step_by_elements(entry);
-    reduce_to_plain_form(entry);
+    finalise(entry);
     module().setDataLayout(kernel_.machine().createDataLayout());
   }
 

@@ -1,5 +1,8 @@
 // Leaves the module without variables of its own. Constants go to a block of device memory, which spares
 // drivers their initialisers, and local variables to the start of the local memory of a launch.
+//
+//   load i32, ptr @table                  ->   load i32, ptr (extras.constants + 0)
+//   store i32 1, ptr addrspace(3) @tile   ->   store i32 1, ptr addrspace(3) (%local + 0)
 #pragma once
 
 #include "abi/opencl_kernel.hpp"

@@ -40,7 +40,7 @@ region region_behind(const BranchInst &branch, unsigned side, const gang_analysi
   const schedule &order = shapes.order();
   const BasicBlock *head = branch.getSuccessor(side);
   const Loop *loop = order.loops().getLoopFor(branch.getParent());
-  if (!head->getSinglePredecessor() || order.loops().getLoopFor(head) != loop || shapes.is_solo(head))
+  if (!head->getSinglePredecessor() || order.loops().getLoopFor(head) != loop || shapes.is_single_lane(head))
     return {};
 
   region found;

@@ -1,5 +1,8 @@
 // Most gangs pass a bounds check with all their lanes. This gives them a copy of the code that needs no
 // masks.
+//
+//   if (id < n) body;   ->   if (all_lanes(id < n)) body;
+//                            else if (id < n) body;
 #pragma once
 
 #include "codegen/cpu/vectoriser/shapes.hpp"

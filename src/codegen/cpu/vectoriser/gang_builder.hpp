@@ -80,7 +80,7 @@ llvm::Value *widen_atomic(gang_builder &gang, llvm::Instruction &old);
 llvm::Value *repeat_in_each_lane(gang_builder &gang, llvm::Instruction &old, bool is_brief);
 
 // Whether the lanes are so close together that whole registers of memory serve them.
-bool is_of_fields(const llvm::Instruction &access, int64_t stride, const vector_unit &unit);
+bool is_interleaved_access(const llvm::Instruction &access, int64_t stride, const vector_unit &unit);
 bool has_vector_version(const llvm::CallInst &call);
 
 } // namespace falx::codegen

@@ -1,4 +1,6 @@
 // How a work-group is cut into gangs.
+//
+//   local_x   ->   gang * lanes + __falx_cpu_lane()
 #pragma once
 
 #include "abi/codegen_request.hpp"

@@ -1,4 +1,7 @@
 // Brings a work-item into the form that the other passes expect.
+//
+//   fadd <2 x float> %a, %b     ->   two of fadd float
+//   switch i32 %x, [1, 2, 3]    ->   a tree of two-way branches
 #pragma once
 
 #include "codegen/kernel_module.hpp"

@@ -1,4 +1,6 @@
 // Gives each lane its own copy of the private variables that remain in memory.
+//
+//   int a[4]; a[i] = x;   ->   int a[4 * lanes]; a[i * lanes + lane] = x;
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -23,9 +23,9 @@ template <class Choose> block_set blocks_that_reach(Function &item, Choose choos
 // and those that return early have done their work before the others pass a barrier.
 SmallVector<BasicBlock *> topological_order(Function &item) {
   const block_set returns = blocks_that_reach(item, IsaPred<ReturnInst>);
-  const block_set stops =
+  const block_set barriers =
       blocks_that_reach(item, [](const Instruction &each) { return calls(each, builtin::group_barrier); });
-  const auto lateness = [&](const BasicBlock *block) { return returns.count(block) + stops.count(block); };
+  const auto lateness = [&](const BasicBlock *block) { return returns.count(block) + barriers.count(block); };
 
   SmallVector<BasicBlock *> order;
   block_set visited;

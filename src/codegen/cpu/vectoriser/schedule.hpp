@@ -31,7 +31,7 @@ public:
     unsigned anchor = 0;       // the nearest dominator that is in no other loops than this block
     unsigned region_end = 0;   // just past the blocks that are anchored here, directly or not
     edges waiting;             // that lanes may have taken to later blocks, while this one runs
-    bool merges_lanes = false; // that came by different edges, or in different rounds of a loop
+    bool merges_lanes = false; // that came by different edges, or in different iterations of a loop
     bool keeps_lanes = true;   // it runs with the same lanes as its anchor
     bool is_full = true;       // and so does each anchor up to the entry
   };

@@ -19,7 +19,7 @@ public:
   shape result() const {
     if (calls(operation_, builtin::cpu_lane)) return {shape::exact, 1, 64};
     if (calls(operation_, builtin::shuffle)) return operand(1).is_uniform() ? uniform : shape{};
-    if (is_for_the_gang()) return uniform;
+    if (is_uniform_by_itself()) return uniform;
     if (counts_its_runs()) return {};
     shape worst = uniform;
     bool strided = false;
@@ -45,7 +45,7 @@ private:
   }
   uint64_t span() const { return std::abs(operand(0).stride) * shapes_.lanes(); }
 
-  bool is_for_the_gang() const {
+  bool is_uniform_by_itself() const {
     return isa<FenceInst, AllocaInst>(operation_) || calls_builtin_with(operation_, trait::uniform_result) ||
            calls(operation_, "llvm.stacksave.p0");
   }

@@ -85,18 +85,19 @@ shape gang_analysis::shape_of_phi(const PHINode &phi) const {
 
 bool gang_analysis::refine() {
   bool changed = false;
-  solo_.clear();
+  single_lane_.clear();
   for (const schedule::step &step : order_.steps()) {
     const BasicBlock *anchor = order_.steps()[step.anchor].block;
     const auto *way_in = dyn_cast<BranchInst>(anchor->getTerminator());
-    if (is_solo(anchor) || (step.block->getSinglePredecessor() == anchor && way_in->isConditional() &&
-                            selects_one_lane(way_in->getCondition(), way_in->getSuccessor(0) == step.block)))
-      solo_.insert(step.block);
+    if (is_single_lane(anchor) ||
+        (step.block->getSinglePredecessor() == anchor && way_in->isConditional() &&
+         selects_one_lane(way_in->getCondition(), way_in->getSuccessor(0) == step.block)))
+      single_lane_.insert(step.block);
 
     for (const Instruction &value : *step.block) {
       const auto *phi = dyn_cast<PHINode>(&value);
       shape found{shape::exact};
-      if (!is_solo(step.block)) found = phi ? shape_of_phi(*phi) : shape_of_operation(value, *this);
+      if (!is_single_lane(step.block)) found = phi ? shape_of_phi(*phi) : shape_of_operation(value, *this);
       const auto [known, is_new] = shapes_.try_emplace(&value);
       if (found.is_uniform()) found.zeros = std::max(found.zeros, known_zeros(value, item_.getDataLayout()));
       if (!is_new) found = common_shape(known->second, found);
@@ -115,7 +116,7 @@ void gang_analysis::print(raw_ostream &stream) const {
 
     void emitBasicBlockStartAnnot(const BasicBlock *block, formatted_raw_ostream &line) override {
       const char *lanes = shapes.order()[block].is_full ? "all lanes" : "some lanes";
-      line << "  ; " << (shapes.is_solo(block) ? "one lane" : lanes) << '\n';
+      line << "  ; " << (shapes.is_single_lane(block) ? "one lane" : lanes) << '\n';
     }
     void printInfoComment(const Value &value, formatted_raw_ostream &line) override {
       const shape own = shapes[&value];

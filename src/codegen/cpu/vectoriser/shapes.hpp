@@ -35,7 +35,7 @@ public:
   shape operator[](const llvm::Value *value) const;
   bool diverges(const llvm::BasicBlock *block) const { return divergent_.contains(block); }
   // At most one lane runs such a block, as under `if (id == 0)`. All its values count as uniform.
-  bool is_solo(const llvm::BasicBlock *block) const { return solo_.contains(block); }
+  bool is_single_lane(const llvm::BasicBlock *block) const { return single_lane_.contains(block); }
 
   // If the lanes differ only in low bits that are zero in the base, the number of those bits.
   std::optional<unsigned> lane_bits(const llvm::Value *value) const;
@@ -54,7 +54,7 @@ private:
   schedule order_;
   llvm::DenseMap<const llvm::Value *, shape> shapes_;
   block_set divergent_;
-  block_set solo_;
+  block_set single_lane_;
 };
 
 // The shape that follows from those of the operands.

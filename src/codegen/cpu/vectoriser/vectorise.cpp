@@ -1,9 +1,9 @@
 #include "codegen/cpu/vectoriser/vectorise.hpp"
 
 #include "codegen/cpu/vectoriser/full_gangs.hpp"
+#include "codegen/cpu/vectoriser/legality.hpp"
 #include "codegen/cpu/vectoriser/normal_form.hpp"
 #include "codegen/cpu/vectoriser/private_arrays.hpp"
-#include "codegen/cpu/vectoriser/refusals.hpp"
 #include "codegen/cpu/vectoriser/widen.hpp"
 #include "codegen/passes/lane_order.hpp"
 
@@ -32,7 +32,7 @@ vector_unit describe_vector_unit(const kernel_module &kernel, Function &item) {
           .has_scatter = target.isLegalMaskedScatter(vector_of(32), Align(4))};
 }
 
-void refuse_small_launches(const codegen_request &request) {
+void check_launch_size(const codegen_request &request) {
   constexpr uint64_t fewest_lanes = 4;
   if (request.kernel.kind == launch_kind::single_task) throw not_vectorised("it is a single task");
   const bool is_range = request.kernel.kind == launch_kind::range;
@@ -72,11 +72,11 @@ gang_layout vectorise(kernel_module &kernel, Function &item, const codegen_reque
   normalise_control_flow(kernel, item);
   std::optional<gang_analysis> analysis(std::in_place, item, layout.lanes);
   if (shapes) analysis->print(*shapes);
-  refuse_unsupported(*analysis);
+  check_legality(*analysis);
   const bool orders_lanes =
       request.kernel.kind != launch_kind::range && !calls_of(kernel.module(), builtin::lane_order).empty();
-  // On the scalar path these would stop at each step, or stride through their range.
-  if (!layout.in_lock_step && !orders_lanes && range_width == 0) refuse_unprofitable(*analysis, unit);
+  // On the scalar path these would suspend at each step, or stride through their range.
+  if (!layout.in_lock_step && !orders_lanes && range_width == 0) check_profitability(*analysis, unit);
   // No pass that could merge branches comes before `widen`, and one gang keeps its order by itself.
   if (layout.in_lock_step || layout.gangs() == 1) lower_lane_order(kernel.module());
 

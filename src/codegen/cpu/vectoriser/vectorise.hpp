@@ -10,7 +10,7 @@ namespace falx::codegen {
 vector_unit describe_vector_unit(const kernel_module &kernel, llvm::Function &item);
 
 // Throws `not_vectorised` for launches that have too few work-items to fill a gang.
-void refuse_small_launches(const codegen_request &request);
+void check_launch_size(const codegen_request &request);
 
 // Gets a flattened work-item ready for the scalar optimiser, which comes before `vectorise`. It may refuse
 // too.

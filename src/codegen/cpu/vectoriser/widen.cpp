@@ -134,8 +134,8 @@ private:
     for (const PHINode &phi : block->phis()) {
       Value *incoming = phi.getIncomingValueForBlock(order_.steps()[source].block);
       Value *value = nullptr;
-      if (shapes_.is_solo(block))
-        value = incoming_to_solo(incoming, lanes);
+      if (shapes_.is_single_lane(block))
+        value = incoming_to_single_lane(incoming, lanes);
       else if (shapes_[&phi].is_exact()) // poison in a base would spread to all lanes
         value = isa<UndefValue>(incoming) ? Constant::getNullValue(phi.getType()) : gang_.base(incoming);
       else
@@ -145,8 +145,8 @@ private:
     }
   }
 
-  // On the way into a solo region, there may be no lane at all.
-  Value *incoming_to_solo(Value *incoming, Value *lanes) {
+  // On the way into a single-lane region, there may be no lane at all.
+  Value *incoming_to_single_lane(Value *incoming, Value *lanes) {
     Value *mask = std::exchange(gang_.mask, lanes);
     Value *value = gang_.in_first_active_lane(incoming);
     gang_.mask = mask;

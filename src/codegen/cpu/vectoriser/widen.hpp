@@ -1,4 +1,7 @@
 // Replaces the body of a work-item with that of a gang.
+//
+//   x = in[id];                     x = load <8 x float> in + first id
+//   if (x > 0) out[id] = x;    ->   if (any(x > 0)) masked_store(x, out + first id, x > 0)
 #pragma once
 
 #include "codegen/cpu/vectoriser/gang.hpp"

@@ -18,7 +18,7 @@ public:
     if (!is_plain_element()) return repeat_in_each_lane(gang_, old_, false);
     const shape where = gang_.shapes[pointer_];
     const bool is_dense = where.stride == 0 || std::abs(where.stride) == bytes_ ||
-                          (!gang_.is_rare && is_of_fields(old_, where.stride, gang_.unit));
+                          (!gang_.is_rare && is_interleaved_access(old_, where.stride, gang_.unit));
     if (where.fit == shape::irregular || !is_dense || (gang_.is_rare && !where.is_exact()))
       return scattered();
     const strided_address address = test_stride(gang_, pointer_);
@@ -156,7 +156,7 @@ private:
 
 } // namespace
 
-bool is_of_fields(const Instruction &access, int64_t stride, const vector_unit &unit) {
+bool is_interleaved_access(const Instruction &access, int64_t stride, const vector_unit &unit) {
   constexpr int64_t most_fields = 4;
   const auto bytes = static_cast<int64_t>(access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access)));
   const bool can_skip = bytes >= 4 ? unit.has_mask_registers : unit.has_narrow_masked_access;

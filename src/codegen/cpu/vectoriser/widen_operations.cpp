@@ -189,7 +189,7 @@ Value *widen_operation(gang_builder &gang, Instruction &old) {
   }
   auto *call = dyn_cast<CallInst>(&old);
   if (call && is_reserved_name(callee_name(*call))) return widen_builtin(gang, *call);
-  if (gang.shapes.is_solo(old.getParent()))
+  if (gang.shapes.is_single_lane(old.getParent()))
     return gang.repeat(old, operands_of(old, [&](Value *each) { return gang.in_first_active_lane(each); }));
   if (gang.shapes[&old].is_exact()) return base_of(gang, old);
   if (call) return widen_call(gang, *call);

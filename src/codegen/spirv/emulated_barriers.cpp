@@ -1,4 +1,4 @@
-#include "codegen/spirv/rounds.hpp"
+#include "codegen/spirv/emulated_barriers.hpp"
 
 #include "codegen/kernel_module.hpp"
 #include "codegen/passes/rewriting.hpp"
@@ -12,8 +12,8 @@
 namespace falx::codegen::spirv {
 
 using namespace llvm;
+using rounds::action;
 using rounds::awaited;
-using rounds::verdict;
 
 namespace {
 
@@ -54,9 +54,9 @@ void run_in_rounds(Function &entry, ArrayRef<CallInst *> waits, local_memory_lay
   Type *word = builder.getInt32Ty();
   AllocaInst *round = make_variable(entry, word), *place = make_variable(entry, word);
   AllocaInst *whom = make_variable(entry, word), *posted = make_variable(entry, word);
-  Value *board = local_memory.static_block(builder, sizeof(rounds::board) + 2 * most_items * sizeof(uint32_t),
-                                           Align(alignof(rounds::board)));
-  call_named(builder, builtin::open_board, builder.getVoidTy(), board);
+  Value *mailbox = local_memory.static_block(
+      builder, sizeof(rounds::mailbox) + 2 * most_items * sizeof(uint32_t), Align(alignof(rounds::mailbox)));
+  call_named(builder, builtin::open_mailbox, builder.getVoidTy(), mailbox);
   for (AllocaInst *variable : {round, place}) builder.CreateStore(builder.getInt32(0), variable);
   builder.CreateStore(number_of(context, awaited::group), whom);
 
@@ -82,15 +82,14 @@ void run_in_rounds(Function &entry, ArrayRef<CallInst *> waits, local_memory_lay
   builder.CreateStore(this_round, round);
   Value *outcome =
       call_named(builder, builtin::end_round, word,
-                 {board, this_round, builder.CreateLoad(word, whom), builder.CreateLoad(word, posted)});
+                 {mailbox, this_round, builder.CreateLoad(word, whom), builder.CreateLoad(word, posted)});
   BasicBlock *finished = BasicBlock::Create(context, "", &entry);
   IRBuilder<>(finished).CreateRetVoid();
-  builder.CreateCondBr(builder.CreateICmpEQ(outcome, number_of(context, verdict::finish)), finished,
-                       resuming);
+  builder.CreateCondBr(builder.CreateICmpEQ(outcome, number_of(context, action::finish)), finished, resuming);
 
   builder.SetInsertPoint(resuming);
-  Value *posts = call_named(builder, builtin::posts_of_sub_group, builder.getPtrTy(), {board, this_round});
-  Value *goes_on = builder.CreateICmpEQ(outcome, number_of(context, verdict::go_on));
+  Value *posts = call_named(builder, builtin::posts_of_sub_group, builder.getPtrTy(), {mailbox, this_round});
+  Value *goes_on = builder.CreateICmpEQ(outcome, number_of(context, action::go_on));
   SwitchInst *dispatch = builder.CreateSwitch(
       builder.CreateSelect(goes_on, builder.CreateLoad(word, place), builder.getInt32(~0U)), stopping);
   dispatch->addCase(builder.getInt32(0), start);
@@ -110,8 +109,8 @@ void run_in_rounds(Function &entry, ArrayRef<CallInst *> waits, local_memory_lay
 
 } // namespace
 
-void lower_waits(Function &entry, local_memory_layout &local_memory, uint64_t most_items,
-                 bool fragile_barriers) {
+void lower_barriers(Function &entry, local_memory_layout &local_memory, uint64_t most_items,
+                    bool fragile_barriers) {
   const SmallVector<CallInst *> waits = calls_of(*entry.getParent(), builtin::wait_for);
   const PostDominatorTree later(entry);
   const auto is_plain = [&](const CallInst *wait) {
@@ -121,12 +120,12 @@ void lower_waits(Function &entry, local_memory_layout &local_memory, uint64_t mo
   if (!all_of(waits, is_plain)) return run_in_rounds(entry, waits, local_memory, most_items);
   for (CallInst *wait : waits) {
     IRBuilder<> builder(wait);
-    call_named(builder, builtin::true_barrier, builder.getVoidTy(), {});
+    call_named(builder, builtin::native_barrier, builder.getVoidTy(), {});
     wait->eraseFromParent();
   }
 }
 
-void pin_loads(Function &entry) {
+void make_loads_volatile(Function &entry) {
   for (Instruction &instruction : instructions(entry))
     if (auto *load = dyn_cast<LoadInst>(&instruction))
       if (getUnderlyingObject(load->getPointerOperand(), 0) != entry.getArg(0)) load->setVolatile(true);

@@ -1,4 +1,4 @@
-#include "codegen/cpu/waits.hpp"
+#include "codegen/cpu/spin_waits.hpp"
 
 #include "codegen/cpu/loop_paths.hpp"
 #include "codegen/kernel_module.hpp"
@@ -19,7 +19,7 @@ using namespace PatternMatch;
 
 namespace {
 
-constexpr unsigned rounds_between_yields = 1024;
+constexpr unsigned iterations_between_yields = 1024;
 
 // An atomic operation, be it a builtin or an instruction, or a volatile load.
 struct shared_read {
@@ -83,11 +83,11 @@ public:
       if (causes_.contains(&phi) && phi.getType()->isIntOrPtrTy())
         is_stuck = builder.CreateAnd(
             builder.CreateFreeze(builder.CreateICmpEQ(&phi, phi.getIncomingValueForBlock(latch))), is_stuck);
-    PHINode *rounds = PHINode::Create(builder.getInt32Ty(), 2, "rounds", loop_.getHeader()->begin());
-    Value *next = builder.CreateURem(builder.CreateAdd(rounds, builder.getInt32(1)),
-                                     builder.getInt32(rounds_between_yields));
+    PHINode *iterations = PHINode::Create(builder.getInt32Ty(), 2, "iterations", loop_.getHeader()->begin());
+    Value *next = builder.CreateURem(builder.CreateAdd(iterations, builder.getInt32(1)),
+                                     builder.getInt32(iterations_between_yields));
     for (BasicBlock *from : predecessors(loop_.getHeader()))
-      rounds->addIncoming(from == latch ? next : builder.getInt32(0), from);
+      iterations->addIncoming(from == latch ? next : builder.getInt32(0), from);
     call_named(builder, builtin::cpu_wait, builder.getVoidTy(),
                builder.CreateOr(builder.CreateIsNull(next), is_stuck))
         ->getCalledFunction()
@@ -95,7 +95,7 @@ public:
   }
 
 private:
-  // With the branches that decide whether it runs in a round.
+  // With the branches that decide whether it runs in an iteration.
   void add_with_control(Instruction &instruction) {
     causes_.insert(&instruction);
     for (const DomTreeNode *node = dominators_.getNode(instruction.getParent());
@@ -129,7 +129,7 @@ private:
            }));
   }
 
-  // Whether it is what the loop last read at the address, once the first round is over.
+  // Whether it is what the loop last read at the address, once the first iteration is over.
   bool is_last_seen(const Value *value, const Value *address, SmallPtrSetImpl<const Value *> &seen) const {
     value = without_casts(value);
     if (loop_.isLoopInvariant(value)) return false;
@@ -161,7 +161,7 @@ private:
     return paths.any([](const BasicBlock &) { return true; }, [] { return true; }) == false;
   }
 
-  // Whether a round may leave all as it was. Code from GPUs polls with plain loads in such loops.
+  // Whether an iteration may leave all as it was. Code from GPUs polls with plain loads in such loops.
   bool can_idle() const {
     const auto next_value = [&](const PHINode &phi) {
       return phi.getIncomingValueForBlock(loop_.getLoopLatch());
@@ -216,7 +216,7 @@ private:
 
 } // namespace
 
-void mark_waits(Module &module) {
+void mark_spin_waits(Module &module) {
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
     const DominatorTree dominators(function);

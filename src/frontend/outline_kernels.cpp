@@ -4,7 +4,7 @@
 #include "frontend/external_symbols.hpp"
 #include "frontend/extract.hpp"
 #include "frontend/host_constructs.hpp"
-#include "frontend/kernel_needs.hpp"
+#include "frontend/kernel_requirements.hpp"
 #include "frontend/normalise.hpp"
 #include "frontend/second_parse.hpp"
 
@@ -42,11 +42,11 @@ void report(const std::vector<device_error> &errors, bool for_device) {
     for (const device_error &error : errors) error.report();
 }
 
-void lift(Module &host, const Module &source, device_roots roots, external_symbols &symbols) {
+void outline(Module &host, const Module &source, device_roots roots, external_symbols &symbols) {
   if (roots.empty()) return;
   const bool for_device = &source != &host;
   const std::unique_ptr<Module> device = extract_device_code(source, roots);
-  find_kernel_needs(host, source, *device, roots);
+  find_kernel_requirements(host, source, *device, roots);
   if (const std::vector<device_error> errors = check_device_code(*device, roots); !errors.empty())
     return report(errors, for_device);
   if (needs_positions(*device))
@@ -59,16 +59,16 @@ void lift(Module &host, const Module &source, device_roots roots, external_symbo
   embed_device_code(host, *device, roots);
 }
 
-struct lift_kernels : PassInfoMixin<lift_kernels> {
+struct outline_kernels : PassInfoMixin<outline_kernels> {
   static PreservedAnalyses run(Module &host, ModuleAnalysisManager &analyses) {
     device_roots roots = take_device_roots(host);
     const bool has_kernels = !roots.kernels.empty();
     external_symbols symbols;
     if (const std::string bitcode = take_second_parse(); !bitcode.empty()) {
       const std::unique_ptr<Module> second = cantFail(parseBitcodeFile({bitcode, ""}, host.getContext()));
-      lift(host, *second, take_matching_roots(*second, roots), symbols);
+      outline(host, *second, take_matching_roots(*second, roots), symbols);
     }
-    lift(host, host, roots, symbols);
+    outline(host, host, roots, symbols);
     fold_on_device(host, false);
     // The host's copies of the kernels are dead; dropping them now saves optimising them.
     if (has_kernels) GlobalDCEPass().run(host, analyses);
@@ -86,7 +86,7 @@ extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPas
   return {LLVM_PLUGIN_API_VERSION, "falx", FALX_VERSION, [](llvm::PassBuilder &builder) {
             builder.registerPipelineStartEPCallback(
                 [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
-                  passes.addPass(falx::frontend::lift_kernels());
+                  passes.addPass(falx::frontend::outline_kernels());
                 });
           }};
 }

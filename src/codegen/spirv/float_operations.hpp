@@ -1,4 +1,6 @@
 // Turns math functions and floating-point intrinsics into OpenCL's.
+//
+//   call float @llvm.sin.f32(%x)   ->   call float @__spirv_ocl_sin(%x)
 #pragma once
 
 #include <llvm/IR/Function.h>

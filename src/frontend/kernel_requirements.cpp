@@ -1,4 +1,4 @@
-#include "frontend/kernel_needs.hpp"
+#include "frontend/kernel_requirements.hpp"
 
 #include "abi/builtin_table.hpp"
 #include "frontend/device_variables.hpp"
@@ -225,7 +225,7 @@ private:
 
 } // namespace
 
-void find_kernel_needs(Module &host, const Module &source, Module &device, device_roots &roots) {
+void find_kernel_requirements(Module &host, const Module &source, Module &device, device_roots &roots) {
   need_finder finder(source, roots);
   finder.name_constants(host, device);
   for (auto &[entry, kernel] : roots.kernels) finder.describe(*device.getFunction(kernel.symbol), kernel);

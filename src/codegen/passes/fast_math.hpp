@@ -23,6 +23,6 @@ inline constexpr arithmetic_rules gpu_arithmetic{
 
 // Only `afn` stays, on operations on floats, and only if the device approximates. The result of an inexact
 // operation still depends on who computes it: see opaque_operands.hpp.
-void settle_arithmetic(llvm::Function &function, const arithmetic_rules &rules);
+void resolve_fast_math(llvm::Function &function, const arithmetic_rules &rules);
 
 } // namespace falx::codegen

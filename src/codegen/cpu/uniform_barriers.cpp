@@ -1,4 +1,4 @@
-#include "codegen/cpu/agreement.hpp"
+#include "codegen/cpu/uniform_barriers.hpp"
 
 #include "codegen/cpu/split_regions.hpp"
 #include "codegen/kernel_module.hpp"
@@ -10,7 +10,7 @@ namespace falx::codegen {
 
 using namespace llvm;
 
-bool gangs_agree_on_barriers(Function &gang) {
+bool has_uniform_barriers(Function &gang) {
   const Module &module = *gang.getParent();
   if (!calls_of(module, builtin::lane_order).empty() || !calls_of(module, builtin::cpu_wait).empty())
     return false;

@@ -1,4 +1,4 @@
-#include "codegen/spirv/plain_form.hpp"
+#include "codegen/spirv/finalise.hpp"
 
 #include "codegen/compile.hpp"
 #include "codegen/passes/load_kernel.hpp"
@@ -90,7 +90,7 @@ void drop_hints(Function &entry) {
   });
 }
 
-void reduce_to_plain_form(Function &entry) {
+void finalise(Function &entry) {
   Module &module = *entry.getParent();
   rewrite_all(entry, merge_casts);
   for (Instruction &instruction : make_early_inc_range(instructions(entry))) {

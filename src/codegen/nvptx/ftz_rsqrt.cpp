@@ -1,4 +1,4 @@
-#include "codegen/nvptx/normal_roots.hpp"
+#include "codegen/nvptx/ftz_rsqrt.hpp"
 
 #include "codegen/passes/rewriting.hpp"
 
@@ -26,7 +26,7 @@ bool is_never_subnormal(Value *number) {
 
 } // namespace
 
-void use_bare_roots(Function &function) {
+void use_ftz_rsqrt(Function &function) {
   rewrite_all(function, [](IRBuilder<> &builder, Instruction &root) -> Value * {
     Value *number = nullptr;
     if (!match(&root, m_Intrinsic<Intrinsic::nvvm_rsqrt_approx_f>(m_Value(number))) ||

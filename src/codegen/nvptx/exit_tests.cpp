@@ -1,4 +1,4 @@
-#include "codegen/nvptx/late_steps.hpp"
+#include "codegen/nvptx/exit_tests.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -7,7 +7,7 @@ namespace falx::codegen {
 
 using namespace llvm;
 
-void test_before_stepping(Function &function) {
+void hoist_exit_tests(Function &function) {
   for (Instruction &test : make_early_inc_range(instructions(function))) {
     if (!isa<ICmpInst>(test) || !isa<Constant>(test.getOperand(1))) continue;
     const auto *counter = dyn_cast<PHINode>(test.getOperand(0));

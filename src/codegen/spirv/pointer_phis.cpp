@@ -1,4 +1,4 @@
-#include "codegen/spirv/pointer_choices.hpp"
+#include "codegen/spirv/pointer_phis.hpp"
 
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/MapVector.h>
@@ -78,7 +78,7 @@ void rewrite_web(ArrayRef<Instruction *> web, Value *base) {
 
 } // namespace
 
-void choose_among_integers(Function &entry) {
+void lower_pointer_phis(Function &entry) {
   EquivalenceClasses<Value *> connected;
   for (Instruction &instruction : instructions(entry)) {
     if (!is_choice(&instruction)) continue;

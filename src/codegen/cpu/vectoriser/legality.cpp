@@ -1,4 +1,4 @@
-#include "codegen/cpu/vectoriser/refusals.hpp"
+#include "codegen/cpu/vectoriser/legality.hpp"
 
 #include "codegen/cpu/vectoriser/gang_builder.hpp"
 
@@ -63,7 +63,7 @@ double gang_cost(const Instruction &instruction, const gang_analysis &shapes, co
     if (where.fit != shape::irregular &&
         (where.stride == 0 || std::abs(where.stride) == static_cast<int64_t>(bytes)))
       return registers + (where.is_exact() ? 0 : 4);
-    if (where.fit != shape::irregular && is_of_fields(instruction, where.stride, unit))
+    if (where.fit != shape::irregular && is_interleaved_access(instruction, where.stride, unit))
       return 3 * registers * static_cast<double>(where.stride) / static_cast<double>(bytes);
     return shapes.lanes() * (isa<StoreInst>(instruction) ? 5 : 4);
   }
@@ -76,7 +76,7 @@ double gang_cost(const Instruction &instruction, const gang_analysis &shapes, co
 
 } // namespace
 
-void refuse_unsupported(const gang_analysis &shapes) {
+void check_legality(const gang_analysis &shapes) {
   for (const schedule::step &step : shapes.order().steps())
     for (const Instruction &instruction : *step.block) {
       if (instruction.isTerminator() && !isa<BranchInst, ReturnInst, UnreachableInst>(instruction))
@@ -97,15 +97,15 @@ void refuse_unsupported(const gang_analysis &shapes) {
         throw not_vectorised("a work-item may wait in a loop for another");
 }
 
-void refuse_unprofitable(const gang_analysis &shapes, const vector_unit &unit) {
-  constexpr double rounds_of_a_loop = 16;
+void check_profitability(const gang_analysis &shapes, const vector_unit &unit) {
+  constexpr double assumed_trip_count = 16;
   const schedule &order = shapes.order();
   double scalar = 0;
   double vector = 0;
   for (const schedule::step &step : order.steps()) {
-    if (shapes.is_solo(step.block)) continue;
+    if (shapes.is_single_lane(step.block)) continue;
     const Loop *loop = order.loops().getLoopFor(step.block);
-    const double runs = std::pow(rounds_of_a_loop, order.loops().getLoopDepth(step.block));
+    const double runs = std::pow(assumed_trip_count, order.loops().getLoopDepth(step.block));
     // Lanes idle in a loop that they leave at different times.
     const double waste = loop && !order[loop->getHeader()].keeps_lanes ? 2 : 1;
     for (const Instruction &instruction : *step.block) {

@@ -1,4 +1,4 @@
-#include "codegen/passes/arithmetic.hpp"
+#include "codegen/passes/fast_math.hpp"
 
 #include "abi/builtin_table.hpp"
 #include "codegen/passes/rewriting.hpp"
@@ -58,9 +58,10 @@ Value *extreme(IRBuilder<> &builder, CmpInst::Predicate beats, Value *first, Val
   return builder.CreateSelect(builder.CreateFCmpUNO(first, first), second, result);
 }
 
-class settler {
+class fast_math_resolver {
 public:
-  settler(Function &function, const arithmetic_rules &rules) : function_(function), rules_(rules) {}
+  fast_math_resolver(Function &function, const arithmetic_rules &rules)
+      : function_(function), rules_(rules) {}
 
   void run() {
     rewrite_all(function_, [&](IRBuilder<> &builder, Instruction &each) { return simpler(builder, each); });
@@ -205,6 +206,8 @@ private:
 
 } // namespace
 
-void settle_arithmetic(Function &function, const arithmetic_rules &rules) { settler(function, rules).run(); }
+void resolve_fast_math(Function &function, const arithmetic_rules &rules) {
+  fast_math_resolver(function, rules).run();
+}
 
 } // namespace falx::codegen

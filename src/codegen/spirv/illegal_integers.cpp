@@ -1,4 +1,4 @@
-#include "codegen/spirv/odd_integers.hpp"
+#include "codegen/spirv/illegal_integers.hpp"
 
 #include "codegen/compile.hpp"
 #include "codegen/spirv/instructions.hpp"
@@ -18,7 +18,7 @@ namespace {
 // The lowest first. Bits beyond the integer's width are zero.
 using words = SmallVector<Value *, 2>;
 
-bool is_odd(const Value *value) {
+bool is_illegal(const Value *value) {
   const Type *type = value->getType();
   return type->isIntegerTy() && !is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth());
 }
@@ -31,11 +31,11 @@ public:
   explicit splitter(Function &entry) : builder_(entry.getContext()) {}
 
   void split(Instruction &instruction) {
-    if (!is_odd(&instruction) && none_of(instruction.operands(), is_odd)) return;
+    if (!is_illegal(&instruction) && none_of(instruction.operands(), is_illegal)) return;
     builder_.SetInsertPoint(&instruction);
     if (auto *store = dyn_cast<StoreInst>(&instruction)) {
       split_store(*store);
-    } else if (is_odd(&instruction)) {
+    } else if (is_illegal(&instruction)) {
       words result = compute(instruction);
       result.resize(word_count(&instruction), zero());
       if (const unsigned rest = width_of(&instruction) % 64; rest != 0 && !isa<PHINode>(instruction))
@@ -62,7 +62,7 @@ private:
   Value *to_word(Value *value) { return builder_.CreateZExt(value, builder_.getInt64Ty()); }
 
   words get(Value *value) {
-    if (!is_odd(value)) return {to_word(value)};
+    if (!is_illegal(value)) return {to_word(value)};
     if (!isa<Constant>(value)) return known_.at(value);
     const auto *constant = dyn_cast<ConstantInt>(value);
     words parts(word_count(value), zero());
@@ -192,7 +192,7 @@ private:
     });
   }
 
-  // For an instruction with an odd result.
+  // For an instruction with a result of an illegal width.
   words compute(Instruction &instruction) {
     if (auto *join = dyn_cast<PHINode>(&instruction)) {
       words parts(word_count(join));
@@ -249,7 +249,7 @@ private:
 
 } // namespace
 
-void split_odd_integers(Function &entry) {
+void legalise_integers(Function &entry) {
   removeUnreachableBlocks(entry);
   splitter state(entry);
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&entry))

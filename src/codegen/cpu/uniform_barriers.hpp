@@ -7,6 +7,6 @@ namespace falx::codegen {
 
 // If so, the loops that run them need not note where each one waits. Memory may differ for each gang, except
 // for the kernel's arguments.
-bool gangs_agree_on_barriers(llvm::Function &gang);
+bool has_uniform_barriers(llvm::Function &gang);
 
 } // namespace falx::codegen

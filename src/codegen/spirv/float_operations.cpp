@@ -1,4 +1,4 @@
-#include "codegen/spirv/real_operations.hpp"
+#include "codegen/spirv/float_operations.hpp"
 
 #include "codegen/passes/library_math.hpp"
 #include "codegen/passes/rewriting.hpp"

@@ -7,9 +7,9 @@
 namespace falx::codegen {
 
 // Values that have no vector form, and loops in which one lane could wait for another for ever.
-void refuse_unsupported(const gang_analysis &shapes);
+void check_legality(const gang_analysis &shapes);
 
 // Kernels whose work is mostly done lane by lane, by an estimate.
-void refuse_unprofitable(const gang_analysis &shapes, const vector_unit &unit);
+void check_profitability(const gang_analysis &shapes, const vector_unit &unit);
 
 } // namespace falx::codegen
