@@ -14,7 +14,7 @@ cuda = lit_config.params["cuda"]
 
 config.name = "Falx"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".cpp", ".test"]
+config.suffixes = [".cpp", ".ll", ".test"]
 config.excludes = [
     "inputs",
     "device",
@@ -31,6 +31,7 @@ config.environment["PATH"] = os.pathsep.join(
     [f"{build}/bin", f"{build}/lib/falx", lit_config.params["llvm"], cuda, os.environ["PATH"]]
 )
 config.environment["FALX_CACHE_DIR"] = os.path.join(build, "cache")
+config.environment["FALX_VERIFY_IR"] = "1"
 config.substitutions.append(("%build", build))
 
 # After %stand_ins, the only drivers are the stand-ins, with no devices until their variables list some.

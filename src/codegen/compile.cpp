@@ -1,8 +1,12 @@
 #include "codegen/compile.hpp"
 
+#include "abi/verification.hpp"
 #include "codegen/amdgpu/amdgpu_target.hpp"
 #include "codegen/cpu/cpu_target.hpp"
+#include "codegen/cpu/vectoriser/gang.hpp"
 #include "codegen/nvptx/nvptx_target.hpp"
+#include "codegen/pipeline/pass_runner.hpp"
+#include "codegen/pipeline/pipeline.hpp"
 #include "codegen/spirv/spirv_target.hpp"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -27,6 +31,12 @@ void set_llvm_options() {
   llvm::cl::ParseCommandLineOptions(std::size(options), options);
 }
 
+std::string lower(target &device, output_form form, pass_observer *observer) {
+  device.wants_shapes = form == output_form::shapes;
+  pass_runner(device).run(pipeline_for(device), verifies_each_pass(), observer);
+  return device.emit(form);
+}
+
 } // namespace
 
 void initialise() {
@@ -48,24 +58,39 @@ void initialise() {
   set_llvm_options();
 }
 
-std::string compile(const codegen_request &request, output_form form) {
+target_description target_named(const std::string &architecture) {
+  if (architecture.starts_with("gfx")) return {target_family::amdgpu, architecture};
+  if (architecture.starts_with("spirv")) return {target_family::spirv, architecture};
+  return {architecture.starts_with("sm_") ? target_family::nvptx : target_family::cpu, architecture};
+}
+
+std::unique_ptr<target> make_target(const codegen_request &request) {
   switch (request.target.family) {
-  case target_family::amdgpu:
-  case target_family::cpu: {
-    // lld resets all of LLVM's options when it runs.
-    const llvm::scope_exit restore([form] {
-      if (form == output_form::binary) {
-        llvm::cl::ResetAllOptionOccurrences();
-        set_llvm_options();
-      }
-    });
-    return request.target.family == target_family::cpu ? compile_for_cpu(request, form)
-                                                       : compile_for_amdgpu(request, form);
-  }
-  case target_family::nvptx: return compile_for_nvptx(request, form);
-  case target_family::spirv: return compile_for_spirv(request, form);
+  case target_family::amdgpu: return make_amdgpu_target(request);
+  case target_family::cpu: return make_cpu_target(request);
+  case target_family::nvptx: return make_nvptx_target(request);
+  case target_family::spirv: return make_spirv_target(request);
   }
   throw compile_error("the request names an unknown target");
+}
+
+std::string compile(const codegen_request &request, output_form form, pass_observer *observer) {
+  const target_family family = request.target.family;
+  if (form == output_form::shapes && family != target_family::cpu)
+    throw compile_error("only CPU targets have shapes");
+  // lld resets all of LLVM's options when it runs.
+  const llvm::scope_exit restore([&] {
+    if (form == output_form::binary && (family == target_family::cpu || family == target_family::amdgpu)) {
+      llvm::cl::ResetAllOptionOccurrences();
+      set_llvm_options();
+    }
+  });
+  try {
+    return lower(*make_target(request), form, observer);
+  } catch (const not_vectorised &refusal) {
+    if (observer) observer->restart(refusal.what());
+    return lower(*make_scalar_cpu_target(request, refusal.what()), form, observer);
+  }
 }
 
 } // namespace falx::codegen

@@ -3,9 +3,13 @@
 
 #include "abi/codegen_request.hpp"
 
+#include <memory>
 #include <stdexcept>
 
 namespace falx::codegen {
+
+class pass_observer;
+class target;
 
 // `binary` is for the runtime. `object` is only the machine code or SPIR-V, for other tools.
 enum class output_form : uint8_t { binary, object, assembly, ir, shapes };
@@ -18,6 +22,12 @@ struct compile_error : std::runtime_error {
 // Call once, before `compile`.
 void initialise();
 
-std::string compile(const codegen_request &request, output_form form);
+// For an architecture as falx-codegen's command line names it.
+target_description target_named(const std::string &architecture);
+
+// It refers to the request, and its entry has no body yet.
+std::unique_ptr<target> make_target(const codegen_request &request);
+
+std::string compile(const codegen_request &request, output_form form, pass_observer *observer = nullptr);
 
 } // namespace falx::codegen

@@ -69,6 +69,12 @@ void kernel_module::throw_reported_errors() {
   if (!errors_.empty()) throw compile_error(errors_);
 }
 
+void kernel_module::replace_module(std::unique_ptr<Module> module) {
+  assert(&module->getContext() == &context_);
+  module->setTargetTriple(module_->getTargetTriple());
+  module_ = std::move(module);
+}
+
 void kernel_module::link(ArrayRef<std::string_view> bitcode) {
   for (bool progress = true; std::exchange(progress, false);)
     for (const std::string_view bytes : bitcode) {
@@ -140,6 +146,16 @@ void kernel_module::run(StringRef pipeline) {
   });
 }
 
+void kernel_module::run_on_functions(function_ref<void(FunctionPassManager &)> add) {
+  run_passes({}, [&](PassBuilder &) {
+    FunctionPassManager on_each;
+    add(on_each);
+    ModulePassManager passes;
+    passes.addPass(createModuleToFunctionPassAdaptor(std::move(on_each)));
+    return passes;
+  });
+}
+
 void kernel_module::simplify(const optimiser_hooks &hooks) {
   // The target goes on to add code to what is exported, so what is inferred about it now would be wrong
   // later.
@@ -176,12 +192,12 @@ std::string kernel_module::emit(output_form form) {
 }
 
 SmallVector<CallInst *> calls_of(const Module &module, StringRef name) {
-  SmallVector<CallInst *> calls;
+  SmallVector<CallInst *> found;
   if (Function *function = module.getFunction(name))
     for (User *user : function->users())
       if (auto *call = dyn_cast<CallInst>(user); call && call->getCalledOperand() == function)
-        calls.push_back(call);
-  return calls;
+        found.push_back(call);
+  return found;
 }
 
 uint64_t variable_bytes(const Module &module) {
@@ -196,6 +212,7 @@ uint64_t variable_bytes(const Module &module) {
 
 void define_constant(Module &module, StringRef name, uint64_t value) {
   for (CallInst *call : calls_of(module, name)) {
+    assert(call->getType()->isIntegerTy() && isUIntN(call->getType()->getIntegerBitWidth(), value));
     call->replaceAllUsesWith(ConstantInt::get(call->getType(), value));
     call->eraseFromParent();
   }

@@ -1,4 +1,4 @@
-// One kernel on its way to one target: the module, and the LLVM machinery that links, optimises and emits it.
+// A kernel's module for one processor, and the LLVM machinery that links, optimises and emits it.
 #pragma once
 
 #include "abi/builtin_table.hpp"
@@ -16,6 +16,9 @@ class TargetLibraryInfoImpl;
 
 namespace falx::codegen {
 
+// How the host lays out types, which the code of an image has built in.
+inline constexpr llvm::StringLiteral host_data_layout = "e-i64:64-i128:128-n8:16:32:64";
+
 using function_rewrite = std::function<bool(llvm::Function &)>; // returns whether it changed anything
 
 struct optimiser_hooks {
@@ -31,12 +34,17 @@ public:
   llvm::Module &module() { return *module_; }
   const llvm::TargetMachine &machine() const { return *machine_; }
 
+  // The new one is in the same context, and gets the same triple.
+  void replace_module(std::unique_ptr<llvm::Module> module);
+
   // Defines what the module declares and these modules have, and what that needs in turn.
   void link(llvm::ArrayRef<std::string_view> bitcode);
   // Hides everything else, which lets the optimiser drop it.
   void export_only(llvm::ArrayRef<const llvm::GlobalValue *> exported);
 
   void run(llvm::StringRef pipeline);
+  // Runs the passes that `add` adds.
+  void run_on_functions(llvm::function_ref<void(llvm::FunctionPassManager &)> add);
   // Inlining and scalar clean-up, which leaves loops for the target's passes to see.
   void simplify(const optimiser_hooks &hooks);
   void optimise(const optimiser_hooks &hooks);

@@ -1,4 +1,7 @@
-// falx-codegen: serves the runtime's compile requests, or compiles the kernels stored in a file.
+// falx-codegen: serves the runtime's compile requests, compiles the kernels stored in a file, or runs
+// passes on a .ll file.
+#include "codegen/pipeline/ir_file.hpp"
+#include "codegen/pipeline/pass_printer.hpp"
 #include "codegen/stored_kernels.hpp"
 #include "os/process.hpp"
 
@@ -8,6 +11,7 @@
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <unistd.h>
 
@@ -22,7 +26,7 @@ namespace cl = llvm::cl;
 cl::OptionCategory category("falx-codegen options");
 cl::opt<bool> serve_option("serve", cl::desc("Answer the runtime's requests on standard input"),
                            cl::cat(category));
-cl::opt<std::string> file_option(cl::Positional, cl::desc("<object, library or executable>"),
+cl::opt<std::string> file_option(cl::Positional, cl::desc("<object, library, executable or .ll file>"),
                                  cl::cat(category));
 cl::opt<std::string> target_option("target",
                                    cl::desc("native, an LLVM processor name, sm_NN, gfxNNN or spirv64"),
@@ -47,13 +51,33 @@ cl::opt<bool>
 cl::opt<bool> list_option("list", cl::desc("Only list the kernels"), cl::cat(category));
 cl::opt<bool> scalar_option("scalar", cl::desc("Do not vectorise across work-items"), cl::cat(category));
 cl::opt<output_form>
-    form_option("emit", cl::desc("What to write"), cl::init(output_form::assembly),
+    form_option("emit", cl::desc("What to write (default: asm, and ir after --pass)"),
+                cl::init(output_form::assembly),
                 cl::values(clEnumValN(output_form::assembly, "asm", "Assembly or PTX"),
                            clEnumValN(output_form::object, "object", "An object file or a SPIR-V module"),
                            clEnumValN(output_form::ir, "ir", "Optimised LLVM IR"),
                            clEnumValN(output_form::shapes, "shapes",
                                       "How the values of a CPU kernel differ between lanes")),
                 cl::cat(category));
+
+cl::opt<bool> check_option("check", cl::desc("Instrument for falx check"), cl::cat(category));
+
+cl::opt<bool> list_passes_option("list-passes", cl::desc("List all passes that the target has"),
+                                 cl::cat(category));
+cl::opt<bool> show_passes_option("show-passes",
+                                 cl::desc("Print the passes that each kernel gets, in place of its code"),
+                                 cl::cat(category));
+cl::list<std::string> after_option("show-after", cl::CommaSeparated, cl::value_desc("pass,...|all"),
+                                   cl::cat(category),
+                                   cl::desc("Print the IR after these passes, in place of the code"));
+cl::list<std::string> pass_option("pass", cl::CommaSeparated, cl::value_desc("pass,..."), cl::cat(category),
+                                  cl::desc("Run only these passes on a .ll file"));
+cl::opt<launch_kind> kind_option(
+    "kind", cl::desc("Of the kernel in a .ll file"), cl::init(launch_kind::nd_range), cl::cat(category),
+    cl::values(clEnumValN(launch_kind::single_task, "single_task", "A single task"),
+               clEnumValN(launch_kind::range, "range", "A parallel_for over a range"),
+               clEnumValN(launch_kind::nd_range, "nd_range", "One over an nd_range (default)"),
+               clEnumValN(launch_kind::hierarchical, "hierarchical", "A parallel_for_work_group")));
 
 cl::list<std::string> ahead_option("ahead-of-time", cl::CommaSeparated, cl::value_desc("target,..."),
                                    cl::cat(category),
@@ -146,10 +170,77 @@ std::string spell(const kernel_description &kernel) {
   return kernel.attributes.empty() ? text : text + ", " + kernel.attributes;
 }
 
+codegen_request with_options(codegen_request request) {
+  request.target = target_named(llvm::StringRef(target_option).trim().lower());
+  request.known = chosen_words(request.kernel);
+  request.vectorise = !scalar_option;
+  request.check = check_option;
+  return request;
+}
+
+bool shows_passes() { return show_passes_option || !after_option.empty(); }
+
+void list_passes() {
+  const codegen_request request = with_options({});
+  const std::unique_ptr<target> device = make_target(request);
+  const pass_runner runner(*device);
+  for (const pass &each : runner.passes())
+    llvm::outs() << llvm::formatv("{0,-28} {1}\n", each.name, each.summary);
+}
+
+// For names as a person has typed them. It throws if the target lacks one.
+pass_names spell_passes(llvm::ArrayRef<std::string> typed, bool allows_all) {
+  if (typed.empty()) return {};
+  const codegen_request request = with_options({});
+  const std::unique_ptr<target> device = make_target(request);
+  const pass_runner runner(*device);
+  pass_names names;
+  for (const llvm::StringRef each : typed)
+    names.push_back(allows_all && each.trim().equals_insensitive(all_passes) ? all_passes
+                                                                             : runner.spelling_of(each));
+  return names;
+}
+
+// Calls `lower` with the observer and the form that the options ask for, and writes its result unless the
+// observer has printed something in its place.
+void write_result(const codegen_request &request, const std::string &path, output_form form,
+                  llvm::function_ref<std::string(output_form, pass_observer *)> lower) {
+  if (!shows_passes()) return write_output(path, lower(form, nullptr));
+  pass_printer printer(request.kernel, spell_passes(after_option, true), llvm::outs());
+  lower(output_form::ir, &printer);
+  printer.finish();
+}
+
+void compile_ir_file() {
+  const auto text = llvm::MemoryBuffer::getFile(file_option);
+  if (!text) throw compile_error(file_option + ": " + text.getError().message());
+  const ir_description file = describe_ir(**text, kind_option);
+  const codegen_request request = with_options(file.request);
+  const pass_names passes = spell_passes(pass_option, false);
+  const bool loads = passes.empty() || passes.front() == "load-kernel";
+  if (loads && !file.takes_only_a_functor)
+    throw compile_error("only a kernel of the type 'void (ptr)' can be loaded. For any other, choose later "
+                        "passes with --pass.");
+  if (!passes.empty() && llvm::is_contained(llvm::drop_begin(passes), "load-kernel"))
+    throw compile_error("load-kernel can only be the first pass");
+
+  const bool wants_ir = !passes.empty() && form_option.getNumOccurrences() == 0;
+  write_result(request, "-", wants_ir ? output_form::ir : form_option,
+               [&](output_form form, pass_observer *observer) {
+                 if (passes.empty()) return compile(request, form, observer);
+                 const std::unique_ptr<target> device = make_target(request);
+                 if (!loads) device->read_ir(**text, file.triple);
+                 device->wants_shapes = form == output_form::shapes;
+                 pass_runner(*device).run(passes, true, observer);
+                 return form == output_form::ir ? device->kernel().emit(form) : device->emit(form);
+               });
+}
+
 // Returns whether every kernel compiled.
 bool compile_file() {
   const stored_kernels file(file_option);
   if (file.images().empty()) throw compile_error(file_option + " holds no kernels");
+  spell_passes(after_option, true); // a wrong name is one error, and not one for each kernel
 
   unsigned count = 0;
   bool all_compiled = true;
@@ -161,13 +252,12 @@ bool compile_file() {
         llvm::outs() << spell(kernel) << '\n';
         continue;
       }
-      codegen_request request = file.request_for(each, kernel, target_option);
-      request.known = chosen_words(kernel);
-      request.vectorise = !scalar_option;
+      const codegen_request request = with_options(file.request_for(each, kernel, target_option));
       const std::string file_name = std::to_string(count++) + "-" + entry_symbol(kernel);
       try {
-        write_output(folder_option.empty() ? "-" : folder_option + "/" + file_name,
-                     compile(request, form_option));
+        write_result(
+            request, folder_option.empty() ? "-" : folder_option + "/" + file_name, form_option,
+            [&](output_form form, pass_observer *observer) { return compile(request, form, observer); });
       } catch (const compile_error &error) {
         llvm::errs() << "falx-codegen: kernel '" << kernel.name << "' (" << kernel.source
                      << "): " << error.what() << '\n';
@@ -189,8 +279,14 @@ int main(int argc, char **argv) {
   try {
     if (serve_option)
       serve();
+    else if (list_passes_option)
+      list_passes();
     else if (file_option.empty())
       throw compile_error("name a file that holds kernels; see --help");
+    else if (llvm::StringRef(file_option).ends_with_insensitive(".ll"))
+      compile_ir_file();
+    else if (!pass_option.empty())
+      throw compile_error("--pass takes a .ll file. --show-after prints one for a kernel of any other file.");
     else if (!ahead_option.empty())
       write_object();
     else if (!compile_file())

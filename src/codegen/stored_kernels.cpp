@@ -18,12 +18,6 @@ using namespace llvm;
 
 namespace {
 
-target_family family_of(StringRef target) {
-  if (target.starts_with("gfx")) return target_family::amdgpu;
-  if (target.starts_with("spirv")) return target_family::spirv;
-  return target.starts_with("sm_") ? target_family::nvptx : target_family::cpu;
-}
-
 bool has_sub_groups_for(const codegen_request &request) {
   constexpr uint64_t warp_size = 32;
   const uint64_t size = request.kernel.sub_group_size;
@@ -73,7 +67,7 @@ codegen_request stored_kernels::request_for(const image &home, const kernel_desc
   all.reserve(images_.size());
   for (const image &each : images_) all.push_back(&each);
   const std::vector<const image *> needed = images_needed_by(home, all);
-  codegen_request request{{family_of(target), target, {}}, kernel, layout_for(kernel, needed)};
+  codegen_request request{target_named(target), kernel, layout_for(kernel, needed)};
   for (const image *each : needed) request.modules.emplace_back(each->bitcode);
   return request;
 }

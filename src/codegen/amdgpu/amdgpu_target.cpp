@@ -5,16 +5,8 @@
 #include "codegen/amdgpu/address_spaces.hpp"
 #include "codegen/amdgpu/ocml.hpp"
 #include "codegen/libraries.hpp"
-#include "codegen/passes/fold_arguments.hpp"
-#include "codegen/passes/hierarchy.hpp"
-#include "codegen/passes/inline_all.hpp"
 #include "codegen/passes/lane_order.hpp"
-#include "codegen/passes/local_memory.hpp"
-#include "codegen/passes/lower_atomics.hpp"
-#include "codegen/passes/messages.hpp"
-#include "codegen/passes/opaque_operands.hpp"
 #include "codegen/passes/rewriting.hpp"
-#include "codegen/passes/settle.hpp"
 #include "codegen/shared_object.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -37,48 +29,6 @@ constexpr uint32_t code_object_version = 400;
 
 uint64_t block_bytes(const codegen_request &request) {
   return request.arguments.size + sizeof(launch_extras);
-}
-
-// AMDGPU refuses variables in the host's address space, so the steps that make some run in a module for
-// another target. The result is one function, as bitcode.
-std::string prepare_item(const codegen_request &request, amd_traits &traits) {
-  kernel_module kernel(Triple("spirv64-unknown-unknown"), "generic", "");
-  Module &module = kernel.module();
-  IRBuilder<> types(module.getContext());
-  Function &item = *Function::Create(FunctionType::get(types.getVoidTy(), types.getPtrTy(), false),
-                                     GlobalValue::ExternalLinkage, item_name, module);
-  item.addParamAttrs(0, AttrBuilder(module.getContext())
-                            .addAttribute(Attribute::NoAlias)
-                            .addAlignmentAttr(Align(request.arguments.alignment))
-                            .addDereferenceableAttr(block_bytes(request)));
-  load_for_inlining(kernel, item, request);
-  define_constant(module, builtin::group_is_one_thread, false);
-  gpu_local_memory layout;
-  settle_kernel(kernel, item, request.kernel.kind, layout, gpu_arithmetic);
-  hide_operands(module, is_inexact);
-  kernel.link({libraries::tiled_range, libraries::amdgpu, libraries::launch});
-  define_constant(module, builtin::wave_size, wave_size_of(request.target.architecture));
-  define_constant(module, builtin::sub_group_capacity,
-                  request.kernel.sub_group_size ? request.kernel.sub_group_size : usual_amd_sub_group);
-  inline_all(kernel, item, {builtin::arguments});
-  place_private_block(item);
-
-  optimiser_hooks hooks;
-  hooks.peephole = [&](Function &function) {
-    return &function == &item && fold_arguments(*item.getArg(0), request.known);
-  };
-  hooks.peephole(item);
-  kernel.simplify(hooks);
-  kernel.run("function(scalarizer),globaldce");
-  check_self_contained(item);
-  traits.has_messages = lower_traps(item, request.arguments.size);
-  lower_atomics(module, {"singlethread", "wavefront", "workgroup", "agent", ""});
-  amdgpu::place_variables(item);
-
-  std::string bitcode;
-  raw_string_ostream stream(bitcode);
-  WriteBitcodeToFile(module, stream);
-  return bitcode;
 }
 
 Function &define_entry(Module &module, const codegen_request &request, const amd_traits &traits) {
@@ -111,38 +61,125 @@ Function &define_entry(Module &module, const codegen_request &request, const amd
   return entry;
 }
 
+Function &declare_item(Module &module, const codegen_request &request) {
+  IRBuilder<> types(module.getContext());
+  Function &item = *Function::Create(FunctionType::get(types.getVoidTy(), types.getPtrTy(), false),
+                                     GlobalValue::ExternalLinkage, item_name, module);
+  item.addParamAttrs(0, AttrBuilder(module.getContext())
+                            .addAttribute(Attribute::NoAlias)
+                            .addAlignmentAttr(Align(request.arguments.alignment))
+                            .addDereferenceableAttr(block_bytes(request)));
+  return item;
+}
+
+// LLVM's verifier refuses a variable in the host's address space under AMD's triple, and the shared passes
+// both make such variables and look for them. So until `retarget`, the module has SPIR-V's triple, which
+// allows them, and the entry is a plain function.
+class amdgpu_target final : public target {
+public:
+  explicit amdgpu_target(const codegen_request &request)
+      : target(request, std::make_unique<kernel_module>(Triple("spirv64-unknown-unknown"), "generic", "")),
+        final_(
+            std::make_unique<kernel_module>(Triple("amdgcn-amd-amdhsa"), request.target.architecture, "")) {
+    set_entry(declare_item(module(), request));
+    module().setDataLayout(host_data_layout);
+    final_->module().setDataLayout(final_->module().getDataLayoutStr() + "-i128:128"); // as on the host
+    traits_.block_in_memory = block_bytes(request) > largest_block_by_value ||
+                              request.arguments.alignment > largest_alignment_by_value;
+  }
+
+  void read_ir(MemoryBufferRef text, const Triple &triple) override {
+    if (triple.isAMDGCN()) move_to_final_module();
+    target::read_ir(text, triple);
+  }
+
+  extension_points extensions() const override {
+    return {
+        .after_load = {"lower-printf", "link-portable-library", "strip-debug-info", "allow-undefined-values"},
+        .after_builtins = {"force-inlining"},
+        .after_simplify = {"function(scalarizer),globaldce", "check-self-contained", "lower-traps"},
+        .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml", "force-inlining",
+                            "flatten"},
+        .after_optimise = {"reveal-varying-operands"}};
+  }
+
+  std::vector<pass> own_passes() override {
+    return {
+        {"place-variables", "Moves variables to AMD's address spaces",
+         [this] { amdgpu::place_variables(entry()); }},
+        {"retarget", "Moves the code to a module for AMD, behind a kernel's entry", [this] { retarget(); }},
+        {"link-ocml", "Takes math from ROCm's library",
+         [this] {
+           Function *item = module().getFunction(item_name);
+           amdgpu::link_math(kernel(), item ? *item : entry(), request().target.architecture);
+           module().setModuleFlag(Module::Error, "amdhsa_code_object_version", code_object_version);
+         }},
+    };
+  }
+
+  arithmetic_rules arithmetic() const override { return gpu_arithmetic; }
+  scope_names atomic_scopes() const override {
+    return {"singlethread", "wavefront", "workgroup", "agent", ""};
+  }
+  local_memory_layout &local_memory() override { return local_memory_; }
+  bool specialise() override { return !is_retargeted() && target::specialise(); }
+
+  void link_builtins() override {
+    const uint64_t required = request().kernel.sub_group_size;
+    kernel().link({libraries::tiled_range, libraries::amdgpu, libraries::launch});
+    define_constant(module(), builtin::wave_size, wave_size_of(request().target.architecture));
+    define_constant(module(), builtin::sub_group_capacity, required ? required : usual_amd_sub_group);
+  }
+
+  void lower_lane_order() override {
+    codegen::lower_lane_order(module(), [](IRBuilder<> &builder, bool) {
+      builder.CreateIntrinsic(Intrinsic::amdgcn_wave_barrier, {});
+    });
+  }
+
+  std::string emit(output_form form) override {
+    if (!is_retargeted()) throw compile_error("there is no AMD code before the pass 'retarget'");
+    if (form != output_form::binary) return kernel().emit(form);
+    traits_.has_messages = has_messages;
+    return link_shared_object(kernel().emit(form), {})
+        .append(reinterpret_cast<const char *>(&traits_), sizeof traits_);
+  }
+
+private:
+  bool is_retargeted() const { return !final_; }
+
+  void move_to_final_module() {
+    Function &outer = define_entry(final_->module(), request(), traits_);
+    set_kernel(std::move(final_), outer);
+  }
+
+  void retarget() {
+    if (is_retargeted()) throw compile_error("the module is for AMD already");
+    entry_as_declared().setName(item_name);
+    std::string bitcode;
+    raw_string_ostream stream(bitcode);
+    WriteBitcodeToFile(module(), stream);
+    move_to_final_module();
+    kernel().link(std::string_view(bitcode));
+  }
+
+  std::unique_ptr<kernel_module> final_;
+  gpu_local_memory local_memory_;
+  amd_traits traits_;
+};
+
 } // namespace
 
-std::string compile_for_amdgpu(const codegen_request &request, output_form form) {
+std::unique_ptr<target> make_amdgpu_target(const codegen_request &request) {
   const std::string &architecture = request.target.architecture;
   if (libraries::ocml.empty())
     throw compile_error("this Falx was built without ROCm's device libraries, so it has no AMD target");
-  if (form == output_form::shapes) throw compile_error("only CPU targets have shapes");
   if (!is_supported_amd(architecture))
     throw compile_error("'" + architecture + "' is not an AMD architecture from gfx900 on");
   if (request.kernel.sub_group_size > wave_size_of(architecture))
     throw compile_error(formatv("it requires sub-groups of {0}, and {1} has waves of {2}",
                                 request.kernel.sub_group_size, architecture, wave_size_of(architecture)));
-
-  kernel_module kernel(Triple("amdgcn-amd-amdhsa"), architecture, "");
-  Module &module = kernel.module();
-  module.setDataLayout(module.getDataLayoutStr() + "-i128:128"); // as on the host
-  amd_traits traits;
-  traits.block_in_memory = block_bytes(request) > largest_block_by_value ||
-                           request.arguments.alignment > largest_alignment_by_value;
-  Function &entry = define_entry(module, request, traits);
-  kernel.link(std::string_view(prepare_item(request, traits)));
-  lower_lane_order(module, [](IRBuilder<> &builder, bool) {
-    builder.CreateIntrinsic(Intrinsic::amdgcn_wave_barrier, {});
-  });
-  amdgpu::link_math(kernel, *module.getFunction(item_name));
-  module.setModuleFlag(Module::Error, "amdhsa_code_object_version", code_object_version);
-  inline_all(kernel, entry, {});
-  kernel.optimise({});
-  reveal_varying_operands(entry);
-  if (form != output_form::binary) return kernel.emit(form);
-  return link_shared_object(kernel.emit(form), {})
-      .append(reinterpret_cast<const char *>(&traits), sizeof traits);
+  return std::make_unique<amdgpu_target>(request);
 }
 
 } // namespace falx::codegen

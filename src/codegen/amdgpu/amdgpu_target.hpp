@@ -1,10 +1,10 @@
-// Compiles a kernel to a code object, for AMD GPUs.
+// The target that compiles a kernel to a code object, for AMD GPUs.
 #pragma once
 
-#include "codegen/compile.hpp"
+#include "codegen/pipeline/target.hpp"
 
 namespace falx::codegen {
 
-std::string compile_for_amdgpu(const codegen_request &request, output_form form);
+std::unique_ptr<target> make_amdgpu_target(const codegen_request &request);
 
 } // namespace falx::codegen

@@ -40,10 +40,10 @@ uint64_t value_of_option(StringRef name, const AMDGPU::IsaVersion &version) {
 
 } // namespace
 
-void link_math(kernel_module &kernel, Function &item) {
+void link_math(kernel_module &kernel, Function &item, StringRef architecture) {
   call_math_library(item, ocml());
   kernel.link(libraries::ocml);
-  const AMDGPU::IsaVersion version = AMDGPU::getIsaVersion(kernel.machine().getTargetCPU());
+  const AMDGPU::IsaVersion version = AMDGPU::getIsaVersion(architecture);
   for (GlobalVariable &option : kernel.module().globals())
     if (option.isDeclaration() && option.getName().starts_with("__oclc_"))
       option.setInitializer(

@@ -7,6 +7,6 @@
 
 namespace falx::codegen::amdgpu {
 
-void link_math(kernel_module &kernel, llvm::Function &item);
+void link_math(kernel_module &kernel, llvm::Function &item, llvm::StringRef architecture);
 
 } // namespace falx::codegen::amdgpu

@@ -12,19 +12,11 @@
 #include "codegen/cpu/uniform_barriers.hpp"
 #include "codegen/cpu/vector_math.hpp"
 #include "codegen/cpu/vectoriser/vectorise.hpp"
-#include "codegen/cpu/vectoriser/wide_masks.hpp"
+#include "codegen/cpu/workspace_layout.hpp"
 #include "codegen/libraries.hpp"
 #include "codegen/passes/flatten.hpp"
-#include "codegen/passes/fold_arguments.hpp"
-#include "codegen/passes/hierarchy.hpp"
 #include "codegen/passes/lane_order.hpp"
-#include "codegen/passes/load_kernel.hpp"
-#include "codegen/passes/local_memory.hpp"
-#include "codegen/passes/lower_atomics.hpp"
-#include "codegen/passes/settle.hpp"
 #include "codegen/shared_object.hpp"
-
-#include <falx/kernel_abi.hpp>
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -38,30 +30,10 @@ using namespace llvm;
 namespace {
 
 #define FALX_BUILTIN_NAME(type, name) "__falx_" #name,
-constexpr const char *parameter_builtins[] = {FALX_CPU_ITEM_PARAMETERS(FALX_BUILTIN_NAME)};
+constexpr const char *item_parameters[] = {FALX_CPU_ITEM_PARAMETERS(FALX_BUILTIN_NAME)};
 
 // A reduction's result depends on how many partial ones there are.
 constexpr unsigned reducing_range_width = 16;
-
-struct workspace_layout final : local_memory_layout {
-  Value *static_block(IRBuilder<> &builder, uint64_t bytes, Align alignment) override {
-    const uint64_t offset = alignTo(end, alignment);
-    end = offset + bytes;
-    return at(builder, offset);
-  }
-
-  Value *accessor_block(IRBuilder<> &builder) override { return at(builder, static_bytes()); }
-  uint64_t static_bytes() const { return alignTo(end, local_memory_alignment); }
-
-  static Value *at(IRBuilder<> &builder, uint64_t offset) {
-    Module &module = *builder.GetInsertBlock()->getModule();
-    Value *base =
-        builder.CreateCall(module.getOrInsertFunction(builtin::cpu_local_memory, builder.getPtrTy()));
-    return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset);
-  }
-
-  uint64_t end = 0;
-};
 
 std::string host_features() {
   SubtargetFeatures features;
@@ -92,215 +64,263 @@ bool has_short_rows(const codegen_request &request) {
   return size && (*size)[0] < long_row && volume(*size) > (*size)[0];
 }
 
-kernel_module make_module(const std::string &architecture) {
+std::unique_ptr<kernel_module> make_module(const std::string &architecture) {
   const bool native = architecture == "native";
-  return {Triple(sys::getProcessTriple()), native ? sys::getHostCPUName().str() : architecture,
-          native ? host_features() : ""};
+  return std::make_unique<kernel_module>(Triple(sys::getProcessTriple()),
+                                         native ? sys::getHostCPUName().str() : architecture,
+                                         native ? host_features() : "");
 }
 
-// One attempt at a kernel, by either path.
-class cpu_compilation {
+// One attempt at a kernel, by the vector path or the scalar one. The entry is the work-item until
+// add-group-loops, and then the function that runs work-groups.
+class cpu_target final : public target {
 public:
-  cpu_compilation(const codegen_request &request, output_form form) : request_(request), form_(form) {}
+  // Without a `scalar_reason`, it takes the vector path.
+  cpu_target(const codegen_request &request, std::string scalar_reason)
+      : target(request, make_module(request.target.architecture)), scalar_reason_(std::move(scalar_reason)) {
+    set_entry(declare_item(module(), request.arguments));
+  }
 
-  std::string item_by_item(const std::string &reason) {
-    if (form_ == output_form::shapes) return "; not vectorised, as " + reason + '\n';
-    load();
-    if (request_.check || is_range()) lower_lane_order(module_);
-    if (range_width_ > 0) kernel_.link(libraries::cpu_range_gang);
-    link_builtins(libraries::cpu_lanes);
-    define_constant(module_, builtin::cpu_gang_width, range_width_);
-    define_constant(module_, builtin::cpu_rows_are_short, true);
-    define_constant(module_, builtin::cpu_is_checked, request_.check);
-    flatten(kernel_, item_, parameter_builtins);
-    if (request_.check) {
-      place_private_block(item_);
-      // No access may go. Loops of one round do, as they would hide which pointers a reduction writes
-      // through.
-      kernel_.run("function(sroa,sccp,simplifycfg<no-speculate-blocks>,"
-                  "loop-unroll<O1;full-unroll-max=2;no-partial;no-runtime;no-peeling>,instsimplify,sroa)");
-      checker_notes_ = instrument(kernel_, item_, request_, workspace_.static_bytes());
-      flatten(kernel_, item_, parameter_builtins);
-    }
-    simplify();
-    if (!request_.check && request_.kernel.kind == launch_kind::nd_range) order_lock_step_accesses(item_);
+  // The paths are the same until the builtins, so that they give the same results.
+  extension_points extensions() const override {
+    extension_points own{.after_load = {"replace-library-math"}, .before_optimise = {"mark-local-atomics"}};
+    if (request().check)
+      own.before_builtins = {"keep-checker-notes"};
+    else if (request().kernel.kind != launch_kind::single_task)
+      own.before_builtins = {"mark-spin-waits"};
+    if (is_vectorised())
+      add_vector_path(own);
+    else
+      add_scalar_path(own);
+    own.after_flatten.emplace_back("prepare-work-item");
+    append_range(own.before_optimise,
+                 pass_names{"split-regions", "add-group-loops", "export-entry", "fold-arguments"});
+    own.after_optimise.emplace_back("call-libmvec");
+    return own;
+  }
 
-    Function &entry = add_loops(libraries::cpu_group, most_items());
-    define_constant(module_, builtin::cpu_range_width, range_width_);
-    export_entry(entry, "not vectorised, as " + reason);
-    optimiser_hooks hooks = hooks_for(entry);
-    hooks.before_vectoriser = [](FunctionPassManager &passes) {
-      add_invariant_division_pass(passes);
-      add_item_loop_pass(passes);
+  std::vector<pass> own_passes() override {
+    std::vector<pass> passes = {
+        {"replace-library-math", "Replaces the math of glibc that is too inaccurate or too slow",
+         [this] { replace_library_math(kernel()); }},
+        {"keep-checker-notes", "Keeps the calls that only the checker reads",
+         [this] { keep_checker_notes(module()); }},
+        {"mark-spin-waits", "Yields in loops that may wait for another work-item", [this] { mark_waits(); }},
+        {"instrument", "Calls the checker at each access and barrier",
+         [this] {
+           checker_notes_ = instrument(kernel(), entry_as_declared(), request(), workspace_.static_bytes());
+         }},
+        {"prepare-work-item", "Tells the optimiser that nothing writes to the arguments",
+         [this] {
+           entry().addParamAttr(item_parameter::arguments, Attribute::NoAlias);
+           declare_item_loop_marker(module());
+         }},
+        {"mark-local-atomics", "Finds the atomics on local memory",
+         [this] { mark_local_atomics(entry_as_declared()); }},
+        {"lower-local-atomics", "Makes those plain loads and stores",
+         [this] { lower_local_atomics(entry()); }},
+        {"order-lock-step-accesses", "Keeps the order of accesses that count on lock step",
+         [this] { order_lock_step_accesses(entry_as_declared()); }},
+        {"split-regions", "Makes the work-item or gang resumable at its barriers",
+         [this] { make_resumable(); }},
+        {"add-group-loops", "Puts the loops over groups and work-items around it", [this] { add_loops(); }},
+        {"export-entry", "Inlines it into those loops, and names what the runtime looks up",
+         [this] { export_entry(); }},
+        {"hoist-invariant-divisions", "Within optimise: moves invariant divisions out of loops",
+         [this] { kernel().run_on_functions(add_invariant_division_pass); }},
+        {"mark-parallel-loops", "Within optimise: marks the loops over work-items as parallel",
+         [this] { kernel().run_on_functions(add_item_loop_pass); }},
+        {"call-libmvec", "Calls glibc's vector math", [this] { call_libmvec(kernel()); }},
     };
-    kernel_.optimise(hooks);
-    lower_local_atomics(entry);
-    return emit();
+    append_range(passes, vectoriser_.passes());
+    return passes;
   }
 
-  std::string gang_by_gang() {
-    check_launch_size(request_);
-    load();
-    if (range_waits_) throw not_vectorised("a work-item may wait in a loop for another");
-    link_builtins(is_range() ? libraries::cpu_range_gang : "");
-    define_constant(module_, builtin::cpu_rows_are_short, has_short_rows(request_));
-    request_inlining(kernel_, item_);
-    flatten(kernel_, item_, parameter_builtins);
-    prepare_for_gangs(item_, request_);
-    simplify();
-
-    std::string shapes;
-    raw_string_ostream stream(shapes);
-    const vector_unit unit = describe_vector_unit(kernel_, item_);
-    const gang_layout layout = vectorise(kernel_, item_, request_, unit, range_width_,
-                                         form_ == output_form::shapes ? &stream : nullptr);
-    if (form_ == output_form::shapes) return shapes;
-    lower_local_atomics(item_);
-    kernel_.run("function(instsimplify,simplifycfg,early-cse,adce)"); // so that less is kept across barriers
-
-    const bool agree = has_uniform_barriers(item_);
-    Function &entry =
-        add_loops(libraries::cpu_gangs, layout.gangs() ? layout.gangs() : cpu::max_group_size / layout.lanes);
-    define_constant(module_, builtin::cpu_range_width, 0);
-    define_constant(module_, builtin::cpu_uniform_barriers, agree);
-    define_constant(module_, builtin::cpu_gang_count, layout.gangs());
-    define_constant(module_, builtin::cpu_gang_width, layout.lanes);
-    use_widest_vectors(entry);
-    export_entry(entry, "vectorised, " + std::to_string(layout.lanes) + " work-items at a time");
-    kernel_.optimise(hooks_for(entry));
-    if (!unit.has_mask_registers) keep_masks_wide(entry);
-    return emit();
+  arithmetic_rules arithmetic() const override {
+    const TargetMachine &machine = kernel().machine();
+    return {.fuses =
+                !machine.getTargetTriple().isX86() || machine.getMCSubtargetInfo()->checkFeatures("+fma")};
   }
 
-private:
-  bool is_range() const { return request_.kernel.kind == launch_kind::range; }
+  scope_names atomic_scopes() const override {
+    return {"singlethread", "singlethread", "singlethread", "", ""};
+  }
+  local_memory_layout &local_memory() override { return workspace_; }
+  ArrayRef<const char *> parameter_builtins() const override { return item_parameters; }
+  void hide_inexact_math() override { hide_library_math(kernel(), library_); }
 
-  uint64_t most_items() const {
-    if (is_range()) return std::max(range_width_, 1U);
-    const auto size = known_group_size(request_.known);
-    return size ? volume(*size) : cpu::max_group_size;
+  bool choose_group_loops() override {
+    if (is_range() && !request().check && !calls_of(module(), builtin::reduction_scratch).empty())
+      range_width_ = reducing_range_width;
+    return true;
   }
 
-  // Both paths do the same here, so that they give the same results.
-  void load() {
-    load_kernel(kernel_, item_, request_);
-    define_constant(module_, builtin::group_is_one_thread, true);
-    replace_library_math(kernel_);
-    const TargetMachine &machine = kernel_.machine();
-    const bool has_fma =
-        !machine.getTargetTriple().isX86() || machine.getMCSubtargetInfo()->checkFeatures("+fma");
-    const bool reduces = !calls_of(module_, builtin::reduction_scratch).empty();
-    settle_kernel(kernel_, item_, request_.kernel.kind, workspace_, {.fuses = has_fma});
-    hide_library_math(kernel_, library_);
-    if (request_.check) return keep_checker_notes(module_);
-
-    if (request_.kernel.kind != launch_kind::single_task) mark_spin_waits(module_);
-    const SmallVector<CallInst *> waits = calls_of(module_, builtin::cpu_wait);
-    range_waits_ = is_range() && any_of(waits, [&](CallInst *each) { return each->getFunction() != &item_; });
-    if (is_range() && reduces) range_width_ = reducing_range_width;
-    if (range_waits_) range_width_ = cpu::waiting_range_width;
-  }
-
-  void link_builtins(std::string_view path_library) {
+  void link_builtins() override {
     SmallVector<std::string_view> builtins = {libraries::cpu_item, libraries::launch};
-    if (!path_library.empty()) builtins.insert(builtins.begin(), path_library);
-    kernel_.link(builtins);
+    if (!is_vectorised()) {
+      if (range_width_ > 0) kernel().link(libraries::cpu_range_gang);
+      builtins.insert(builtins.begin(), libraries::cpu_lanes);
+    } else if (is_range()) {
+      builtins.insert(builtins.begin(), libraries::cpu_range_gang);
+    }
+    kernel().link(builtins);
     define_sub_group_size();
-    define_constant(module_, builtin::cpu_lanes_are_fixed, range_width_ > 0);
+    define_constant(module(), builtin::cpu_lanes_are_fixed, range_width_ > 0);
+    define_constant(module(), builtin::cpu_rows_are_short, !is_vectorised() || has_short_rows(request()));
+    if (is_vectorised()) return;
+    define_constant(module(), builtin::cpu_gang_width, range_width_);
+    define_constant(module(), builtin::cpu_is_checked, request().check);
   }
 
-  void define_sub_group_size() {
-    const uint64_t required = request_.kernel.sub_group_size;
-    define_constant(module_, builtin::sub_group_capacity, required ? required : cpu::sub_group_size);
+  // One gang keeps its order by itself. Between several, the marks stay as suspend points.
+  void lower_lane_order() override {
+    if (!is_vectorised() || vectoriser_.layout().in_lock_step || vectoriser_.layout().gangs() == 1)
+      target::lower_lane_order();
   }
 
-  // It also folds what is known already.
-  optimiser_hooks hooks_for(Function &argument_holder) {
-    optimiser_hooks hooks;
+  void extend_optimiser(optimiser_hooks &hooks) override {
     hooks.library = &library_;
-    hooks.before_vectoriser = add_invariant_division_pass;
-    hooks.peephole = [&](Function &function) {
-      return &function == &argument_holder && fold_arguments(*function.getArg(0), request_.known);
+    hooks.before_vectoriser = [this](FunctionPassManager &passes) {
+      add_invariant_division_pass(passes);
+      if (!is_vectorised()) add_item_loop_pass(passes);
     };
-    hooks.peephole(argument_holder);
-    return hooks;
   }
 
-  void simplify() {
-    item_.addParamAttr(item_parameter::arguments, Attribute::NoAlias); // nothing writes to them
-    place_private_block(item_);
-    declare_item_loop_marker(module_);
-    kernel_.simplify(hooks_for(item_));
-    lower_atomics(module_, {"singlethread", "singlethread", "singlethread", "", ""});
-    mark_local_atomics(item_);
-  }
-
-  Function &add_loops(std::string_view library, uint64_t most_items) {
-    regions_ = split_regions(item_, most_items);
-    item_.addFnAttr(Attribute::AlwaysInline);
-    Function &entry = add_group_loops(kernel_, regions_, library);
-    define_sub_group_size();
-    define_constant(module_, builtin::cpu_frame_bytes, regions_.frame_bytes);
-    define_constant(module_, builtin::cpu_may_wait, regions_.waits);
-    return entry;
-  }
-
-  GlobalVariable *add_constant(StringRef name, Constant *value) {
-    return new GlobalVariable(module_, value->getType(), true, GlobalValue::ExternalLinkage, value, name);
-  }
-
-  void export_entry(Function &entry, const std::string &remark) {
-    entry.setName(entry_symbol(request_.kernel));
-    describe_arguments(entry, request_.arguments);
-    flatten(kernel_, entry, {});
-
-    kernel_.export_only(
-        {&entry,
-
-         add_constant(cpu::remark_symbol, ConstantDataArray::getString(module_.getContext(), remark)),
-         add_constant(check::notes_symbol,
-                      ConstantDataArray::getString(module_.getContext(), checker_notes_))});
-  }
-
-  std::string emit() {
-    call_libmvec(kernel_);
+  std::string emit(output_form form) override {
+    if (form == output_form::shapes)
+      return is_vectorised() ? vectoriser_.shapes_text() : "; not vectorised, as " + scalar_reason_ + '\n';
+    LLVMContext &context = module().getContext();
     const cpu::waiting how = range_waits_ ? cpu::waiting::in_range
                                           : (regions_.waits ? cpu::waiting::in_groups : cpu::waiting::never);
     if (how != cpu::waiting::never)
       add_constant(cpu::waiting_symbol,
-                   ConstantInt::get(Type::getInt8Ty(module_.getContext()), static_cast<uint8_t>(how)));
+                   ConstantInt::get(Type::getInt8Ty(context), static_cast<uint8_t>(how)));
     const uint64_t requirements[] = {workspace_.static_bytes(), regions_.frame_bytes,
-                                     variable_bytes(module_)};
-    add_constant(cpu::requirements_symbol, ConstantDataArray::get(module_.getContext(), requirements));
-    const std::string output = kernel_.emit(form_);
-    return form_ == output_form::binary ? link_shared_object(output) : output;
+                                     variable_bytes(module())};
+    add_constant(cpu::requirements_symbol, ConstantDataArray::get(context, requirements));
+    const std::string output = kernel().emit(form);
+    return form == output_form::binary ? link_shared_object(output) : output;
   }
 
-  const codegen_request &request_;
-  output_form form_;
-  kernel_module kernel_ = make_module(request_.target.architecture);
-  Module &module_ = kernel_.module();
-  Function &item_ = declare_item(module_, request_.arguments);
-  TargetLibraryInfoImpl library_{module_.getTargetTriple()};
+private:
+  bool is_range() const { return request().kernel.kind == launch_kind::range; }
+  bool is_vectorised() const { return scalar_reason_.empty(); }
+
+  static void add_vector_path(extension_points &own) {
+    own.after_builtins = {"request-inlining"};
+    own.after_flatten = {"prepare-gangs"};
+    append_range(own.before_optimise, vectoriser::pipeline());
+    // The clean-up leaves less to keep across barriers.
+    append_range(own.before_optimise,
+                 pass_names{"lower-local-atomics", "function(instsimplify,simplifycfg,early-cse,adce)"});
+    own.after_optimise = {"keep-masks-wide"};
+  }
+
+  void add_scalar_path(extension_points &own) const {
+    // No access may go before the checker has seen it. Loops of one iteration do, as they would hide which
+    // pointers a reduction writes through.
+    constexpr StringLiteral tidy =
+        "function(sroa,sccp,simplifycfg<no-speculate-blocks>,"
+        "loop-unroll<O1;full-unroll-max=2;no-partial;no-runtime;no-peeling>,instsimplify,sroa)";
+    if (request().check || is_range()) own.before_builtins.emplace_back("lower-lane-order");
+    if (request().check)
+      own.after_flatten = {"place-private-block", tidy, "instrument", "flatten", "bind-parameters"};
+    else if (request().kernel.kind == launch_kind::nd_range)
+      own.before_optimise.emplace_back("order-lock-step-accesses");
+    own.after_optimise = {"lower-local-atomics"};
+  }
+
+  void mark_waits() {
+    mark_spin_waits(module());
+    range_waits_ = is_range() && any_of(calls_of(module(), builtin::cpu_wait),
+                                        [&](CallInst *each) { return each->getFunction() != &entry(); });
+    if (!range_waits_) return;
+    if (is_vectorised()) throw not_vectorised("a work-item may wait in a loop for another");
+    range_width_ = cpu::waiting_range_width;
+  }
+
+  void define_sub_group_size() {
+    const uint64_t required = request().kernel.sub_group_size;
+    define_constant(module(), builtin::sub_group_capacity, required ? required : cpu::sub_group_size);
+  }
+
+  // In a work-group. A gang counts as one.
+  uint64_t most_items() {
+    if (is_vectorised()) {
+      const gang_layout &layout = vectoriser_.layout();
+      return layout.gangs() ? layout.gangs() : cpu::max_group_size / layout.lanes;
+    }
+    if (is_range()) return std::max(range_width_, 1U);
+    const auto size = known_group_size(request().known);
+    return size ? volume(*size) : cpu::max_group_size;
+  }
+
+  void make_resumable() {
+    Function &item = entry_as_declared();
+    barriers_are_uniform_ = is_vectorised() && has_uniform_barriers(item);
+    regions_ = split_regions(item, most_items());
+  }
+
+  void add_loops() {
+    Function &item = entry_as_declared();
+    const gang_layout layout = is_vectorised() ? vectoriser_.layout() : gang_layout{};
+    item.setName(builtin::cpu_resume);
+    item.addFnAttr(Attribute::AlwaysInline);
+    set_entry(
+        add_group_loops(kernel(), regions_, is_vectorised() ? libraries::cpu_gangs : libraries::cpu_group));
+    define_sub_group_size();
+    define_constant(module(), builtin::cpu_frame_bytes, regions_.frame_bytes);
+    define_constant(module(), builtin::cpu_may_wait, regions_.waits);
+    define_constant(module(), builtin::cpu_range_width, is_vectorised() ? 0 : range_width_);
+    if (!is_vectorised()) return;
+    define_constant(module(), builtin::cpu_uniform_barriers, barriers_are_uniform_);
+    define_constant(module(), builtin::cpu_gang_count, layout.gangs());
+    define_constant(module(), builtin::cpu_gang_width, layout.lanes);
+    use_widest_vectors(entry());
+  }
+
+  GlobalVariable *add_constant(StringRef name, Constant *value) {
+    return new GlobalVariable(module(), value->getType(), true, GlobalValue::ExternalLinkage, value, name);
+  }
+
+  void export_entry() {
+    const std::string remark = is_vectorised() ? "vectorised, " + std::to_string(vectoriser_.layout().lanes) +
+                                                     " work-items at a time"
+                                               : "not vectorised, as " + scalar_reason_;
+    entry().setName(entry_symbol(request().kernel));
+    describe_arguments(entry(), request().arguments);
+    flatten(kernel(), entry());
+    const auto text = [&](StringRef value) {
+      return ConstantDataArray::getString(module().getContext(), value);
+    };
+    kernel().export_only({&entry(), add_constant(cpu::remark_symbol, text(remark)),
+                          add_constant(check::notes_symbol, text(checker_notes_))});
+  }
+
+  std::string scalar_reason_;
+  TargetLibraryInfoImpl library_{module().getTargetTriple()};
   workspace_layout workspace_;
   region_summary regions_;
   std::string checker_notes_;
+  bool barriers_are_uniform_ = false;
   bool range_waits_ = false;
   // The work-items among which a range kernel's group deals out its indices, in turn; 0 if that cannot be
   // seen.
   unsigned range_width_ = 0;
+  vectoriser vectoriser_{*this, range_width_};
 };
 
 } // namespace
 
-std::string compile_for_cpu(const codegen_request &request, output_form form) {
-  std::string reason = request.check ? "it is being checked" : "FALX_VECTORIZE is off";
-  try {
-    if (request.vectorise && !request.check) return cpu_compilation(request, form).gang_by_gang();
-  } catch (const not_vectorised &refusal) {
-    reason = refusal.what();
-  }
-  return cpu_compilation(request, form).item_by_item(reason);
+std::unique_ptr<target> make_cpu_target(const codegen_request &request) {
+  if (request.check) return make_scalar_cpu_target(request, "it is being checked");
+  if (!request.vectorise) return make_scalar_cpu_target(request, "FALX_VECTORIZE is off");
+  return std::make_unique<cpu_target>(request, why_too_small_for_gangs(request));
+}
+
+std::unique_ptr<target> make_scalar_cpu_target(const codegen_request &request, const std::string &reason) {
+  assert(!reason.empty());
+  return std::make_unique<cpu_target>(request, reason);
 }
 
 } // namespace falx::codegen

@@ -1,10 +1,14 @@
-// Compiles a kernel to a shared object for the CPU back end.
+// The target that compiles a kernel to a shared object for the CPU back end.
 #pragma once
 
-#include "codegen/compile.hpp"
+#include "codegen/pipeline/target.hpp"
 
 namespace falx::codegen {
 
-std::string compile_for_cpu(const codegen_request &request, output_form form);
+// It vectorises across work-items where the request allows. Its passes may then throw `not_vectorised`.
+std::unique_ptr<target> make_cpu_target(const codegen_request &request);
+
+// `reason` completes "it is not vectorised, as".
+std::unique_ptr<target> make_scalar_cpu_target(const codegen_request &request, const std::string &reason);
 
 } // namespace falx::codegen

@@ -22,7 +22,7 @@ Function &add_group_loops(kernel_module &kernel, const region_summary &regions, 
   };
   // With the work-item inside it already, each inlined copy of this holds one region, and not all of them.
   if (!regions.states.empty())
-    flatten(kernel, link_loop(builtin::cpu_run_region, {pointer, builder.getInt32Ty()}), {});
+    flatten(kernel, link_loop(builtin::cpu_run_region, {pointer, builder.getInt32Ty()}));
   Function &entry = link_loop(builtin::cpu_run_groups,
                               {pointer, builder.getInt64Ty(), builder.getInt64Ty(), pointer, pointer});
 

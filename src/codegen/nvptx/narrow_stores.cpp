@@ -1,9 +1,10 @@
 #include "codegen/nvptx/narrow_stores.hpp"
 
-#include <llvm/ADT/StringExtras.h>
+#include "codegen/nvptx/ptx_text.hpp"
+
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/Regex.h>
 
 namespace falx::codegen {
 
@@ -20,31 +21,27 @@ unsigned register_width(StringRef operand) {
       .Default(0);
 }
 
-std::string narrow(StringRef line) {
-  // Up to the values, the width, the values, and the rest.
-  static const Regex store(R"(^(.st\.[a-z0-9.]*[bu](8|16|32)[[:space:]]+\[[^]]*\], \{?)([^};]*)(.*)$)");
-  SmallVector<StringRef, 5> parts;
-  if (!line.starts_with("\tst.") || !store.match(line, &parts)) return line.str();
-  const unsigned width = std::stoi(parts[2].str());
-  std::string conversions;
-  SmallVector<std::string> values;
-  for (const StringRef value : split(parts[3], ", ")) {
-    values.push_back(value.str());
+std::string narrow(const ptx_instruction &store) {
+  StringRef type = store.opcode.rsplit('.').second;
+  unsigned width = 0;
+  if (!store.opcode.starts_with("st.") || store.operands.empty() ||
+      !(type.consume_front("b") || type.consume_front("u")) || type.getAsInteger(10, width))
+    return "";
+  std::string conversions, text;
+  const char *copied = store.text.begin();
+  for (const auto &[position, value] : drop_begin(enumerate(store.operands))) {
     if (register_width(value) <= width) continue;
-    values.back() = "%low" + std::to_string(values.size());
-    conversions += formatv(".reg .b{0} {1}; cvt.u{0}.u{2} {1}, {3}; ", width, values.back(),
-                           register_width(value), value);
+    const std::string low = "%low" + std::to_string(position);
+    conversions +=
+        formatv(".reg .b{0} {1}; cvt.u{0}.u{2} {1}, {3}; ", width, low, register_width(value), value);
+    text.append(copied, value.begin()).append(low);
+    copied = value.end();
   }
-  if (conversions.empty()) return line.str();
-  return ("\t{ " + conversions + parts[1].ltrim() + join(values, ", ") + parts[4] + "\n\t}").str();
+  return conversions.empty() ? "" : "\t{ " + conversions + text.append(copied, store.text.end()) + "\n\t}";
 }
 
 } // namespace
 
-std::string narrow_stored_registers(StringRef ptx) {
-  std::string result;
-  for (const StringRef line : split(ptx.rtrim('\n'), '\n')) result += narrow(line) + '\n';
-  return result;
-}
+std::string narrow_stored_registers(StringRef ptx) { return rewrite_ptx(ptx, narrow); }
 
 } // namespace falx::codegen

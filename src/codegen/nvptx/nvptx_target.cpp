@@ -11,17 +11,8 @@
 #include "codegen/nvptx/short_negation.hpp"
 #include "codegen/nvptx/unrolling.hpp"
 #include "codegen/nvptx/wide_shifts.hpp"
-#include "codegen/passes/flatten.hpp"
-#include "codegen/passes/fold_arguments.hpp"
-#include "codegen/passes/hierarchy.hpp"
-#include "codegen/passes/lane_order.hpp"
-#include "codegen/passes/load_kernel.hpp"
-#include "codegen/passes/local_memory.hpp"
-#include "codegen/passes/lower_atomics.hpp"
 #include "codegen/passes/opaque_operands.hpp"
-#include "codegen/passes/settle.hpp"
 
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace falx::codegen {
@@ -59,68 +50,104 @@ Function &declare_entry(Module &module, const codegen_request &request) {
   return entry;
 }
 
+class nvptx_target final : public target {
+public:
+  explicit nvptx_target(const codegen_request &request)
+      : target(request,
+               std::make_unique<kernel_module>(Triple("nvptx64-nvidia-cuda"),
+                                               ptx_architecture(request.target.architecture), ptx_version)) {
+    set_entry(declare_entry(module(), request));
+  }
+
+  extension_points extensions() const override {
+    extension_points own{.after_load = {"strip-debug-info"},
+                         .after_flatten = {"bound-ids"},
+                         .before_optimise = {"expand-atomic-orders", "lower-library-calls", "link-libdevice",
+                                             "make-pointers-global",
+                                             // Alignment is only visible once pointers are in their address
+                                             // spaces, and wide loads depend on it.
+                                             "function(infer-address-spaces)",
+                                             // A grid-stride loop has a short bound once the grid is known,
+                                             // though its exact count may differ by thread.
+                                             "function(loop-unroll<O3;no-partial;no-runtime;upperbound>)"},
+                         .after_optimise = {"reveal-varying-operands", "tune-for-launch", "lower-lane-order",
+                                            "issue-loads-early", "hoist-exit-tests", "use-ftz-rsqrt",
+                                            "drop-unused-atomic-results", "expand-wide-shifts"}};
+    if (!request().limit_registers) own.after_optimise.emplace_back("drop-launch-bounds");
+    return own;
+  }
+
+  std::vector<pass> own_passes() override {
+    return {
+        {"bound-ids", "Gives the ids their ranges", [this] { bound_ids(entry(), request().known); }},
+        {"expand-atomic-orders", "Gives atomics the fences and scopes that LLVM would drop",
+         [this] { expand_atomic_orders(module()); }},
+        {"lower-library-calls", "Turns math and printf into calls of NVIDIA's functions",
+         [this] {
+           reveal_operands(module());
+           lower_library_calls(module());
+         }},
+        {"link-libdevice", "Links NVIDIA's math, and keeps its approximations from being folded",
+         [this] {
+           kernel().link(libraries::libdevice);
+           hide_operands(module(), is_approximation, true);
+           mark_table_loads(module());
+           kernel().export_only(&entry());
+         }},
+        {"make-pointers-global", "Puts the captured pointers in the global address space",
+         [this] { make_pointers_global(entry()); }},
+        {"limit-divergent-unrolling", "Within optimise: unrolls less where the trip count comes from memory",
+         [this] { kernel().run_on_functions(add_divergent_unroll_pass); }},
+        {"tune-for-launch", "Interleaves work-groups, and chooses an early start or read-only loads",
+         [this] { traits_ = tune_for_launch(kernel(), entry(), request().known); }},
+        {"issue-loads-early", "Moves loads ahead of exact divisions and roots",
+         [this] { issue_loads_early(entry()); }},
+        {"hoist-exit-tests", "Tests a loop's counter before its step", [this] { hoist_exit_tests(entry()); }},
+        {"use-ftz-rsqrt", "Uses the bare reciprocal root on what cannot be subnormal",
+         [this] { use_ftz_rsqrt(entry()); }},
+        {"drop-unused-atomic-results", "Writes atomics whose result is unused as red",
+         [this] { drop_unused_atomic_results(module()); }},
+        {"expand-wide-shifts", "Leaves only constant shifts of integers above 64 bits",
+         [this] {
+           for (Function &function : module())
+             if (!function.isDeclaration()) expand_wide_shifts(function);
+         }},
+        // The driver's linker takes a bound as leave to use every register that it allows, at the cost of
+        // occupancy.
+        {"drop-launch-bounds", "Removes the bounds on the work-group size",
+         [this] {
+           for (const char *bound : {"nvvm.reqntid", "nvvm.maxntid"}) entry().removeFnAttr(bound);
+         }},
+    };
+  }
+
+  arithmetic_rules arithmetic() const override { return gpu_arithmetic; }
+  scope_names atomic_scopes() const override { return {"block", "block", "block", "device", ""}; }
+  local_memory_layout &local_memory() override { return local_memory_; }
+  void link_builtins() override { kernel().link({libraries::nvptx, libraries::launch}); }
+  void extend_optimiser(optimiser_hooks &hooks) override {
+    hooks.before_vectoriser = add_divergent_unroll_pass;
+  }
+
+  std::string emit(output_form form) override {
+    if (form == output_form::ir) return kernel().emit(form);
+    traits_.variable_bytes = variable_bytes(module());
+    return write_traits(traits_) +
+           wrap_short_negations(narrow_stored_registers(kernel().emit(output_form::assembly)));
+  }
+
+private:
+  gpu_unrolling unrolling_;
+  gpu_local_memory local_memory_;
+  launch_traits traits_;
+};
+
 } // namespace
 
-std::string compile_for_nvptx(const codegen_request &request, output_form form) {
+std::unique_ptr<target> make_nvptx_target(const codegen_request &request) {
   if (libraries::libdevice.empty())
     throw compile_error("this Falx was built without the CUDA toolkit, so it has no NVIDIA target");
-  if (form == output_form::shapes) throw compile_error("only CPU targets have shapes");
-  kernel_module kernel(Triple("nvptx64-nvidia-cuda"), ptx_architecture(request.target.architecture),
-                       ptx_version);
-  Module &module = kernel.module();
-  Function &entry = declare_entry(module, request);
-  const gpu_unrolling unrolling;
-  load_kernel(kernel, entry, request);
-  StripDebugInfo(module);
-  define_constant(module, builtin::group_is_one_thread, false);
-  gpu_local_memory layout;
-  settle_kernel(kernel, entry, request.kernel.kind, layout, gpu_arithmetic);
-  hide_operands(module, is_inexact);
-  kernel.link({libraries::nvptx, libraries::launch});
-  flatten(kernel, entry, {builtin::arguments});
-  place_private_block(entry);
-  bound_ids(entry, request.known);
-
-  optimiser_hooks hooks;
-  hooks.peephole = [&](Function &function) {
-    return &function == &entry && fold_arguments(*entry.getArg(0), request.known);
-  };
-  hooks.peephole(entry);
-  kernel.simplify(hooks);
-
-  lower_atomics(module, {"block", "block", "block", "device", ""});
-  expand_atomic_orders(module);
-  reveal_operands(module);
-  lower_library_calls(module);
-  kernel.link(libraries::libdevice);
-  hide_operands(module, is_approximation, true);
-  mark_table_loads(module);
-  kernel.export_only(&entry);
-  make_pointers_global(entry);
-  // Alignment is only visible once pointers are in their address spaces, and wide loads depend on it.
-  kernel.run("function(infer-address-spaces)");
-  // A grid-stride loop has a short bound once the grid is known, though its exact count may differ by thread.
-  kernel.run("function(loop-unroll<O3;no-partial;no-runtime;upperbound>)");
-  hooks.before_vectoriser = add_divergent_unroll_pass;
-  kernel.optimise(hooks);
-  reveal_varying_operands(entry);
-  launch_traits traits = tune_for_launch(kernel, entry, request.known);
-  lower_lane_order(module);
-  issue_loads_early(entry);
-  hoist_exit_tests(entry);
-  use_ftz_rsqrt(entry);
-  traits.variable_bytes = variable_bytes(module);
-  drop_unused_atomic_results(module);
-  for (Function &function : module)
-    if (!function.isDeclaration()) expand_wide_shifts(function);
-  // The driver's linker takes a bound as leave to use every register that it allows, at the cost of
-  // occupancy.
-  if (!request.limit_registers)
-    for (const char *bound : {"nvvm.reqntid", "nvvm.maxntid"}) entry.removeFnAttr(bound);
-  return form == output_form::ir
-             ? kernel.emit(form)
-             : write_traits(traits) +
-                   wrap_short_negations(narrow_stored_registers(kernel.emit(output_form::assembly)));
+  return std::make_unique<nvptx_target>(request);
 }
 
 } // namespace falx::codegen

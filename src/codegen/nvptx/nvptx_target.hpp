@@ -1,10 +1,10 @@
-// Compiles a kernel to PTX.
+// The target that compiles a kernel to PTX.
 #pragma once
 
-#include "codegen/compile.hpp"
+#include "codegen/pipeline/target.hpp"
 
 namespace falx::codegen {
 
-std::string compile_for_nvptx(const codegen_request &request, output_form form);
+std::unique_ptr<target> make_nvptx_target(const codegen_request &request);
 
 } // namespace falx::codegen

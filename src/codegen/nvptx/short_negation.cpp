@@ -1,6 +1,7 @@
 #include "codegen/nvptx/short_negation.hpp"
 
-#include <llvm/ADT/StringExtras.h>
+#include "codegen/nvptx/ptx_text.hpp"
+
 #include <llvm/Support/FormatVariadic.h>
 
 namespace falx::codegen {
@@ -8,21 +9,15 @@ namespace falx::codegen {
 using namespace llvm;
 
 std::string wrap_short_negations(StringRef ptx) {
-  std::string result;
-  for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
-    const auto [operation, operands] = line.trim().rtrim(';').split(' ');
-    const auto [to, from] = operands.trim().split(", ");
-    if (operation == "neg.s16")
-      result += formatv("\tmul.lo.s16 {0}, {1}, -1;", to, from);
-    else if (operation == "abs.s16")
-      result += formatv("\t{{ .reg .b32 %whole; cvt.s32.s16 %whole, {1}; abs.s32 %whole, %whole; cvt.u16.u32 "
-                        "{0}, %whole;\n\t}",
-                        to, from);
-    else
-      result += line;
-    result += '\n';
-  }
-  return result;
+  return rewrite_ptx(ptx, [](const ptx_instruction &instruction) -> std::string {
+    if (instruction.operands.size() != 2) return "";
+    const StringRef to = instruction.operands[0], from = instruction.operands[1];
+    if (instruction.opcode == "neg.s16") return formatv("\tmul.lo.s16 {0}, {1}, -1;", to, from);
+    if (instruction.opcode != "abs.s16") return "";
+    return formatv("\t{{ .reg .b32 %whole; cvt.s32.s16 %whole, {1}; abs.s32 %whole, %whole; cvt.u16.u32 "
+                   "{0}, %whole;\n\t}",
+                   to, from);
+  });
 }
 
 } // namespace falx::codegen

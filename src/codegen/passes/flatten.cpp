@@ -69,7 +69,7 @@ void request_inlining(kernel_module &kernel, Function &item) {
   }
 }
 
-void flatten(kernel_module &kernel, Function &item, ArrayRef<const char *> parameter_builtins) {
+void flatten(kernel_module &kernel, Function &item) {
   Module &module = kernel.module();
   kernel.export_only(&item);
   mark_synchronisation(module);
@@ -83,9 +83,12 @@ void flatten(kernel_module &kernel, Function &item, ArrayRef<const char *> param
       throw compile_error("'" + demangle(callee->getName()) + "' is recursive, which devices do not allow");
     kernel.run("function(sroa),always-inline,function(sroa,early-cse),globaldce");
   }
+}
 
+void bind_parameters(Function &item, ArrayRef<const char *> parameter_builtins) {
+  assert(parameter_builtins.size() <= item.arg_size());
   for (const auto &[position, name] : enumerate(parameter_builtins))
-    for (CallInst *call : calls_of(module, name)) {
+    for (CallInst *call : calls_of(*item.getParent(), name)) {
       if (call->getFunction() != &item)
         throw compile_error("it calls '" + demangle(call->getFunction()->getName()) +
                             "' through a pointer, which devices do not allow");

@@ -11,8 +11,10 @@ namespace falx::codegen {
 // Has `flatten` inline all calls that have bodies, unless the kernel is huge.
 void request_inlining(kernel_module &kernel, llvm::Function &item);
 
-// Afterwards only `item` calls builtins, and each builtin in `parameter_builtins` is replaced by the
-// parameter of `item` at the same position. Barriers and collectives are convergent.
-void flatten(kernel_module &kernel, llvm::Function &item, llvm::ArrayRef<const char *> parameter_builtins);
+// Afterwards only `item` calls builtins. Barriers and collectives are convergent.
+void flatten(kernel_module &kernel, llvm::Function &item);
+
+// For a flattened `item`: replaces each of the builtins with the parameter at the same position.
+void bind_parameters(llvm::Function &item, llvm::ArrayRef<const char *> parameter_builtins);
 
 } // namespace falx::codegen

@@ -121,7 +121,7 @@ void lower_group_scope(kernel_module &kernel, Function &item) {
       query.setWillReturn();
     }
   // To the optimiser the group scope is one thread's code, which is what it means.
-  flatten(kernel, item, {});
+  flatten(kernel, item);
   kernel.simplify({});
 
   reserve_private_memory(item);

@@ -1,12 +1,6 @@
 #include "codegen/passes/inline_all.hpp"
 
-#include "codegen/libraries.hpp"
-#include "codegen/passes/flatten.hpp"
-#include "codegen/passes/load_kernel.hpp"
-#include "codegen/passes/messages.hpp"
-
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -16,7 +10,6 @@ using namespace llvm;
 
 namespace {
 
-// Collectives move values word by word, with their padding, which is undefined.
 void allow_undefined_values(Function &function) {
   for (Argument &parameter : function.args()) parameter.removeAttr(Attribute::NoUndef);
   function.removeRetAttr(Attribute::NoUndef);
@@ -31,28 +24,19 @@ void allow_undefined_values(Function &function) {
 
 } // namespace
 
-void load_for_inlining(kernel_module &kernel, Function &entry, const codegen_request &request) {
-  Module &module = kernel.module();
-  module.setDataLayout("e-i64:64-i128:128-n8:16:32:64");
-  entry.addFnAttr("no-builtins");
-  load_kernel(kernel, entry, request);
-  lower_printf(module);
-  kernel.link({libraries::messages, libraries::rare_math});
-  StripDebugInfo(module);
-  find_extras(module, request.arguments.size);
-  for_each(module, allow_undefined_values);
+void allow_undefined_values(Module &module) {
+  for (Function &function : module) allow_undefined_values(function);
 }
 
-void inline_all(kernel_module &kernel, Function &entry, ArrayRef<const char *> parameter_builtins) {
+void force_inlining(Function &entry) {
   entry.addFnAttr("no-builtins");
-  for (Function &function : kernel.module()) {
+  for (Function &function : *entry.getParent()) {
     allow_undefined_values(function);
     if (function.isDeclaration() || &function == &entry) continue;
     function.removeFnAttr(Attribute::OptimizeNone);
     function.removeFnAttr(Attribute::NoInline);
     function.addFnAttr(Attribute::AlwaysInline);
   }
-  flatten(kernel, entry, parameter_builtins);
 }
 
 void check_self_contained(const Function &entry) {

@@ -1,16 +1,17 @@
 // Makes a kernel one function, for targets on which calls are slow or not dependable.
+//
+//   define @f(i32 noundef %x) noinline   ->   define @f(i32 %x) alwaysinline
 #pragma once
 
 #include "codegen/kernel_module.hpp"
 
 namespace falx::codegen {
 
-// As `load_kernel`, in the host's layout, and with the libraries that OpenCL and AMD devices share.
-void load_for_inlining(kernel_module &kernel, llvm::Function &entry, const codegen_request &request);
+// Collectives move values word by word, with their padding, which is undefined.
+void allow_undefined_values(llvm::Module &module);
 
-// As `flatten`, for every function. It also keeps the optimiser from adding calls of the C library.
-void inline_all(kernel_module &kernel, llvm::Function &entry,
-                llvm::ArrayRef<const char *> parameter_builtins);
+// Has `flatten` inline every function. It also keeps the optimiser from adding calls of the C library.
+void force_inlining(llvm::Function &entry);
 
 // Throws if the optimised kernel still calls through a pointer, or has a variable-length array.
 void check_self_contained(const llvm::Function &entry);

@@ -8,10 +8,7 @@
 namespace falx::codegen {
 
 // Makes `item`, which has no body yet, call the kernel on the functor in the argument block, its first
-// parameter. Links SYCL_EXTERNAL definitions and the C library, and throws if a function stays undefined.
+// parameter. Links the SYCL_EXTERNAL definitions too.
 void load_kernel(kernel_module &kernel, llvm::Function &item, const codegen_request &request);
-
-// Whether `load_kernel` has left the function for the driver to link.
-bool is_import(const llvm::Function &function);
 
 } // namespace falx::codegen

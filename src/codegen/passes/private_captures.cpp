@@ -50,10 +50,13 @@ bool only_reads_through_argument(Function &kernel) {
 
 } // namespace
 
-void copy_captures_if_observable(CallInst &call, uint64_t bytes, Align alignment) {
-  if (calls_of(*call.getModule(), builtin::address_space_of).empty() ||
-      only_reads_through_argument(*call.getCalledFunction()))
+void copy_captures_if_observable(Function &item, uint64_t bytes, Align alignment) {
+  const auto found = find_if(item.getEntryBlock(), IsaPred<CallInst>);
+  if (found == item.getEntryBlock().end() || calls_of(*item.getParent(), builtin::address_space_of).empty())
     return;
+  auto &call = cast<CallInst>(*found);
+  assert(call.getCalledFunction() && call.arg_size() == 1 && "load-kernel has made this call");
+  if (only_reads_through_argument(*call.getCalledFunction())) return;
   IRBuilder<> builder(&*call.getFunction()->getEntryBlock().begin());
   AllocaInst *copy = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), bytes), 0U);
   copy->setAlignment(alignment);

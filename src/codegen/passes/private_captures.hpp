@@ -7,7 +7,8 @@
 
 namespace falx::codegen {
 
-// Gives `call`, whose argument is the functor, a private copy of it, if the kernel could tell the difference.
-void copy_captures_if_observable(llvm::CallInst &call, uint64_t bytes, llvm::Align alignment);
+// `item` calls the kernel with the functor. It passes a private copy instead, if the kernel could tell the
+// difference.
+void copy_captures_if_observable(llvm::Function &item, uint64_t bytes, llvm::Align alignment);
 
 } // namespace falx::codegen

@@ -1,8 +1,8 @@
 #include "codegen/spirv/finalise.hpp"
 
 #include "codegen/compile.hpp"
-#include "codegen/passes/load_kernel.hpp"
 #include "codegen/passes/rewriting.hpp"
+#include "codegen/passes/undefined_functions.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,7 +1,7 @@
 #include "codegen/spirv/imports.hpp"
 
 #include "codegen/compile.hpp"
-#include "codegen/passes/load_kernel.hpp"
+#include "codegen/passes/undefined_functions.hpp"
 #include "codegen/spirv/instructions.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>

@@ -2,14 +2,11 @@
 
 #include "abi/launch_extras.hpp"
 #include "codegen/libraries.hpp"
-#include "codegen/passes/fold_arguments.hpp"
-#include "codegen/passes/hierarchy.hpp"
+#include "codegen/passes/flatten.hpp"
 #include "codegen/passes/inline_all.hpp"
 #include "codegen/passes/lane_order.hpp"
-#include "codegen/passes/messages.hpp"
 #include "codegen/passes/opaque_operands.hpp"
 #include "codegen/passes/rewriting.hpp"
-#include "codegen/passes/settle.hpp"
 #include "codegen/spirv/atomics.hpp"
 #include "codegen/spirv/emit.hpp"
 #include "codegen/spirv/emulated_barriers.hpp"
@@ -40,105 +37,147 @@ namespace {
 constexpr uint64_t largest_block_by_value = 1024 - sizeof(void *);
 constexpr uint64_t most_sub_groups = 64;
 
-class spirv_compiler {
+Triple triple_for(const spirv_features &device) {
+  return Triple(device.version_1_4 ? "spirv64v1.4-unknown-unknown" : "spirv64v1.2-unknown-unknown");
+}
+
+class spirv_target final : public target {
 public:
-  spirv_compiler(const codegen_request &request, const spirv_features &device)
-      : request_(request), device_(device),
-        kernel_(Triple(device.version_1_4 ? "spirv64v1.4-unknown-unknown" : "spirv64v1.2-unknown-unknown"),
-                "generic", "") {
+  spirv_target(const codegen_request &request, const spirv_features &device)
+      : target(request, std::make_unique<kernel_module>(triple_for(device), "generic", "")), device_(device),
+        has_fragile_barriers_(device.cpu) {
     result_.block_in_memory = block_bytes() > largest_block_by_value || request.arguments.alignment > 8;
     result_.max_group_size = largest_opencl_group(device.cpu);
     declare_entry();
+    module().setDataLayout(host_data_layout);
   }
 
-  std::string compile(output_form form) {
-    gather();
-    optimise();
-    legalise_operations();
-    if (result_.block_in_memory) move_block_to_memory();
-    legalise_types();
-    result_.private_bytes = variable_bytes(module());
-    if (form != output_form::binary) return emit_in_child(kernel_, form);
-    result_.code = emit_in_child(kernel_, form);
-    return write_opencl_kernel(result_);
+  extension_points extensions() const override {
+    extension_points own{
+        .after_load = {"lower-printf", "link-portable-library", "strip-debug-info", "allow-undefined-values"},
+        .before_builtins = {"lower-lane-order", "link-range-loop", "force-inlining", "flatten",
+                            "function(sccp,simplifycfg)", "choose-sub-groups"},
+        .after_builtins = {"force-inlining"},
+        .before_simplify = {"function(sroa,sccp)", "bound-ids"},
+        .after_simplify = {"check-self-contained", "lower-traps"},
+        .before_optimise = {"lower-barriers"},
+        .optimises = false};
+    const auto add = [&](const pass_names &more) { append_range(own.after_optimise, more); };
+    // First the operations become ones that SPIR-V has, and then the types.
+    add({"function(lower-constant-intrinsics,lower-switch)", "reveal-varying-operands", "drop-hints",
+         "split-vectors", "expand-constant-expressions", "place-local-blocks", "lower-address-space-queries",
+         "pool-constants", "expand-atomics", "expand-memory-operations", "expand-class-tests",
+         "promote-halves", "simplify-pointers", "expand-integer-operations", "lower-math", "drop-hints",
+         "split-aggregates", "legalise-integers"});
+    if (result_.block_in_memory) add({"move-arguments-to-memory"});
+    add({"expand-constant-expressions", "make-pointers-generic", "type-imports",
+         "function(infer-address-spaces,early-cse)", "lower-pointer-phis", "call-atomic-instructions",
+         "split-aggregates", "make-loads-volatile", "module(globaldce,strip-dead-prototypes)",
+         "expand-constant-expressions"});
+    if (device_.lanes) add({"step-by-elements"});
+    add({"finalise"});
+    return own;
   }
 
-private:
-  Module &module() { return kernel_.module(); }
-  uint64_t block_bytes() const { return request_.arguments.size + sizeof(launch_extras); }
-  uint64_t lane_count() const { return request_.kernel.sub_group_size ? request_.kernel.sub_group_size : 32; }
-
-  uint64_t most_items() const {
-    const auto size = known_group_size(request_.known);
-    return size ? (*size)[0] * (*size)[1] * (*size)[2] : result_.max_group_size;
+  std::vector<pass> own_passes() override {
+    LLVMContext &context = module().getContext();
+    const auto on_entry = [this](void (*rewrite)(Function &)) {
+      return [this, rewrite] { rewrite(entry()); };
+    };
+    return {
+        {"link-range-loop", "Links the loop of a range kernel",
+         [this] { kernel().link(libraries::tiled_range); }},
+        {"choose-sub-groups", "Asks the driver for sub-groups, if the kernel uses them",
+         [this] { choose_sub_groups(); }},
+        {"bound-ids", "Gives the ids their ranges", [this] { bound_ids(entry(), largest_driver_group()); }},
+        {"lower-barriers", "Emulates the barriers and collectives that the driver lacks",
+         [this] { emulate_barriers(); }},
+        {"drop-hints", "Removes freeze, assumptions and metadata", on_entry(drop_hints)},
+        {"split-vectors", "Takes vectors apart", [this] { split_vectors(kernel(), entry()); }},
+        {"expand-constant-expressions", "Turns constant expressions into instructions",
+         on_entry(expand_constant_expressions)},
+        {"place-local-blocks", "Puts all local memory in the entry's second parameter",
+         [this] { result_.static_local_bytes = local_blocks::place(entry_as_declared()); }},
+        {"lower-address-space-queries", "Finds a pointer's address space by comparing addresses",
+         [&] {
+           lower_address_space_queries(entry_as_declared(), load_extra(Type::getInt64Ty(context),
+                                                                       offsetof(launch_extras, local_bytes)));
+         }},
+        {"pool-constants", "Moves constant variables to a block of device memory",
+         [&] {
+           pool_constants(entry(),
+                          load_extra(PointerType::get(context, 0), offsetof(launch_extras, constants)),
+                          result_);
+         }},
+        {"expand-atomics", "Leaves only the atomics that SPIR-V has", on_entry(expand_atomics)},
+        {"expand-memory-operations", "Turns copies and fills into loads and stores",
+         on_entry(expand_memory_operations)},
+        {"expand-class-tests", "Tests the class of a number by its bits", on_entry(expand_class_tests)},
+        {"promote-halves", "Computes with half through float", on_entry(promote_halves)},
+        {"simplify-pointers", "Counts offsets in bytes, and stores pointers as integers",
+         on_entry(simplify_pointers)},
+        {"expand-integer-operations", "Expands integer intrinsics, and wide divisions and conversions",
+         on_entry(expand_integer_operations)},
+        {"lower-math", "Calls OpenCL's math", [this] { lower_math(entry(), !device_.cpu); }},
+        {"split-aggregates", "Takes structs and arrays apart",
+         [this] { split_aggregates(kernel(), entry()); }},
+        {"legalise-integers", "Rewrites integers of other widths as 64-bit words",
+         on_entry(legalise_integers)},
+        {"move-arguments-to-memory", "Takes a large argument block from a buffer",
+         [this] { move_block_to_memory(); }},
+        {"make-pointers-generic", "Makes the host's address space the generic one",
+         [&] {
+           SmallVector<Type *> stored_only = {Type::getHalfTy(context)};
+           if (!device_.fp64) stored_only.push_back(Type::getDoubleTy(context));
+           make_pointers_generic(entry(), stored_only);
+         }},
+        // PoCL compiles OpenCL C with one address space, and crashes if a call has others.
+        {"type-imports", "Passes pointers to OpenCL C in its address spaces",
+         [this] { type_imports(entry(), device_.cpu && !device_.lanes); }},
+        {"lower-pointer-phis", "Turns phis and selects of pointers into ones of integers",
+         on_entry(lower_pointer_phis)},
+        {"call-atomic-instructions", "Turns atomics into SPIR-V's instructions",
+         [this] { call_atomic_instructions(entry(), device_.system_scope); }},
+        {"make-loads-volatile", "Keeps a CPU's driver from repeating loads after a barrier",
+         [this] {
+           if (has_fragile_barriers_) make_loads_volatile(entry());
+         }},
+        {"step-by-elements", "Counts offsets in elements again", on_entry(step_by_elements)},
+        {"finalise", "Removes what LLVM's back end would trip over, and rejects what is left",
+         [this] {
+           finalise(entry());
+           module().setDataLayout(kernel().machine().createDataLayout());
+         }},
+    };
   }
 
-  std::array<uint64_t, 3> largest_driver_group() const {
-    if (result_.flat_groups) return {most_items(), 1, 1};
-    return known_group_size(request_.known).value_or(std::array{most_items(), most_items(), most_items()});
-  }
-
-  Function *declare_kernel(unsigned block_space) {
-    IRBuilder<> types(module().getContext());
-    Type *parameters[] = {types.getPtrTy(block_space), types.getPtrTy(local_space)};
-    Function *declared =
-        Function::Create(FunctionType::get(types.getVoidTy(), parameters, false),
-                         GlobalValue::ExternalLinkage, entry_symbol(request_.kernel), module());
-    declared->setCallingConv(CallingConv::SPIR_KERNEL);
-    return declared;
-  }
-
-  void declare_entry() {
-    entry_ = declare_kernel(private_space);
-    // Intel's drivers refuse a bare array.
-    Type *words = ArrayType::get(Type::getInt64Ty(module().getContext()), block_bytes() / sizeof(uint64_t));
-    entry_->addParamAttrs(0, AttrBuilder(module().getContext())
-                                 .addAlignmentAttr(Align(request_.arguments.alignment))
-                                 .addByValAttr(StructType::create(words, "arguments")));
-  }
-
-  void move_block_to_memory() {
-    Function *old = std::exchange(entry_, declare_kernel(global_space));
-    entry_->takeName(old);
-    entry_->copyMetadata(old, 0);
-    entry_->addParamAttr(0, Attribute::NoAlias);
-    entry_->splice(entry_->begin(), old);
-    IRBuilder<> builder(&*entry_->getEntryBlock().begin());
-    old->getArg(0)->replaceAllUsesWith(builder.CreateAddrSpaceCast(entry_->getArg(0), builder.getPtrTy()));
-    old->getArg(1)->replaceAllUsesWith(entry_->getArg(1));
-    old->eraseFromParent();
-  }
+  arithmetic_rules arithmetic() const override { return {.approximates = !device_.cpu}; }
+  scope_names atomic_scopes() const override { return named_scopes; }
+  local_memory_layout &local_memory() override { return local_memory_; }
 
   // A CPU runs the loops of group algorithms faster than their shuffles, but they take much local memory.
-  bool suits_loops_over_groups() {
-    const uint64_t most_bytes = (request_.kernel.kind == launch_kind::range ? 224 : 96) << 10;
+  bool choose_group_loops() override {
+    const uint64_t most_bytes = (request().kernel.kind == launch_kind::range ? 224 : 96) << 10;
     uint64_t bytes = 0;
     for (const CallInst *call : calls_of(module(), builtin::static_local_memory))
       bytes += cast<ConstantInt>(call->getArgOperand(0))->getZExtValue();
-    return device_.cpu && device_.local_256_kib && bytes <= most_bytes;
+    has_group_loops_ = device_.cpu && device_.local_256_kib && bytes <= most_bytes;
+    return has_group_loops_;
   }
 
-  bool uses_lanes() {
-    return any_of(module(), [&](const Function &each) {
-      return has_trait(each.getName(), trait::sub_group_collective) &&
-             !calls_of(module(), each.getName()).empty();
+  void hide_inexact_math() override {
+    // A GPU need not round these correctly.
+    hide_operands(module(), [&](const Instruction &operation) {
+      return is_inexact(operation) ||
+             (!device_.cpu && operation.getType()->isFloatTy() &&
+              (operation.getOpcode() == Instruction::FDiv || callee_name(operation) == "llvm.sqrt.f32"));
     });
-  }
-
-  // Drivers form sub-groups within rows, and Falx's run across them.
-  void require_sub_groups() {
-    const auto size = known_group_size(request_.known);
-    result_.flat_groups = request_.kernel.dimensions > 1 && (!size || (*size)[0] % lane_count() != 0);
-    result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());
-    Constant *count = ConstantInt::get(Type::getInt32Ty(module().getContext()), lane_count());
-    entry_->setMetadata("intel_reqd_sub_group_size",
-                        MDNode::get(module().getContext(), ConstantAsMetadata::get(count)));
   }
 
   // Drivers promise no order without a barrier, and that takes all lanes. A fence at least holds branches
   // apart.
-  void order_lanes() {
-    lower_lane_order(module(), [](IRBuilder<> &builder, bool for_all_lanes) {
+  void lower_lane_order() override {
+    codegen::lower_lane_order(module(), [](IRBuilder<> &builder, bool for_all_lanes) {
       const auto number = [&](auto value) -> Value * {
         return builder.getInt32(static_cast<uint32_t>(value));
       };
@@ -151,32 +190,9 @@ private:
     });
   }
 
-  void gather() {
-    load_for_inlining(kernel_, *entry_, request_);
-    const bool by_loops = suits_loops_over_groups();
-    define_constant(module(), builtin::group_is_one_thread, by_loops);
-    settle_kernel(kernel_, *entry_, request_.kernel.kind, local_memory_, {.approximates = !device_.cpu});
-    // A GPU need not round these correctly.
-    hide_operands(module(), [&](const Instruction &operation) {
-      return is_inexact(operation) ||
-             (!device_.cpu && operation.getType()->isFloatTy() &&
-              (operation.getOpcode() == Instruction::FDiv || callee_name(operation) == "llvm.sqrt.f32"));
-    });
-    order_lanes();
-    kernel_.link(libraries::tiled_range);
-    inline_all(kernel_, *entry_, {});
-    kernel_.run("function(sccp,simplifycfg)");
-
-    if (device_.lanes && uses_lanes()) require_sub_groups();
-    if (!device_.lanes && !by_loops && uses_lanes())
-      result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());
-    link_builtins();
-    place_private_block(*entry_);
-  }
-
-  void link_builtins() {
-    kernel_.link({device_.lanes ? libraries::spirv_lanes : libraries::spirv_rounds, libraries::spirv,
-                  libraries::launch});
+  void link_builtins() override {
+    kernel().link({device_.lanes ? libraries::spirv_lanes : libraries::spirv_rounds, libraries::spirv,
+                   libraries::launch});
     define_constant(module(), builtin::flat_groups, result_.flat_groups);
     define_constant(module(), builtin::shuffles_in_memory, device_.cpu);
     for (CallInst *call : calls_of(module(), builtin::shuffle_memory)) {
@@ -186,102 +202,131 @@ private:
       call->eraseFromParent();
     }
     define_constant(module(), builtin::sub_group_capacity, lane_count());
-    inline_all(kernel_, *entry_, {builtin::arguments});
   }
 
-  void optimise() {
-    optimiser_hooks hooks;
-    hooks.peephole = [&](Function &function) {
-      if (&function != entry_) return false;
-      const bool folded = fold_arguments(*entry_->getArg(0), request_.known);
-      const bool widened = device_.cpu && widen_indices(function);
-      return fold_address_space_queries(function) || folded || widened;
-    };
-    hooks.peephole(*entry_);
-    kernel_.run("function(sroa,sccp)");
-    bound_ids(*entry_, largest_driver_group());
-    kernel_.simplify(hooks);
-    check_self_contained(*entry_);
-    result_.has_messages = lower_traps(*entry_, request_.arguments.size);
-    lower_atomics(module(), named_scopes);
-    if (calls_of(module(), builtin::wait_for).empty()) return;
+  bool specialise() override {
+    const bool folded = target::specialise();
+    const bool widened = device_.cpu && widen_indices(entry());
+    return fold_address_space_queries(entry()) || folded || widened;
+  }
 
-    has_fragile_barriers_ = device_.cpu;
-    lower_barriers(*entry_, local_memory_, most_items(), has_fragile_barriers_);
+  std::string emit(output_form form) override {
+    if (form != output_form::binary) return emit_in_child(kernel(), form);
+    result_.has_messages = has_messages;
+    result_.private_bytes = variable_bytes(module());
+    result_.code = emit_in_child(kernel(), form);
+    return write_opencl_kernel(result_);
+  }
+
+private:
+  uint64_t block_bytes() const { return request().arguments.size + sizeof(launch_extras); }
+  uint64_t lane_count() const {
+    return request().kernel.sub_group_size ? request().kernel.sub_group_size : 32;
+  }
+
+  uint64_t most_items() const {
+    const auto size = known_group_size(request().known);
+    return size ? (*size)[0] * (*size)[1] * (*size)[2] : result_.max_group_size;
+  }
+
+  std::array<uint64_t, 3> largest_driver_group() const {
+    if (result_.flat_groups) return {most_items(), 1, 1};
+    return known_group_size(request().known).value_or(std::array{most_items(), most_items(), most_items()});
+  }
+
+  Function *declare_kernel(unsigned block_space) {
+    IRBuilder<> types(module().getContext());
+    Type *parameters[] = {types.getPtrTy(block_space), types.getPtrTy(local_space)};
+    Function *declared =
+        Function::Create(FunctionType::get(types.getVoidTy(), parameters, false),
+                         GlobalValue::ExternalLinkage, entry_symbol(request().kernel), module());
+    declared->setCallingConv(CallingConv::SPIR_KERNEL);
+    return declared;
+  }
+
+  void declare_entry() {
+    set_entry(*declare_kernel(private_space));
+    // Intel's drivers refuse a bare array.
+    Type *words = ArrayType::get(Type::getInt64Ty(module().getContext()), block_bytes() / sizeof(uint64_t));
+    entry().addParamAttrs(0, AttrBuilder(module().getContext())
+                                 .addAlignmentAttr(Align(request().arguments.alignment))
+                                 .addByValAttr(StructType::create(words, "arguments")));
+  }
+
+  void move_block_to_memory() {
+    Function *old = &entry_as_declared();
+    set_entry(*declare_kernel(global_space));
+    entry().takeName(old);
+    entry().copyMetadata(old, 0);
+    entry().addParamAttr(0, Attribute::NoAlias);
+    entry().splice(entry().begin(), old);
+    IRBuilder<> builder(&*entry().getEntryBlock().begin());
+    old->getArg(0)->replaceAllUsesWith(builder.CreateAddrSpaceCast(entry().getArg(0), builder.getPtrTy()));
+    old->getArg(1)->replaceAllUsesWith(entry().getArg(1));
+    old->eraseFromParent();
+  }
+
+  bool uses_lanes() {
+    return any_of(module(), [&](const Function &each) {
+      return has_trait(each.getName(), trait::sub_group_collective) &&
+             !calls_of(module(), each.getName()).empty();
+    });
+  }
+
+  // Drivers form sub-groups within rows, and Falx's run across them.
+  void require_sub_groups() {
+    const auto size = known_group_size(request().known);
+    result_.flat_groups = request().kernel.dimensions > 1 && (!size || (*size)[0] % lane_count() != 0);
+    result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());
+    Constant *count = ConstantInt::get(Type::getInt32Ty(module().getContext()), lane_count());
+    entry().setMetadata("intel_reqd_sub_group_size",
+                        MDNode::get(module().getContext(), ConstantAsMetadata::get(count)));
+  }
+
+  void choose_sub_groups() {
+    if (!uses_lanes()) return;
+    if (device_.lanes)
+      require_sub_groups();
+    else if (!has_group_loops_)
+      result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());
+  }
+
+  // What replaces the barriers calls builtins in its turn.
+  void emulate_barriers() {
+    if (calls_of(module(), builtin::wait_for).empty()) {
+      has_fragile_barriers_ = false;
+      return;
+    }
+    lower_barriers(entry(), local_memory_, most_items(), has_fragile_barriers_);
     link_builtins();
-    fold_arguments(*entry_->getArg(0), request_.known);
-    kernel_.run("function(sroa,sccp,instsimplify,simplifycfg,lower-switch,fix-irreducible)");
+    force_inlining(entry());
+    flatten(kernel(), entry());
+    bind_parameters(entry(), parameter_builtins());
+    target::specialise();
+    kernel().run("function(sroa,sccp,instsimplify,simplifycfg,lower-switch,fix-irreducible)");
   }
 
   Instruction &load_extra(Type *type, uint64_t offset) {
-    IRBuilder<> builder(&*entry_->getEntryBlock().begin());
-    return *builder.CreateLoad(type, builder.CreateConstGEP1_64(builder.getInt8Ty(), entry_->getArg(0),
-                                                                request_.arguments.size + offset));
+    IRBuilder<> builder(&*entry().getEntryBlock().begin());
+    return *builder.CreateLoad(type, builder.CreateConstGEP1_64(builder.getInt8Ty(), entry().getArg(0),
+                                                                request().arguments.size + offset));
   }
 
-  void legalise_operations() {
-    Function &entry = *entry_;
-    IRBuilder<> types(module().getContext());
-    kernel_.run("function(lower-constant-intrinsics,lower-switch)");
-    reveal_varying_operands(entry);
-    drop_hints(entry);
-    split_vectors(kernel_, entry);
-    expand_constant_expressions(entry);
-    result_.static_local_bytes = local_blocks::place(entry);
-    lower_address_space_queries(entry, load_extra(types.getInt64Ty(), offsetof(launch_extras, local_bytes)));
-    pool_constants(entry, load_extra(types.getPtrTy(), offsetof(launch_extras, constants)), result_);
-
-    expand_atomics(entry);
-    expand_memory_operations(entry);
-    expand_class_tests(entry);
-    promote_halves(entry);
-    simplify_pointers(entry);
-    expand_integer_operations(entry);
-    lower_math(entry, !device_.cpu);
-    drop_hints(entry);
-    split_aggregates(kernel_, entry);
-    legalise_integers(entry);
-  }
-
-  void legalise_types() {
-    Function &entry = *entry_;
-    IRBuilder<> types(module().getContext());
-    SmallVector<Type *> stored_only = {types.getHalfTy()};
-    if (!device_.fp64) stored_only.push_back(types.getDoubleTy());
-    expand_constant_expressions(entry);
-    make_pointers_generic(entry, stored_only);
-    // PoCL compiles OpenCL C with one address space, and crashes if a call has others.
-    type_imports(entry, device_.cpu && !device_.lanes);
-    kernel_.run("function(infer-address-spaces,early-cse)");
-    lower_pointer_phis(entry);
-    call_atomic_instructions(entry, device_.system_scope);
-    split_aggregates(kernel_, entry);
-    if (has_fragile_barriers_) make_loads_volatile(entry);
-    kernel_.run("globaldce,strip-dead-prototypes");
-    expand_constant_expressions(entry);
-    if (device_.lanes) step_by_elements(entry);
-    finalise(entry);
-    module().setDataLayout(kernel_.machine().createDataLayout());
-  }
-
-  const codegen_request &request_;
   spirv_features device_;
-  kernel_module kernel_;
-  Function *entry_ = nullptr;
-  bool has_fragile_barriers_ = false;
+  bool has_fragile_barriers_; // the driver's are, and the kernel may have some
+  bool has_group_loops_ = false;
   local_blocks local_memory_;
   opencl_kernel result_;
 };
 
 } // namespace
 
-std::string compile_for_spirv(const codegen_request &request, output_form form) {
-  if (form == output_form::shapes) throw compile_error("only CPU targets have shapes");
+std::unique_ptr<target> make_spirv_target(const codegen_request &request) {
   const std::optional<spirv_features> device = parse_spirv_features(request.target.architecture);
   if (!device)
     throw compile_error("'" + request.target.architecture + "' is not spirv64 with some of the features of " +
                         name_of(spirv_features{true, true, true, true, true, true}));
-  return spirv_compiler(request, *device).compile(form);
+  return std::make_unique<spirv_target>(request, *device);
 }
 
 } // namespace falx::codegen

@@ -1,10 +1,10 @@
-// Compiles a kernel to SPIR-V, for OpenCL devices.
+// The target that compiles a kernel to SPIR-V, for OpenCL devices.
 #pragma once
 
-#include "codegen/compile.hpp"
+#include "codegen/pipeline/target.hpp"
 
 namespace falx::codegen {
 
-std::string compile_for_spirv(const codegen_request &request, output_form form);
+std::unique_ptr<target> make_spirv_target(const codegen_request &request);
 
 } // namespace falx::codegen

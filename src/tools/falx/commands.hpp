@@ -52,6 +52,7 @@ struct dump_options {
   std::string kernel;
   std::string target;
   std::vector<unsigned> group_size;
+  std::vector<std::string> after; // passes
 };
 
 int run_trace(trace_options options);

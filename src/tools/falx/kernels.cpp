@@ -51,7 +51,16 @@ int dump_kernels(const dump_options &options) {
   std::vector<std::string> command = {runtime::code_generator_path(), "--kernel=" + options.kernel};
   const bool is_ptx = options.form == "ptx";
   command.push_back("--target=" + (options.target.empty() ? (is_ptx ? "sm_80" : "native") : options.target));
-  command.push_back(options.form == "kernels" ? "--list" : "--emit=" + (is_ptx ? "asm" : options.form));
+  if (!options.after.empty()) {
+    if (options.form != "kernels" && options.form != "ir")
+      fail(error_kind::runtime,
+           "--after prints IR, so it does not go with '" + options.form + "'. Use 'ir'.");
+    for (const std::string &pass : options.after) command.push_back("--show-after=" + pass);
+  } else if (options.form == "passes") {
+    command.emplace_back("--show-passes");
+  } else {
+    command.push_back(options.form == "kernels" ? "--list" : "--emit=" + (is_ptx ? "asm" : options.form));
+  }
   if (!options.group_size.empty())
     command.push_back("--group-size=" +
                       join(options.group_size, ",", [](unsigned size) { return std::to_string(size); }));

@@ -101,9 +101,14 @@ int main(int argc, char **argv) try {
   dump->callback([&] { status = dump_kernels(dumped); });
   dump->add_option("file", dumped.file)->required()->check(CLI::ExistingFile);
   dump->add_option("form", dumped.form, "What to print")
-      ->transform(CLI::IsMember({"kernels", "ir", "asm", "ptx", "shapes"}, CLI::ignore_case));
+      ->transform(CLI::IsMember({"kernels", "ir", "asm", "ptx", "shapes", "passes"}, CLI::ignore_case));
   dump->add_option("--kernel", dumped.kernel, "Only those whose name contains this");
-  dump->add_option("--target", dumped.target, "native, a processor such as x86-64-v3, or sm_NN");
+  dump->add_option("--target", dumped.target,
+                   "native, a processor such as x86-64-v3, sm_NN, gfxNNN or spirv64");
+  dump->add_option("--after", dumped.after, "Print the IR after these passes, or after all")
+      ->type_name("PASS")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   dump->add_option("--group-size", dumped.group_size, "Specialise for these sizes, fastest dimension first")
       ->delimiter(',')
       ->expected(1, 3)

@@ -4,8 +4,8 @@
 #include "codegen/cpu/vectoriser/legality.hpp"
 #include "codegen/cpu/vectoriser/normal_form.hpp"
 #include "codegen/cpu/vectoriser/private_arrays.hpp"
+#include "codegen/cpu/vectoriser/wide_masks.hpp"
 #include "codegen/cpu/vectoriser/widen.hpp"
-#include "codegen/passes/lane_order.hpp"
 
 #include <falx/kernel_abi.hpp>
 
@@ -16,6 +16,9 @@ namespace falx::codegen {
 
 using namespace llvm;
 
+namespace {
+
+// Asks the target what its widest vectors can do, and has `item` use them.
 vector_unit describe_vector_unit(const kernel_module &kernel, Function &item) {
   use_widest_vectors(item);
   const TargetTransformInfo target = kernel.machine().getTargetTransformInfo(item);
@@ -32,21 +35,34 @@ vector_unit describe_vector_unit(const kernel_module &kernel, Function &item) {
           .has_scatter = target.isLegalMaskedScatter(vector_of(32), Align(4))};
 }
 
-void check_launch_size(const codegen_request &request) {
+} // namespace
+
+std::string why_too_small_for_gangs(const codegen_request &request) {
   constexpr uint64_t fewest_lanes = 4;
-  if (request.kernel.kind == launch_kind::single_task) throw not_vectorised("it is a single task");
+  if (request.kernel.kind == launch_kind::single_task) return "it is a single task";
   const bool is_range = request.kernel.kind == launch_kind::range;
   const auto size = is_range ? known_global_size(request.known) : known_group_size(request.known);
-  if (size && volume(*size) < fewest_lanes)
-    throw not_vectorised(std::string(is_range ? "its range has" : "its work-groups have") +
-                         " fewer than 4 work-items");
+  if (!size || volume(*size) >= fewest_lanes) return "";
+  return std::string(is_range ? "its range has" : "its work-groups have") + " fewer than 4 work-items";
 }
 
-void prepare_for_gangs(Function &item, const codegen_request &request) {
-  Module &module = *item.getParent();
+const vector_unit &vectoriser::unit() {
+  return unit_ ? *unit_ : unit_.emplace(describe_vector_unit(device_.kernel(), device_.entry()));
+}
+
+const gang_layout &vectoriser::layout() {
+  return layout_ ? *layout_ : layout_.emplace(choose_layout(item(), device_.request(), unit(), range_width_));
+}
+
+const gang_analysis &vectoriser::analysis() {
+  return analysis_ ? *analysis_ : analysis_.emplace(item(), layout().lanes);
+}
+
+void vectoriser::prepare() {
+  Module &module = device_.module();
   if (any_of(module.debug_compile_units(), [](const DICompileUnit *unit) { return !unit->isOptimized(); }))
     throw not_vectorised("it was built for a debugger, with -g and no -O");
-  bound_local_ids(item, request);
+  bound_local_ids(item(), device_.request());
   for (Function &function : module) {
     const StringRef name = function.getName();
     if (has_trait(name, trait::exchanges_values))
@@ -60,33 +76,66 @@ void prepare_for_gangs(Function &item, const codegen_request &request) {
   }
 }
 
-gang_layout vectorise(kernel_module &kernel, Function &item, const codegen_request &request,
-                      const vector_unit &unit, unsigned range_width, raw_ostream *shapes) {
-  const gang_layout layout = choose_layout(item, request, unit, range_width);
-  define_constant(kernel.module(), builtin::cpu_gang_width, layout.lanes);
-  define_local_ids(item, layout);
-  kernel.run("function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg)");
-  split_into_scalars(kernel, item);
-  spread_private_arrays(item, layout.lanes);
+void vectoriser::normalise() {
+  analysis_.reset();
+  normalise_control_flow(device_.kernel(), item());
+}
 
-  normalise_control_flow(kernel, item);
-  std::optional<gang_analysis> analysis(std::in_place, item, layout.lanes);
-  if (shapes) analysis->print(*shapes);
-  check_legality(*analysis);
-  const bool orders_lanes =
-      request.kernel.kind != launch_kind::range && !calls_of(kernel.module(), builtin::lane_order).empty();
+void vectoriser::check() {
+  if (raw_string_ostream stream(shapes_text_); device_.wants_shapes) analysis().print(stream);
+  check_legality(analysis());
+  const bool orders_lanes = device_.request().kernel.kind != launch_kind::range &&
+                            !calls_of(device_.module(), builtin::lane_order).empty();
   // On the scalar path these would suspend at each step, or stride through their range.
-  if (!layout.in_lock_step && !orders_lanes && range_width == 0) check_profitability(*analysis, unit);
-  // No pass that could merge branches comes before `widen`, and one gang keeps its order by itself.
-  if (layout.in_lock_step || layout.gangs() == 1) lower_lane_order(kernel.module());
+  if (!layout().in_lock_step && !orders_lanes && range_width_ == 0) check_profitability(analysis(), unit());
+}
 
+void vectoriser::copy_regions() {
   constexpr size_t most_copied = 1000;
-  for (size_t budget = most_copied; copy_for_full_gangs(*analysis, budget);) {
-    normalise_control_flow(kernel, item);
-    analysis.emplace(item, layout.lanes);
-  }
-  widen(item, *analysis, unit);
-  return layout;
+  for (size_t budget = most_copied; copy_for_full_gangs(analysis(), budget);) normalise();
+}
+
+std::vector<pass> vectoriser::passes() {
+  return {
+      {"prepare-gangs", "Bounds the local ids, and tells the optimiser what collectives touch",
+       [this] { prepare(); }},
+      {"define-local-ids", "Cuts the work-group into gangs, and computes local ids from the lane",
+       [this] {
+         define_constant(device_.module(), builtin::cpu_gang_width, layout().lanes);
+         define_local_ids(item(), layout());
+       }},
+      {"split-into-scalars", "Takes the work-item's own vectors apart",
+       [this] { split_into_scalars(device_.kernel(), device_.entry()); }},
+      {"spread-private-arrays", "Gives each lane its private memory",
+       [this] { spread_private_arrays(item(), layout().lanes); }},
+      {"normalise-control-flow", "Leaves two-way branches and closed loops", [this] { normalise(); }},
+      {"check-vectorisation", "Finds the shapes, and whether vectorising is legal and pays",
+       [this] { check(); }},
+      {"copy-for-full-gangs", "Copies the code behind a bounds check, for gangs that pass it whole",
+       [this] { copy_regions(); }},
+      {"widen", "Emits the gang",
+       [this] {
+         widen(item(), analysis(), unit());
+         analysis_.reset();
+       }},
+      {"keep-masks-wide", "Keeps masks at 32 bits a lane, on processors without mask registers",
+       [this] {
+         if (!unit().has_mask_registers) keep_masks_wide(device_.entry());
+       }},
+  };
+}
+
+pass_names vectoriser::pipeline() {
+  // No pass that could merge branches comes between lower-lane-order and widen.
+  return {"define-local-ids",
+          "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
+          "split-into-scalars",
+          "spread-private-arrays",
+          "normalise-control-flow",
+          "check-vectorisation",
+          "lower-lane-order",
+          "copy-for-full-gangs",
+          "widen"};
 }
 
 } // namespace falx::codegen

@@ -1,23 +1,48 @@
-// Turns a work-item into a gang of them, by running the passes of this folder in order.
+// Turns a work-item into a gang of them: the passes of this folder, their order, and the state that they
+// share.
 #pragma once
 
 #include "codegen/cpu/vectoriser/gang_layout.hpp"
-#include "codegen/kernel_module.hpp"
+#include "codegen/cpu/vectoriser/shapes.hpp"
+#include "codegen/pipeline/target.hpp"
 
 namespace falx::codegen {
 
-// Asks the target what its widest vectors can do, and has `item` use them.
-vector_unit describe_vector_unit(const kernel_module &kernel, llvm::Function &item);
+// Empty unless the launch has too few work-items to fill a gang.
+std::string why_too_small_for_gangs(const codegen_request &request);
 
-// Throws `not_vectorised` for launches that have too few work-items to fill a gang.
-void check_launch_size(const codegen_request &request);
+// A pass may throw `not_vectorised`, and the module is then of no use.
+class vectoriser {
+public:
+  // `range_width` is as for `choose_layout`. It is read when the layout is first needed.
+  vectoriser(const target &device, const unsigned &range_width)
+      : device_(device), range_width_(range_width) {}
 
-// Gets a flattened work-item ready for the scalar optimiser, which comes before `vectorise`. It may refuse
-// too.
-void prepare_for_gangs(llvm::Function &item, const codegen_request &request);
+  std::vector<pass> passes();
+  // From a simplified work-item to a gang. "prepare-gangs" comes earlier, and "keep-masks-wide" last of all.
+  static pass_names pipeline();
 
-// Throws `not_vectorised`, and the module is then of no use. With `shapes`, it prints the analysis there.
-gang_layout vectorise(kernel_module &kernel, llvm::Function &item, const codegen_request &request,
-                      const vector_unit &unit, unsigned range_width, llvm::raw_ostream *shapes);
+  // These are worked out on first use, so that each pass can run alone.
+  const vector_unit &unit();
+  const gang_layout &layout();
+
+  // The analysis as "check-vectorisation" has found it, if the target wants shapes.
+  const std::string &shapes_text() const { return shapes_text_; }
+
+private:
+  llvm::Function &item() const { return device_.entry_as_declared(); }
+  const gang_analysis &analysis();
+  void prepare();
+  void normalise();
+  void check();
+  void copy_regions();
+
+  const target &device_;
+  const unsigned &range_width_;
+  std::optional<vector_unit> unit_;
+  std::optional<gang_layout> layout_;
+  std::optional<gang_analysis> analysis_; // empty whenever it is out of date
+  std::string shapes_text_;
+};
 
 } // namespace falx::codegen

@@ -1,0 +1,17 @@
+// Decides on the functions that a kernel calls and no library of the target defines.
+//
+//   declare void @abort() noreturn   ->   define void @abort() { call void @llvm.trap() }
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace falx::codegen {
+
+// One that never returns becomes a trap. With `imports`, a C function is left for the driver to link. Any
+// other is an error.
+void resolve_undefined(llvm::Module &module, bool imports);
+
+// Whether `resolve_undefined` has left the function for the driver.
+bool is_import(const llvm::Function &function);
+
+} // namespace falx::codegen

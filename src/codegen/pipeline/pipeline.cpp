@@ -1,0 +1,49 @@
+#include "codegen/pipeline/pipeline.hpp"
+
+namespace falx::codegen {
+
+pass_names pipeline_for(const target &device) {
+  const extension_points own = device.extensions();
+  const launch_kind kind = device.request().kernel.kind;
+  pass_names passes;
+  const auto add = [&](const pass_names &more) { llvm::append_range(passes, more); };
+
+  add({"load-kernel", "lower-computed-gotos", "remove-host-constructs", "link-c-library", "place-constants",
+       "copy-captures"});
+  if (kind == launch_kind::range) add({"define-range-ids"});
+  add({"resolve-undefined"});
+  add(own.after_load);
+
+  // The canonical form fixes the kernel's results before anything is known about its launch, so that all its
+  // forms agree: generic or specialised, scalar or vectorised, from a build with -g or without. None of these
+  // passes asks about aliasing, on which a build with -O says more than one without.
+  add({"choose-group-algorithms", "canonicalise-math"});
+  if (kind == launch_kind::hierarchical) {
+    // The group scope adds local memory.
+    add({"request-inlining", "flatten", "unroll-small-loops", "resolve-fast-math", "lower-group-scope",
+         "place-local-memory", "function(loop-simplify)"});
+  } else {
+    // Unrolling merges some branches, and shows the conditions of others.
+    add({"place-local-memory", "request-inlining", "flatten", "mark-lane-order", "unroll-small-loops",
+         "resolve-fast-math", "mark-lane-order"});
+  }
+  add({"hide-inexact-math"});
+
+  add(own.before_builtins);
+  add({"link-builtins"});
+  add(own.after_builtins);
+  add({"flatten", "bind-parameters"});
+  add(own.after_flatten);
+
+  add({"place-private-block", "fold-arguments"});
+  add(own.before_simplify);
+  add({"simplify"});
+  add(own.after_simplify);
+  add({"lower-atomics"});
+  add(own.before_optimise);
+  if (own.optimises) add({"optimise"});
+  add(own.after_optimise);
+  return passes;
+}
+
+} // namespace falx::codegen

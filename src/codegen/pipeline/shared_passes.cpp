@@ -1,0 +1,115 @@
+#include "codegen/pipeline/shared_passes.hpp"
+
+#include "codegen/libraries.hpp"
+#include "codegen/passes/computed_gotos.hpp"
+#include "codegen/passes/flatten.hpp"
+#include "codegen/passes/hierarchy.hpp"
+#include "codegen/passes/host_constructs.hpp"
+#include "codegen/passes/inline_all.hpp"
+#include "codegen/passes/lane_order.hpp"
+#include "codegen/passes/load_kernel.hpp"
+#include "codegen/passes/math.hpp"
+#include "codegen/passes/messages.hpp"
+#include "codegen/passes/opaque_operands.hpp"
+#include "codegen/passes/private_captures.hpp"
+#include "codegen/passes/range_ids.hpp"
+#include "codegen/passes/small_loops.hpp"
+#include "codegen/passes/specialization_constants.hpp"
+#include "codegen/passes/undefined_functions.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+
+namespace falx::codegen {
+
+using namespace llvm;
+
+namespace {
+
+optimiser_hooks hooks_for(target &device) {
+  optimiser_hooks hooks;
+  hooks.peephole = [&](Function &function) { return &function == &device.entry() && device.specialise(); };
+  device.extend_optimiser(hooks);
+  return hooks;
+}
+
+} // namespace
+
+std::vector<pass> shared_passes(target &device) {
+  const codegen_request &request = device.request();
+  return {
+      {"load-kernel", "Links the kernel and what it calls, and calls it from the entry",
+       [&] { load_kernel(device.kernel(), device.entry(), request); }},
+      {"lower-computed-gotos", "Turns computed gotos into switches",
+       [&] { lower_computed_gotos(device.module()); }},
+      {"remove-host-constructs", "Expands or rejects the host's intrinsics that the target lacks",
+       [&] { remove_host_constructs(device.kernel(), request); }},
+      {"link-c-library", "Links the functions of the C library that are not math",
+       [&] { device.kernel().link({libraries::c_library, libraries::complex}); }},
+      {"place-constants", "Reads specialization constants from the argument block",
+       [&] { place_constants(device.module(), request.arguments); }},
+      {"copy-captures", "Copies the functor to private memory, if the kernel could tell",
+       [&] {
+         copy_captures_if_observable(device.entry(), request.kernel.functor_size,
+                                     Align(request.kernel.functor_alignment));
+       }},
+      {"define-range-ids", "Takes a range kernel's ids from its loop",
+       [&] { define_range_ids(device.module()); }},
+      {"resolve-undefined", "Makes each undefined function a trap, an import or an error",
+       [&] { resolve_undefined(device.module(), request.imports); }},
+
+      {"strip-debug-info", "Removes debug information", [&] { StripDebugInfo(device.module()); }},
+      {"lower-printf", "Sends printf to the message buffer", [&] { lower_printf(device.module()); }},
+      {"link-portable-library", "Links the message buffer, and the math that vendors lack",
+       [&] {
+         device.kernel().link({libraries::messages, libraries::rare_math});
+         find_extras(device.module(), request.arguments.size);
+       }},
+      {"allow-undefined-values", "Lets calls pass padding", [&] { allow_undefined_values(device.module()); }},
+
+      {"choose-group-algorithms", "Chooses between loops and shuffles for group algorithms",
+       [&] { define_constant(device.module(), builtin::group_is_one_thread, device.choose_group_loops()); }},
+      {"canonicalise-math", "Turns math calls into intrinsics, or makes them pure",
+       [&] { canonicalise_math(device.module()); }},
+      {"place-local-memory", "Gives local memory its addresses",
+       [&] { place_local_memory(device.module(), device.local_memory()); }},
+      {"request-inlining", "Marks all functions for inlining, unless the kernel is huge",
+       [&] { request_inlining(device.kernel(), device.entry()); }},
+      {"force-inlining", "Marks all functions for inlining", [&] { force_inlining(device.entry()); }},
+      {"flatten", "Inlines the marked functions, and all that reach a builtin",
+       [&] { flatten(device.kernel(), device.entry()); }},
+      {"mark-lane-order", "Keeps branches apart in which lanes take turns",
+       [&] { mark_lane_order(device.module()); }},
+      {"unroll-small-loops", "Unrolls small loops, and splits arrays and vectors into scalars",
+       [&] { unroll_small_loops(device.kernel()); }},
+      {"resolve-fast-math", "Makes each choice that the math flags allow, and removes them",
+       [&] {
+         for (Function &function : device.module())
+           if (!function.isDeclaration()) resolve_fast_math(function, device.arithmetic());
+       }},
+      {"lower-group-scope", "Gives the group scope of a hierarchical kernel to its leader",
+       [&] { lower_group_scope(device.kernel(), device.entry()); }},
+      {"hide-inexact-math", "Keeps compilers from folding inexact math", [&] { device.hide_inexact_math(); }},
+
+      {"link-builtins", "Links the target's definitions of the builtins", [&] { device.link_builtins(); }},
+      {"bind-parameters", "Puts the entry's parameters in place of their builtins",
+       [&] { bind_parameters(device.entry_as_declared(), device.parameter_builtins()); }},
+      {"place-private-block", "Gives private_memory its variable",
+       [&] { place_private_block(device.entry()); }},
+      {"fold-arguments", "Specialises for what is known of the launch", [&] { device.specialise(); }},
+      {"simplify", "Runs LLVM's inliner and scalar optimisations",
+       [&] { device.kernel().simplify(hooks_for(device)); }},
+      {"check-self-contained", "Rejects a kernel that still calls a function",
+       [&] { check_self_contained(device.entry()); }},
+      {"lower-traps", "Makes a trap report itself and return",
+       [&] { device.has_messages = lower_traps(device.entry_as_declared(), request.arguments.size); }},
+      {"lower-atomics", "Turns the atomic builtins into instructions",
+       [&] { lower_atomics(device.module(), device.atomic_scopes()); }},
+      {"lower-lane-order", "Gives the marks of lane order the target's form",
+       [&] { device.lower_lane_order(); }},
+      {"optimise", "Runs LLVM's whole optimiser", [&] { device.kernel().optimise(hooks_for(device)); }},
+      {"reveal-varying-operands", "Keeps a driver from folding inexact math",
+       [&] { reveal_varying_operands(device.entry()); }},
+  };
+}
+
+} // namespace falx::codegen
