@@ -52,6 +52,7 @@ std::string source_position(const ASTContext &context, QualType user_functor) {
 void describe(Sema &compiler, FunctionDecl &entry) {
   ASTContext &context = entry.getASTContext();
   const TemplateArgumentList &arguments = *entry.getTemplateSpecializationArgs();
+  assert(arguments.size() >= 4 && entry.getNumParams() == 1 && "the headers declare a kernel's entry so");
   const QualType functor = entry.getParamDecl(0)->getType().getNonReferenceType();
   kernel_description kernel;
   kernel.name = readable_name(context, arguments[0].getAsType(), arguments[1].getAsType());

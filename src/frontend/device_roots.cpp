@@ -38,9 +38,16 @@ Constant *take_name_tag(Function &entry) {
   llvm_unreachable("a kernel's entry starts by naming the kernel");
 }
 
+// Whether it is sycl::detail::kernel_named<Name>, whatever the inline namespace between the two is called.
+bool is_name_tag(StringRef symbol) {
+  size_t length = 0;
+  return symbol.consume_front("_ZN4sycl") && !symbol.consumeInteger(10, length) &&
+         symbol.substr(length).starts_with("6detail12kernel_namedI");
+}
+
 void declare_other_name_tags(Module &host, const device_roots &roots) {
   for (GlobalVariable &variable : host.globals()) {
-    if (!variable.getName().starts_with("_ZN4sycl2v16detail12kernel_namedI") ||
+    if (!is_name_tag(variable.getName()) ||
         any_of(roots.on_host, [&](const host_kernel &kernel) { return kernel.name_tag == &variable; }))
       continue;
     variable.setInitializer(nullptr);

@@ -13,15 +13,17 @@ using namespace llvm;
 
 namespace {
 
-// Clang adds a number to the name of each further instance of a template.
+// `name` is within sycl's inline namespace. Clang adds a number to that of each further instance of a
+// template.
 bool is_class(const Type *type, StringRef name) {
   const auto *record = dyn_cast<StructType>(type);
-  return record && record->hasName() && record->getName().split('.').second.split('.').first == name;
+  StringRef full = record && record->hasName() ? record->getName().split('.').second.split('.').first : "";
+  return full.consume_front("sycl::") && full.split("::").second == name;
 }
 
 bool is_local_variable(const Type *type) {
   while (type->isArrayTy()) type = type->getArrayElementType();
-  return is_class(type, "sycl::v1::ext::oneapi::experimental::work_group_static");
+  return is_class(type, "ext::oneapi::experimental::work_group_static");
 }
 
 // Memory belongs to a call site, so all uses of a variable share one function that has the call, however
@@ -59,9 +61,8 @@ void lower_static(GlobalVariable &variable) {
 
 // A variable with an initialiser may have a type without a name, but its members' types keep theirs.
 bool is_device_global(const GlobalVariable &variable) {
-  return any_of(variable.getValueType()->subtypes(), [](const Type *member) {
-    return is_class(member, "sycl::v1::detail::device_global_marker");
-  });
+  return any_of(variable.getValueType()->subtypes(),
+                [](const Type *member) { return is_class(member, "detail::device_global_marker"); });
 }
 
 void replace_variable(GlobalVariable &variable, function_ref<Value *(IRBuilder<> &)> make) {

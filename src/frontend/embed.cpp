@@ -35,6 +35,9 @@ void trim_metadata(Module &device) {
 
 std::string make_image(Module &device, const device_roots &roots) {
   trim_metadata(device);
+  assert(
+      all_of(roots.kernels, [&](const auto &kernel) { return device.getFunction(kernel.second.symbol); }) &&
+      "the image defines each kernel that it describes");
 
   image contents;
   for (const auto &kernel : roots.kernels) contents.kernels.push_back(kernel.second);
@@ -81,6 +84,7 @@ Function *make_caller(Module &host, StringRef runtime_function, Constant *image)
 
 void embed_device_code(Module &host, Module &device, const device_roots &roots) {
   IRBuilder<> types(host.getContext());
+  assert(roots.on_host.size() == roots.kernels.size() && "a handle has the index of its kernel in the image");
   const std::string bytes = make_image(device, roots);
   GlobalVariable *stored =
       add_global(host, "falx.image", ConstantDataArray::getString(host.getContext(), bytes, false), true);

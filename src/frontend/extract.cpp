@@ -1,5 +1,6 @@
 #include "frontend/extract.hpp"
 
+#include "abi/builtin_table.hpp"
 #include "frontend/device_variables.hpp"
 #include "frontend/floating_point.hpp"
 #include "frontend/host_constructs.hpp"
@@ -105,6 +106,9 @@ std::unique_ptr<Module> extract_device_code(const Module &host, const device_roo
     if (!external->hasLocalLinkage())
       device->getFunction(external->getName())->setLinkage(GlobalValue::WeakODRLinkage);
   for (const GlobalAlias *alias : roots.external_aliases) export_alias(*device, *alias);
+
+  assert(device->alias_empty() && "GPUs have no aliases");
+  assert(!device->getFunction(builtin::on_device) && "each test for the device is folded");
 
   // Neither file names nor host settings take part in the content hash.
   device->setModuleIdentifier("");

@@ -1,4 +1,5 @@
 // The plugin's IR stage: runs first in the host's pipeline, and moves kernels from the module into its image.
+#include "abi/verification.hpp"
 #include "frontend/check_device_code.hpp"
 #include "frontend/embed.hpp"
 #include "frontend/external_symbols.hpp"
@@ -9,6 +10,7 @@
 #include "frontend/second_parse.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
@@ -17,6 +19,15 @@ namespace falx::frontend {
 namespace {
 
 using namespace llvm;
+
+void verify(const Module &module, StringRef which) {
+  std::string faults;
+  raw_string_ostream stream(faults);
+  bool lacks_positions = false; // the code generator gives new calls theirs
+  if (verifies_each_pass() && verifyModule(module, &stream, &lacks_positions))
+    module.getContext().emitError("the plugin has left invalid " + which +
+                                  " code. This is a fault in Falx: " + faults);
+}
 
 // Gives `use` the device code of a parse with line tables, unless that fails.
 void with_positions(LLVMContext &context, bool for_device,
@@ -29,6 +40,7 @@ void with_positions(LLVMContext &context, bool for_device,
 }
 
 void report(const std::vector<device_error> &errors, bool for_device) {
+  assert(!errors.empty());
   bool found_again = false;
   if (!errors.front().position)
     with_positions(errors.front().function->getContext(), for_device,
@@ -57,6 +69,7 @@ void outline(Module &host, const Module &source, device_roots roots, external_sy
     note_host_constructs(*device, *device);
   symbols.add(*device, roots);
   embed_device_code(host, *device, roots);
+  verify(*device, "device");
 }
 
 struct outline_kernels : PassInfoMixin<outline_kernels> {
@@ -73,6 +86,7 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     // The host's copies of the kernels are dead; dropping them now saves optimising them.
     if (has_kernels) GlobalDCEPass().run(host, analyses);
     symbols.write(host);
+    verify(host, "host");
     return PreservedAnalyses::none();
   }
 

@@ -77,6 +77,7 @@ public:
 
   void add_yield() {
     BasicBlock *latch = loop_.getLoopLatch();
+    assert(latch && "only loops in simplified form are analysed");
     IRBuilder<> builder(latch->getTerminator());
     Value *is_stuck = builder.getTrue();
     for (PHINode &phi : loop_.getHeader()->phis())

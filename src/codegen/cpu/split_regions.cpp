@@ -70,6 +70,7 @@ private:
         std::max(summary_.suspends,
                  status == cpu::at_collective ? cpu::suspend_kind::sub_group : cpu::suspend_kind::group);
     const uint32_t state = cpu::first_suspend_point + resume_blocks_.size();
+    assert(state < cpu::at_barrier && "the status has the bits above the state");
     summary_.states.push_back(state);
 
     BasicBlock *before = point.getParent();
@@ -208,6 +209,7 @@ private:
 } // namespace
 
 region_summary split_regions(Function &item, uint64_t most_items) {
+  assert(most_items > 0 && item.arg_size() == item_parameter::state + 1);
   removeUnreachableBlocks(item);
   const Module &module = *item.getParent();
   SmallVector<CallInst *> points;

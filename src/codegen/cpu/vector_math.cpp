@@ -79,6 +79,7 @@ void offer_vector_forms(const Function &scalar, TargetLibraryInfoImpl &library) 
 Value *in_library_pieces(IRBuilder<> &builder, CallInst &call, const TargetMachine &machine) {
   const StringRef name = callee_name(call).drop_front(hidden_prefix.size()).split('.').first;
   const library_unit &unit = unit_for(name, machine);
+  assert(call.getType()->getScalarSizeInBits() >= 32 && "halves have gone through float");
   const auto *whole = dyn_cast<FixedVectorType>(call.getType());
   const unsigned length = whole ? whole->getNumElements() : 1;
   const unsigned lanes = unit.bytes * 8 / call.getType()->getScalarSizeInBits();

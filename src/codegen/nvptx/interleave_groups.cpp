@@ -172,6 +172,7 @@ bool can_interleave(const Function &kernel) {
 }
 
 void interleave_groups(Function &kernel, Intrinsic::ID group_id, uint32_t copies, uint32_t group_count) {
+  assert(copies > 1 && can_interleave(kernel));
   interleaver(kernel, copies).run(group_id, group_count);
 }
 

@@ -31,6 +31,7 @@ std::optional<APInt> known_bytes(ArrayRef<known_word> known, uint64_t offset, ui
 
 bool fold_arguments(Argument &block, ArrayRef<known_word> known) {
   Function &function = *block.getParent();
+  assert(all_of(known, [](const known_word &word) { return word.bytes <= sizeof word.value; }));
   const DataLayout &layout = function.getDataLayout();
   bool changed = false;
   for (Instruction &load : make_early_inc_range(instructions(function))) {

@@ -73,6 +73,7 @@ bool is_for_all_items(const Instruction &instruction) {
 
 // The others wait while the leader runs from `first` to `last`, and get the values that it computes there.
 void give_to_leader(Instruction &first, Instruction &last) {
+  assert(first.getParent() == last.getParent() && !last.isTerminator() && "a run ends with its block");
   Function &item = *first.getFunction();
   IRBuilder<> builder(&first);
   barrier(builder);

@@ -20,6 +20,7 @@ template <class Enum> Enum constant_or(const Value *value, Enum highest) {
 // Order and scope are the last two arguments of every atomic builtin.
 struct consistency {
   consistency(const CallInst &call, const scope_names &scopes) {
+    assert(calls_builtin_with(call, trait::orders_memory));
     constexpr AtomicOrdering orders[] = {AtomicOrdering::Monotonic, AtomicOrdering::Acquire,
                                          AtomicOrdering::Release, AtomicOrdering::AcquireRelease,
                                          AtomicOrdering::SequentiallyConsistent};

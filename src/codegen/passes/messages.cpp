@@ -47,6 +47,7 @@ bool lower_traps(Function &entry, uint64_t extras_offset) {
   const uint64_t offset = extras_offset + offsetof(launch_extras, messages);
   for (const char *name : {"llvm.trap", "llvm.debugtrap", "llvm.ubsantrap"})
     for (CallInst *trap : calls_of(*entry.getParent(), name)) {
+      assert(trap->getFunction() == &entry && "the kernel is one function");
       IRBuilder<> builder(trap);
       Value *buffer = builder.CreateLoad(
           builder.getPtrTy(), builder.CreateConstGEP1_64(builder.getInt8Ty(), entry.getArg(0), offset));

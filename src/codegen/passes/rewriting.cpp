@@ -15,6 +15,8 @@ void rewrite_all(Function &function, instruction_rewrite rewrite) {
       if (isa<FPMathOperator>(instruction)) builder.setFastMathFlags(instruction->getFastMathFlags());
       Value *replacement = rewrite(builder, *instruction);
       if (!replacement) continue;
+      assert((instruction->use_empty() || replacement->getType() == instruction->getType()) &&
+             "a rewrite keeps the type");
       if (!instruction->use_empty()) instruction->replaceAllUsesWith(replacement);
       instruction->eraseFromParent();
       changed = true;

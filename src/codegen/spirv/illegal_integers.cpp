@@ -142,6 +142,7 @@ private:
       return a;
     }
     if (instruction.isShift()) return shift(operation, a, b[0]);
+    assert(!instruction.isIntDivRem() && "expand-integer-operations has expanded wide divisions");
     if (operation == Instruction::Mul) return multiply(a, b);
     if (operation == Instruction::Add) return add(a, b, zero());
     for (Value *&part : b) part = builder_.CreateNot(part);

@@ -92,6 +92,7 @@ void step_by_elements(Function &entry) {
     Type *element = step ? accessed_type(*step) : nullptr;
     const auto unit = static_cast<int64_t>(element ? element->getScalarSizeInBits() / 8 : 0);
     if (unit < 2) continue;
+    assert(step->getSourceElementType()->isIntegerTy(8) && "simplify-pointers has left offsets in bytes");
     IRBuilder<> builder(step);
     Value *bytes = step->getOperand(1), *index = divided(builder, bytes, unit);
     if (!index) continue;

@@ -9,6 +9,9 @@ using namespace llvm;
 namespace {
 
 char mangle(const Type &scalar) {
+  assert((scalar.isFloatTy() || scalar.isDoubleTy() ||
+          (scalar.isIntegerTy() && scalar.getIntegerBitWidth() >= 8 && scalar.getIntegerBitWidth() <= 64)) &&
+         "OpenCL has the type");
   if (scalar.isFloatingPointTy()) return scalar.isFloatTy() ? 'f' : 'd';
   return "csil"[Log2_32(scalar.getIntegerBitWidth() / 8)];
 }

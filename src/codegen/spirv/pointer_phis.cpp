@@ -51,8 +51,10 @@ void rewrite_web(ArrayRef<Instruction *> web, Value *base) {
     if (Instruction *known = numbers.lookup(pointer)) return known;
     if (!base) return builder.CreatePtrToInt(pointer, builder.getInt64Ty());
     Value *sum = numbers.lookup(without_offsets(pointer));
-    for (; auto *step = dyn_cast<GetElementPtrInst>(pointer); pointer = step->getPointerOperand())
+    for (; auto *step = dyn_cast<GetElementPtrInst>(pointer); pointer = step->getPointerOperand()) {
+      assert(step->getSourceElementType()->isIntegerTy(8) && "simplify-pointers has left offsets in bytes");
       sum = sum ? builder.CreateAdd(sum, step->getOperand(1)) : step->getOperand(1);
+    }
     return sum ? sum : builder.getInt64(0);
   };
   for (Instruction *choice : web) {

@@ -48,6 +48,7 @@ public:
 
 private:
   void write_bytes(const void *bytes, uint64_t count, uint64_t offset) {
+    assert(offset + count <= result_.constants.size() && "offset_of has made room");
     std::memcpy(&result_.constants[offset], bytes, count);
   }
 

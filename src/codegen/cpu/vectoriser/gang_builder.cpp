@@ -30,7 +30,10 @@ template <class Change> Type *map_fields(Type *type, Change change) {
 gang_builder::gang_builder(BasicBlock &prologue, const gang_analysis &shapes, const vector_unit &unit)
     : IRBuilder(&prologue), shapes(shapes), unit(unit), lanes(shapes.lanes()), prologue_(prologue) {}
 
-Value *gang_builder::base(Value *old) const { return isa<Instruction>(old) ? built_.at(old) : old; }
+Value *gang_builder::base(Value *old) const {
+  assert(shapes[old].is_exact() && "only an exact value has a base");
+  return isa<Instruction>(old) ? built_.at(old) : old;
+}
 
 Value *gang_builder::vector(Value *old) {
   const shape own = shapes[old];

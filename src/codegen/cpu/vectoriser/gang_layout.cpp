@@ -112,6 +112,9 @@ Value *lane_of(Function &item, unsigned lanes) {
 }
 
 void define_local_ids(Function &item, const gang_layout &layout) {
+  assert(has_single_bit(layout.lanes) && "the lane is the low bits of an id");
+  assert((!layout.group_size || volume(*layout.group_size) % layout.run_length == 0) &&
+         "runs tile the group");
   BasicBlock *entry = &item.getEntryBlock();
   BasicBlock *body = entry->splitBasicBlock(entry->getFirstNonPHIOrDbgOrAlloca());
   entry->getTerminator()->eraseFromParent();

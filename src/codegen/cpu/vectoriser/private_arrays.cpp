@@ -132,6 +132,7 @@ void interleave(Instruction &access, AllocaInst &variable, Align element, Value 
 } // namespace
 
 void spread_private_arrays(Function &item, unsigned lanes) {
+  assert(has_single_bit(lanes) && "the lane is the low bits of an index");
   SmallVector<std::pair<AllocaInst *, uint64_t>> variables;
   uint64_t total = 0;
   for (Instruction &instruction : instructions(item))

@@ -70,6 +70,7 @@ schedule::schedule(Function &item) : dominators_(item), loops_(dominators_) {
     positions_[block] = end();
     steps_.push_back({.block = block, .anchor = anchor, .region_end = end() + 1});
   }
+  assert(steps_.size() == order.size() && "each block has one anchor, and so one position");
   for (const step &each : reverse(steps_))
     steps_[each.anchor].region_end = std::max(steps_[each.anchor].region_end, each.region_end);
 }

@@ -26,6 +26,9 @@ unsigned known_zeros(const Value &value, const DataLayout &layout) {
 
 // Starts from the hope that nothing diverges, and gives it up value by value.
 gang_analysis::gang_analysis(Function &item, unsigned lanes) : item_(item), lanes_(lanes), order_(item) {
+  assert(has_single_bit(lanes) && "a gang fills whole registers");
+  assert(all_of(order_.loops().getLoopsInPreorder(), [](const Loop *loop) { return loop->getLoopLatch(); }) &&
+         "normalise-control-flow has left one way back in each loop");
   for (size_t scheduled = 0;; order_.diverge_at(divergent_)) {
     while (refine()) continue;
     if (std::exchange(scheduled, divergent_.size()) == divergent_.size()) break;

@@ -79,6 +79,7 @@ private:
     const schedule::step &step = order_.steps()[source];
     const SmallVector<unsigned, 2> targets = order_.targets(source);
     const auto *branch = dyn_cast<BranchInst>(step.block->getTerminator());
+    assert(targets.size() <= 2 && "normalise-control-flow has left two-way branches");
     if (targets.empty()) {
       gang_.CreateUnreachable();
     } else if (targets.size() == 1) {
