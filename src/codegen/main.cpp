@@ -78,6 +78,9 @@ cl::opt<launch_kind> kind_option(
                clEnumValN(launch_kind::range, "range", "A parallel_for over a range"),
                clEnumValN(launch_kind::nd_range, "nd_range", "One over an nd_range (default)"),
                clEnumValN(launch_kind::hierarchical, "hierarchical", "A parallel_for_work_group")));
+cl::list<unsigned> constant_option("constant", cl::CommaSeparated, cl::value_desc("key,..."),
+                                   cl::cat(category),
+                                   cl::desc("The specialization constants that it reads, of one word each"));
 
 cl::list<std::string> ahead_option("ahead-of-time", cl::CommaSeparated, cl::value_desc("target,..."),
                                    cl::cat(category),
@@ -214,7 +217,7 @@ void write_result(const codegen_request &request, const std::string &path, outpu
 void compile_ir_file() {
   const auto text = llvm::MemoryBuffer::getFile(file_option);
   if (!text) throw compile_error(file_option + ": " + text.getError().message());
-  const ir_description file = describe_ir(**text, kind_option);
+  const ir_description file = describe_ir(**text, kind_option, constant_option);
   const codegen_request request = with_options(file.request);
   const pass_names passes = spell_passes(pass_option, false);
   const bool loads = passes.empty() || passes.front() == "load-kernel";

@@ -38,7 +38,7 @@ Function &kernel_in(Module &module) {
   return *found;
 }
 
-ir_description describe_ir(MemoryBufferRef text, launch_kind kind) {
+ir_description describe_ir(MemoryBufferRef text, launch_kind kind, ArrayRef<unsigned> constant_keys) {
   constexpr uint8_t word = sizeof(uint64_t);
   LLVMContext context;
   const std::unique_ptr<Module> module = parse_ir(text, context, host_data_layout);
@@ -54,7 +54,13 @@ ir_description describe_ir(MemoryBufferRef text, launch_kind kind) {
   kernel.functor_alignment = word;
   for (uint64_t offset = 0; offset < kernel.functor_size; offset += word)
     kernel.fields.push_back({offset, word, true});
-  result.request.arguments = layout_for(kernel, {});
+  image home;
+  for (const unsigned key : constant_keys) {
+    kernel.constants.push_back(home.constants.size());
+    home.constants.push_back({key, word, word});
+  }
+  const image *const images[] = {&home};
+  result.request.arguments = layout_for(kernel, images);
   raw_string_ostream bitcode(result.request.modules.emplace_back());
   WriteBitcodeToFile(*module, bitcode);
   return result;

@@ -22,6 +22,7 @@ struct ir_description {
 };
 
 // Describes the file as if it were an image with one kernel. Its functor has 8 words, which may be pointers.
-ir_description describe_ir(llvm::MemoryBufferRef text, launch_kind kind);
+ir_description describe_ir(llvm::MemoryBufferRef text, launch_kind kind,
+                           llvm::ArrayRef<unsigned> constant_keys);
 
 } // namespace falx::codegen

@@ -1,0 +1,14 @@
+; REQUIRES: amd
+; RUN: falx-codegen %s --pass=link-ocml --target=gfx90a | FileCheck %s
+
+; The back end lowers a square root well enough by itself.
+; CHECK: call float @__ocml_sin_f32(float %x)
+; CHECK-NEXT: call float @llvm.sqrt.f32(float %x)
+; CHECK: define {{.*}}float @__ocml_sin_f32(
+target triple = "amdgcn-amd-amdhsa"
+
+define void @kernel(ptr %arguments, float %x) {
+  %sine = call float @llvm.sin.f32(float %x)
+  %root = call float @llvm.sqrt.f32(float %x)
+  ret void
+}

@@ -1,0 +1,15 @@
+; RUN: falx-codegen %s --pass=make-pointers-generic --target=spirv64 | FileCheck %s
+; RUN: falx-codegen %s --pass=make-pointers-generic --target=spirv64+fp64 | grep 'load double'
+
+; Without fp64, a double that is only moved becomes an integer.
+; CHECK: [[BLOCK:%.*]] = addrspacecast ptr %arguments to ptr addrspace(4)
+; CHECK: [[VARIABLE:%.*]] = addrspacecast ptr %variable to ptr addrspace(4)
+; CHECK-NEXT: %value = load i64, ptr addrspace(4) [[BLOCK]]
+; CHECK-NEXT: store i64 %value, ptr addrspace(4) [[VARIABLE]]
+
+define spir_kernel void @kernel(ptr byval([8 x i8]) %arguments) {
+  %variable = alloca i64
+  %value = load double, ptr %arguments
+  store double %value, ptr %variable
+  ret void
+}
