@@ -2,21 +2,15 @@
 // passes on a .ll file.
 #include "codegen/pipeline/ir_file.hpp"
 #include "codegen/pipeline/pass_printer.hpp"
+#include "codegen/server.hpp"
 #include "codegen/stored_kernels.hpp"
-#include "os/process.hpp"
 
 #include <falx/kernel_abi.hpp>
 
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
-
-#include <unistd.h>
-
-#include <csignal>
-#include <cstring>
 
 namespace falx::codegen {
 namespace {
@@ -87,37 +81,6 @@ cl::list<std::string> ahead_option("ahead-of-time", cl::CommaSeparated, cl::valu
                                    cl::desc("Compile all kernels into an object to link with the file"));
 cl::opt<std::string> object_option("object", cl::desc("Where that object goes"), cl::init("-"),
                                    cl::cat(category));
-
-// The runtime is not this process's parent, and so gets no exit status.
-template <int Signal> void reply_on_crash() {
-  static const std::string reply = write_reply(
-      {{}, std::string("the code generator crashed (") + strsignal(Signal) + "). This is a fault in Falx."});
-  std::signal(Signal, [](int) {
-    os::send_message(STDIN_FILENO, reply); // NOLINT(bugprone-signal-handler): it only calls send
-    std::signal(Signal, SIG_DFL);
-    std::raise(Signal);
-  });
-}
-
-void serve() {
-  reply_on_crash<SIGSEGV>();
-  reply_on_crash<SIGABRT>();
-  // Ctrl-C goes to the whole process group; a program that survives it still needs its compiler.
-  std::signal(SIGINT, SIG_IGN);
-  llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
-    os::send_message(STDIN_FILENO, write_reply({{}, reason}));
-    _exit(1);
-  });
-  while (const auto message = os::receive_message(STDIN_FILENO)) {
-    codegen_reply reply;
-    try {
-      reply.code = compile(read_request(*message), output_form::binary);
-    } catch (const std::exception &error) {
-      reply.error = error.what();
-    }
-    os::send_message(STDIN_FILENO, write_reply(reply));
-  }
-}
 
 void write_output(const std::string &path, const std::string &text) {
   std::error_code error;
