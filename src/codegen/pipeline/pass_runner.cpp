@@ -54,7 +54,7 @@ void pass_runner::run(ArrayRef<StringRef> names, bool verifies, pass_observer *o
       device_.kernel().run(name);
     assert(is_contained(make_pointer_range(device_.module()), &device_.entry()) && "no pass drops the entry");
     if (observer)
-      observer->after_pass(name, own ? own->summary : StringRef("LLVM's passes"), device_.module());
+      observer->after_pass(name, own ? own->summary : StringLiteral("LLVM's passes"), device_.module());
     if (verifies) verify_after(name, device_.module());
   }
 }

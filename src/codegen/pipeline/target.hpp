@@ -7,6 +7,8 @@
 #include "codegen/passes/local_memory.hpp"
 #include "codegen/passes/lower_atomics.hpp"
 
+#include <llvm/Support/MemoryBufferRef.h>
+
 namespace falx::codegen {
 
 struct pass {

@@ -30,6 +30,7 @@ StringRef instruction_for(const AtomicRMWInst &atomic) {
   }
 }
 
+// LLVM's expandAtomicRMWToCmpXchg starts with a plain load, which is a data race to the driver's compiler.
 Value *expand_to_loop(IRBuilder<> &builder, AtomicRMWInst &atomic) {
   Type *bits = builder.getIntNTy(atomic.getDataLayout().getTypeSizeInBits(atomic.getType()));
   BasicBlock *before = atomic.getParent();

@@ -144,6 +144,8 @@ Value *real_to_wide(IRBuilder<> &builder, Value *x, Type *wide) {
   return builder.CreateOr(builder.CreateShl(whole(high), 64), whole(builder.CreateFSub(x, scaled(high, 64))));
 }
 
+// LLVM's ExpandIRInsts makes ten blocks and a switch of one such conversion. These have no branch, so a
+// driver can still vectorise across work-items. For wide divisions, LLVM's expansion serves.
 Value *expand_conversion(IRBuilder<> &builder, CastInst &conversion) {
   Value *x = conversion.getOperand(0);
   Type *to = conversion.getType();

@@ -22,6 +22,8 @@ Align unit_of(const MemIntrinsic &call) {
   return length ? commonAlignment(unit, length->getZExtValue()) : Align(1);
 }
 
+// LLVM's expandMemCpyAsLoop and its kin take their unit from the target, which for SPIR-V is a byte. They
+// also make a loop of the shortest copy, and no optimiser of Falx's follows to unroll it.
 void expand(IRBuilder<> &builder, MemIntrinsic &call) {
   const Align unit = unit_of(call);
   IntegerType *type = builder.getIntNTy(8 * unit.value());

@@ -12,10 +12,12 @@ define i32 @item(ptr %arguments, ptr %local, ptr %frames, ptr %outbox, ptr %inbo
   %lane = call i64 @__falx_cpu_lane()
   %square = mul i64 %lane, %lane
   %place = getelementptr i32, ptr %local, i64 %lane
-  %shared = load i32, ptr %arguments
-  store i32 %shared, ptr %place
+  br label %loop
+loop:
+  %shared = load i1, ptr %arguments
   store i32 1, ptr %place
-  store i32 2, ptr %place
+  br i1 %shared, label %loop, label %done
+done:
   ret i32 0
 }
 declare i64 @__falx_cpu_lane()

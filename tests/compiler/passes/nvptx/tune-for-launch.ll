@@ -7,13 +7,14 @@
 ; CHECK-COUNT-4: store float
 ; EARLY: call void @llvm.nvvm.griddepcontrol.wait()
 ; EARLY: load float
-; EARLY-NEXT: store float
+; EARLY-NOT: load float
 
 define ptx_kernel void @kernel(ptr %arguments) {
   %data = load ptr addrspace(1), ptr %arguments
   %group = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
   %place = getelementptr float, ptr addrspace(1) %data, i32 %group
   %value = load float, ptr addrspace(1) %place
-  store float %value, ptr addrspace(1) %place
+  %negated = fneg float %value
+  store float %negated, ptr addrspace(1) %place
   ret void
 }

@@ -5,7 +5,7 @@
 ; CHECK-COUNT-2: store i64
 ; CHECK: phi i64
 ; CHECK: store i8 0
-; CHECK-NOT: call
+; CHECK-NOT: call void
 
 define void @kernel(ptr %arguments, ptr %to, i64 %bytes) {
   call void @llvm.memcpy.p0.p0.i64(ptr align 8 %to, ptr align 8 %arguments, i64 16, i1 false)

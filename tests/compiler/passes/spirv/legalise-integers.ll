@@ -1,5 +1,6 @@
 ; RUN: falx-codegen %s --pass=legalise-integers --target=spirv64 | FileCheck %s
 
+; CHECK-LABEL: define
 ; CHECK-NOT: i128
 ; CHECK-COUNT-2: load i64
 ; CHECK-COUNT-2: xor i64
