@@ -1,6 +1,7 @@
-// One kernel on its way to one target: the module, and the LLVM machinery that links, optimises and emits it.
+// A kernel's module for one processor, and the LLVM machinery that links, optimises and emits it.
 #pragma once
 
+#include "abi/builtin_table.hpp"
 #include "codegen/compile.hpp"
 
 #include <llvm/IR/Instructions.h>
@@ -15,9 +16,12 @@ class TargetLibraryInfoImpl;
 
 namespace falx::codegen {
 
+// How the host lays out types, which the code of an image has built in.
+inline constexpr llvm::StringLiteral host_data_layout = "e-i64:64-i128:128-n8:16:32:64";
+
 using function_rewrite = std::function<bool(llvm::Function &)>; // returns whether it changed anything
 
-struct pipeline_hooks {
+struct optimiser_hooks {
   function_rewrite peephole;
   std::function<void(llvm::FunctionPassManager &)> before_vectoriser;
   const llvm::TargetLibraryInfoImpl *library = nullptr; // if null, the target's usual one
@@ -30,21 +34,26 @@ public:
   llvm::Module &module() { return *module_; }
   const llvm::TargetMachine &machine() const { return *machine_; }
 
+  // The new one is in the same context, and gets the same triple.
+  void replace_module(std::unique_ptr<llvm::Module> module);
+
   // Defines what the module declares and these modules have, and what that needs in turn.
   void link(llvm::ArrayRef<std::string_view> bitcode);
   // Hides everything else, which lets the optimiser drop it.
   void export_only(llvm::ArrayRef<const llvm::GlobalValue *> exported);
 
   void run(llvm::StringRef pipeline);
+  // Runs the passes that `add` adds.
+  void run_on_functions(llvm::function_ref<void(llvm::FunctionPassManager &)> add);
   // Inlining and scalar clean-up, which leaves loops for the target's passes to see.
-  void simplify(const pipeline_hooks &hooks);
-  void optimise(const pipeline_hooks &hooks);
+  void simplify(const optimiser_hooks &hooks);
+  void optimise(const optimiser_hooks &hooks);
 
   // `binary` is an object file.
   std::string emit(output_form form);
 
 private:
-  template <class Build> void run_passes(const pipeline_hooks &hooks, Build build);
+  template <class Build> void run_passes(const optimiser_hooks &hooks, Build build);
   void throw_reported_errors();
 
   llvm::LLVMContext context_;
@@ -58,6 +67,15 @@ inline llvm::StringRef callee_name(const llvm::Value &value) {
   const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
   return call ? call->getCalledOperand()->getName() : "";
 }
+
+inline bool calls(const llvm::Value &value, llvm::StringRef name) { return callee_name(value) == name; }
+
+// Whether the value is a call of a builtin with any of these traits.
+inline bool calls_builtin_with(const llvm::Value &value, unsigned traits) {
+  return has_trait(callee_name(value), traits);
+}
+
+inline bool is_collective(const llvm::Value &value) { return calls_builtin_with(value, trait::collective); }
 
 // The direct calls of a function, which may be absent.
 llvm::SmallVector<llvm::CallInst *> calls_of(const llvm::Module &module, llvm::StringRef name);

@@ -1,5 +1,6 @@
 #include "frontend/device_roots.hpp"
 
+#include "abi/builtin_table.hpp"
 #include "frontend/annotations.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -29,7 +30,7 @@ attribute_value read_attribute(const Module &host, Constant *arguments) {
 Constant *take_name_tag(Function &entry) {
   for (Instruction &instruction : instructions(entry))
     if (auto *call = dyn_cast<CallBase>(&instruction);
-        call && call->getCalledOperand()->getName() == "__falx_name_kernel") {
+        call && call->getCalledOperand()->getName() == builtin::name_kernel) {
       auto *tag = cast<Constant>(call->getArgOperand(0));
       call->eraseFromParent();
       return tag;
@@ -37,9 +38,16 @@ Constant *take_name_tag(Function &entry) {
   llvm_unreachable("a kernel's entry starts by naming the kernel");
 }
 
+// Whether it is sycl::detail::kernel_named<Name>, whatever the inline namespace between the two is called.
+bool is_name_tag(StringRef symbol) {
+  size_t length = 0;
+  return symbol.consume_front("_ZN4sycl") && !symbol.consumeInteger(10, length) &&
+         symbol.substr(length).starts_with("6detail12kernel_namedI");
+}
+
 void declare_other_name_tags(Module &host, const device_roots &roots) {
   for (GlobalVariable &variable : host.globals()) {
-    if (!variable.getName().starts_with("_ZN4sycl2v16detail12kernel_namedI") ||
+    if (!is_name_tag(variable.getName()) ||
         any_of(roots.on_host, [&](const host_kernel &kernel) { return kernel.name_tag == &variable; }))
       continue;
     variable.setInitializer(nullptr);

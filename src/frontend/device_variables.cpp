@@ -1,5 +1,7 @@
 #include "frontend/device_variables.hpp"
 
+#include "abi/builtin_table.hpp"
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -11,15 +13,17 @@ using namespace llvm;
 
 namespace {
 
-// Clang adds a number to the name of each further instance of a template.
+// `name` is within sycl's inline namespace. Clang adds a number to that of each further instance of a
+// template.
 bool is_class(const Type *type, StringRef name) {
   const auto *record = dyn_cast<StructType>(type);
-  return record && record->hasName() && record->getName().split('.').second.split('.').first == name;
+  StringRef full = record && record->hasName() ? record->getName().split('.').second.split('.').first : "";
+  return full.consume_front("sycl::") && full.split("::").second == name;
 }
 
 bool is_local_variable(const Type *type) {
   while (type->isArrayTy()) type = type->getArrayElementType();
-  return is_class(type, "sycl::v1::ext::oneapi::experimental::work_group_static");
+  return is_class(type, "ext::oneapi::experimental::work_group_static");
 }
 
 // Memory belongs to a call site, so all uses of a variable share one function that has the call, however
@@ -30,7 +34,7 @@ Function *reserve_local_memory(Module &device, const Twine &name, Type *type, Al
                                        GlobalValue::InternalLinkage, name + ".address", device);
   body.SetInsertPoint(BasicBlock::Create(device.getContext(), "", address));
   body.CreateRet(body.CreateCall(
-      device.getOrInsertFunction("__falx_static_local_memory", body.getPtrTy(), body.getInt64Ty(),
+      device.getOrInsertFunction(builtin::static_local_memory, body.getPtrTy(), body.getInt64Ty(),
                                  body.getInt64Ty()),
       {body.getInt64(device.getDataLayout().getTypeAllocSize(type)), body.getInt64(alignment.value())}));
   return address;
@@ -57,9 +61,8 @@ void lower_static(GlobalVariable &variable) {
 
 // A variable with an initialiser may have a type without a name, but its members' types keep theirs.
 bool is_device_global(const GlobalVariable &variable) {
-  return any_of(variable.getValueType()->subtypes(), [](const Type *member) {
-    return is_class(member, "sycl::v1::detail::device_global_marker");
-  });
+  return any_of(variable.getValueType()->subtypes(),
+                [](const Type *member) { return is_class(member, "detail::device_global_marker"); });
 }
 
 void replace_variable(GlobalVariable &variable, function_ref<Value *(IRBuilder<> &)> make) {

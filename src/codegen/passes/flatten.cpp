@@ -23,16 +23,13 @@ template <class Choose> SetVector<Function *> users_of(Module &module, Choose ch
   return found;
 }
 
-bool is_builtin(StringRef name) { return name.starts_with("__falx_"); }
-
-bool synchronises(StringRef name) {
-  return is_collective(name) || name == "__falx_fence" || name.starts_with("__falx_atomic");
-}
-
 void mark_synchronisation(Module &module) {
-  for (Function *function : users_of(module, is_collective)) function->setConvergent();
+  const auto with = [](unsigned traits) {
+    return [traits](StringRef name) { return has_trait(name, traits); };
+  };
+  for (Function *function : users_of(module, with(trait::collective))) function->setConvergent();
   // `__restrict` speaks of one work-item. LLVM would take it to mean that no other writes during a barrier.
-  for (Function *function : users_of(module, synchronises))
+  for (Function *function : users_of(module, with(trait::collective | trait::orders_memory)))
     for (Argument &parameter : function->args())
       if (!parameter.hasStructRetAttr()) parameter.removeAttr(Attribute::NoAlias);
 }
@@ -62,13 +59,7 @@ uint64_t inlined_size(const Function &function, DenseMap<const Function *, uint6
 
 } // namespace
 
-bool is_collective(StringRef name) {
-  return is_contained({"__falx_group_barrier", "__falx_sub_group_barrier", "__falx_shuffle", "__falx_ballot",
-                       "__falx_combine_lanes"},
-                      name);
-}
-
-void inline_everything(kernel_module &kernel, Function &item) {
+void request_inlining(kernel_module &kernel, Function &item) {
   DenseMap<const Function *, uint64_t> sizes;
   if (inlined_size(item, sizes) == largest_inlined_size) return;
   for (Function &function : kernel.module()) {
@@ -78,23 +69,26 @@ void inline_everything(kernel_module &kernel, Function &item) {
   }
 }
 
-void flatten(kernel_module &kernel, Function &item, ArrayRef<const char *> parameter_builtins) {
+void flatten(kernel_module &kernel, Function &item) {
   Module &module = kernel.module();
   kernel.export_only(&item);
   mark_synchronisation(module);
-  for (Function *function : users_of(module, is_builtin))
+  for (Function *function : users_of(module, is_reserved_name))
     if (function != &item && !function->isDeclaration()) function->addFnAttr(Attribute::AlwaysInline);
 
-  // Each round can turn a call through a function pointer into a direct one.
-  constexpr int most_rounds = 16;
-  for (int round = 0; const Function *callee = callee_to_inline(item); ++round) {
-    if (round == most_rounds)
+  // Each iteration can turn a call through a function pointer into a direct one.
+  constexpr int most_iterations = 16;
+  for (int iteration = 0; const Function *callee = callee_to_inline(item); ++iteration) {
+    if (iteration == most_iterations)
       throw compile_error("'" + demangle(callee->getName()) + "' is recursive, which devices do not allow");
     kernel.run("function(sroa),always-inline,function(sroa,early-cse),globaldce");
   }
+}
 
+void bind_parameters(Function &item, ArrayRef<const char *> parameter_builtins) {
+  assert(parameter_builtins.size() <= item.arg_size());
   for (const auto &[position, name] : enumerate(parameter_builtins))
-    for (CallInst *call : calls_of(module, name)) {
+    for (CallInst *call : calls_of(*item.getParent(), name)) {
       if (call->getFunction() != &item)
         throw compile_error("it calls '" + demangle(call->getFunction()->getName()) +
                             "' through a pointer, which devices do not allow");

@@ -1,18 +1,20 @@
 // Inlines into one function all code that depends on which work-item runs it.
+//
+//   int id() { return __falx_local_id(0); }
+//   void item() { use(id()); }                ->   void item() { use(__falx_local_id(0)); }
 #pragma once
 
 #include "codegen/kernel_module.hpp"
 
 namespace falx::codegen {
 
-// Whether the builtin of this name is a barrier, or one that a whole sub-group calls together.
-bool is_collective(llvm::StringRef name);
-
 // Has `flatten` inline all calls that have bodies, unless the kernel is huge.
-void inline_everything(kernel_module &kernel, llvm::Function &item);
+void request_inlining(kernel_module &kernel, llvm::Function &item);
 
-// Afterwards only `item` calls builtins, and each builtin in `parameter_builtins` is replaced by the
-// parameter of `item` at the same position. Barriers and collectives are convergent.
-void flatten(kernel_module &kernel, llvm::Function &item, llvm::ArrayRef<const char *> parameter_builtins);
+// Afterwards only `item` calls builtins. Barriers and collectives are convergent.
+void flatten(kernel_module &kernel, llvm::Function &item);
+
+// For a flattened `item`: replaces each of the builtins with the parameter at the same position.
+void bind_parameters(llvm::Function &item, llvm::ArrayRef<const char *> parameter_builtins);
 
 } // namespace falx::codegen

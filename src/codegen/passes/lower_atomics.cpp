@@ -20,6 +20,7 @@ template <class Enum> Enum constant_or(const Value *value, Enum highest) {
 // Order and scope are the last two arguments of every atomic builtin.
 struct consistency {
   consistency(const CallInst &call, const scope_names &scopes) {
+    assert(calls_builtin_with(call, trait::orders_memory));
     constexpr AtomicOrdering orders[] = {AtomicOrdering::Monotonic, AtomicOrdering::Acquire,
                                          AtomicOrdering::Release, AtomicOrdering::AcquireRelease,
                                          AtomicOrdering::SequentiallyConsistent};
@@ -102,13 +103,13 @@ Value *lower_compare_exchange(CallInst &call, const consistency &memory) {
 } // namespace
 
 void lower_atomics(Module &module, const scope_names &scopes) {
-  for (const auto &[name, lower] : {std::pair{"__falx_atomic", &lower_operation},
-                                    std::pair{"__falx_atomic_compare_exchange", &lower_compare_exchange}})
+  for (const auto &[name, lower] : {std::pair{builtin::atomic, &lower_operation},
+                                    std::pair{builtin::atomic_compare_exchange, &lower_compare_exchange}})
     for (CallInst *call : calls_of(module, name)) {
       call->replaceAllUsesWith(lower(*call, consistency(*call, scopes)));
       call->eraseFromParent();
     }
-  for (CallInst *call : calls_of(module, "__falx_fence")) {
+  for (CallInst *call : calls_of(module, builtin::fence)) {
     const consistency memory(*call, scopes);
     if (memory.order != AtomicOrdering::Monotonic) IRBuilder<>(call).CreateFence(memory.order, memory.scope);
     call->eraseFromParent();

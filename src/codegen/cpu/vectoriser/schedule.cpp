@@ -23,9 +23,9 @@ template <class Choose> block_set blocks_that_reach(Function &item, Choose choos
 // and those that return early have done their work before the others pass a barrier.
 SmallVector<BasicBlock *> topological_order(Function &item) {
   const block_set returns = blocks_that_reach(item, IsaPred<ReturnInst>);
-  const block_set stops = blocks_that_reach(
-      item, [](const Instruction &each) { return calls(each, gang_builtin::group_barrier); });
-  const auto lateness = [&](const BasicBlock *block) { return returns.count(block) + stops.count(block); };
+  const block_set barriers =
+      blocks_that_reach(item, [](const Instruction &each) { return calls(each, builtin::group_barrier); });
+  const auto lateness = [&](const BasicBlock *block) { return returns.count(block) + barriers.count(block); };
 
   SmallVector<BasicBlock *> order;
   block_set visited;
@@ -70,6 +70,7 @@ schedule::schedule(Function &item) : dominators_(item), loops_(dominators_) {
     positions_[block] = end();
     steps_.push_back({.block = block, .anchor = anchor, .region_end = end() + 1});
   }
+  assert(steps_.size() == order.size() && "each block has one anchor, and so one position");
   for (const step &each : reverse(steps_))
     steps_[each.anchor].region_end = std::max(steps_[each.anchor].region_end, each.region_end);
 }

@@ -79,6 +79,7 @@ private:
     const schedule::step &step = order_.steps()[source];
     const SmallVector<unsigned, 2> targets = order_.targets(source);
     const auto *branch = dyn_cast<BranchInst>(step.block->getTerminator());
+    assert(targets.size() <= 2 && "normalise-control-flow has left two-way branches");
     if (targets.empty()) {
       gang_.CreateUnreachable();
     } else if (targets.size() == 1) {
@@ -86,7 +87,7 @@ private:
     } else if (shapes_.diverges(step.block)) {
       split_lanes(source, gang_.vector(branch->getCondition()), targets);
     } else {
-      if (calls(*branch->getCondition(), gang_builtin::all_lanes)) places_[targets[1]].is_rare = true;
+      if (calls(*branch->getCondition(), builtin::cpu_all_lanes)) places_[targets[1]].is_rare = true;
       BasicBlock *sides[] = {gang_.new_block(), gang_.new_block()};
       gang_.CreateCondBr(gang_.in_first_active_lane(branch->getCondition()), sides[0], sides[1],
                          branch->getMetadata(LLVMContext::MD_prof));
@@ -134,8 +135,8 @@ private:
     for (const PHINode &phi : block->phis()) {
       Value *incoming = phi.getIncomingValueForBlock(order_.steps()[source].block);
       Value *value = nullptr;
-      if (shapes_.is_solo(block))
-        value = incoming_to_solo(incoming, lanes);
+      if (shapes_.is_single_lane(block))
+        value = incoming_to_single_lane(incoming, lanes);
       else if (shapes_[&phi].is_exact()) // poison in a base would spread to all lanes
         value = isa<UndefValue>(incoming) ? Constant::getNullValue(phi.getType()) : gang_.base(incoming);
       else
@@ -145,8 +146,8 @@ private:
     }
   }
 
-  // On the way into a solo region, there may be no lane at all.
-  Value *incoming_to_solo(Value *incoming, Value *lanes) {
+  // On the way into a single-lane region, there may be no lane at all.
+  Value *incoming_to_single_lane(Value *incoming, Value *lanes) {
     Value *mask = std::exchange(gang_.mask, lanes);
     Value *value = gang_.in_first_active_lane(incoming);
     gang_.mask = mask;
