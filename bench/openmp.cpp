@@ -1,4 +1,4 @@
-// Times the OpenMP twins, which are plain loops. Arguments select kernels by part of their name.
+// Times the OpenMP versions, which are plain loops. Arguments select kernels by part of their name.
 #include "problems/groups.hpp"
 #include "problems/loops.hpp"
 #include "problems/streams.hpp"
@@ -235,7 +235,7 @@ void measure(const bench::histogram &problem) {
   problem.check(totals);
 }
 
-// A loop has neither barriers nor shuffles, so these two problems have the same twin.
+// A loop has neither barriers nor shuffles, so these two problems have the same version.
 template <class Problem> void measure_group_sums(const Problem &problem) {
   const auto in = spread(problem.in);
   std::vector<unsigned> sums(problem.groups);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times Falx's kernels on each device beside their twins, which it compiles for this machine."""
+"""Times Falx's kernels on each device beside their CUDA and OpenMP versions, which it compiles for this machine."""
 
 import argparse
 import json
@@ -24,7 +24,7 @@ def output_of(command: list[Any], **variables: str) -> str:
     return subprocess.run(command, env=environment, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
-def compile_twins(device: str, folder: Path) -> Iterator[tuple[str, Path, dict[str, str]]]:
+def compile_peers(device: str, folder: Path) -> Iterator[tuple[str, Path, dict[str, str]]]:
     """Yields each peer's name, program and environment."""
     backend = device.split(":")[0]
     if backend == "cuda":
@@ -61,7 +61,7 @@ def measure(device: str, options: argparse.Namespace) -> Rows:
     rows: Rows = {}
     with tempfile.TemporaryDirectory() as folder:
         falx = ("Falx", options.build / "bench/falx_bench", {"ONEAPI_DEVICE_SELECTOR": device})
-        programs = [falx, *compile_twins(device, Path(folder))]
+        programs = [falx, *compile_peers(device, Path(folder))]
         for name, program, variables in programs * options.rounds:
             record(rows, name, output_of([program, *options.kernels], **variables))
     return rows

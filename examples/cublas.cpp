@@ -17,15 +17,19 @@ int main() try {
   *wrong = 0;
 
   // get_native also makes the device current, so the handle belongs to it.
-  cudaStream_t stream = sycl::get_native<sycl::backend::cuda>(queue);
+  sycl::get_native<sycl::backend::cuda>(queue.get_device());
   cublasHandle_t blas = nullptr;
   check(cublasCreate(&blas));
-  check(cublasSetStream(blas, stream));
 
   // All three go to one stream, so nothing waits in between.
   queue.parallel_for(count, [=](size_t i) { x[i] = y[i] = static_cast<float>(i); });
-  const float factor = 3;
-  check(cublasSaxpy(blas, count, &factor, x, 1, y, 1));
+  queue.submit([&](sycl::handler &group) {
+    group.ext_codeplay_enqueue_native_command([=](sycl::interop_handle handle) {
+      const float factor = 3;
+      check(cublasSetStream(blas, handle.get_native_queue<sycl::backend::cuda>()));
+      check(cublasSaxpy(blas, count, &factor, x, 1, y, 1));
+    });
+  });
   queue.parallel_for(count, sycl::reduction(wrong, sycl::plus<>()),
                      [=](size_t i, auto &sum) { sum += y[i] != 4 * x[i]; });
   queue.wait();

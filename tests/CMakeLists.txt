@@ -7,15 +7,15 @@ function(falx_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FALX_CACHE_DIR=${PROJECT_BINARY_DIR}/cache TIMEOUT 900)
 endfunction()
 
-set(drivers ${CMAKE_CURRENT_BINARY_DIR}/drivers/stand_in)
-set(with_stand_ins
+set(drivers ${CMAKE_CURRENT_BINARY_DIR}/drivers/mock)
+set(with_mocks
     ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=${drivers} OCL_ICD_VENDORS=${drivers}
-    "STAND_IN_CUDA=Stand-in,1,1,86$<SEMICOLON>Stand-in,2,2,86" "STAND_IN_HIP=Stand-in,3,3,90a$<SEMICOLON>Stand-in,4,4,90a"
-    "STAND_IN_OPENCL=Platform=Stand-in,5,5,usable$<SEMICOLON>Stand-in,6,6,usable")
+    "MOCK_CUDA=Mock,1,1,86$<SEMICOLON>Mock,2,2,86" "MOCK_HIP=Mock,3,3,90a$<SEMICOLON>Mock,4,4,90a"
+    "MOCK_OPENCL=Platform=Mock,5,5,usable$<SEMICOLON>Mock,6,6,usable")
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE falx_runtime GTest::gmock_main)
+target_link_libraries(unit_tests PRIVATE falx_api GTest::gmock_main)
 falx_add_test(unit unit_tests)
 
 file(GLOB sources CONFIGURE_DEPENDS device/*.cpp)
@@ -47,7 +47,7 @@ file(GLOB sources CONFIGURE_DEPENDS stress/*.cpp)
 falx_add_sycl_program(stress_tests ${sources})
 target_link_libraries(stress_tests PRIVATE GTest::gmock_main)
 set(all_back_ends "ONEAPI_DEVICE_SELECTOR=native_cpu:*$<SEMICOLON>cuda:*$<SEMICOLON>hip:*$<SEMICOLON>opencl:*")
-falx_add_test(graphs_on_stand_ins ${with_stand_ins} ${all_back_ends} ./stress_tests --gtest_filter=random_graphs.*)
+falx_add_test(graphs_on_mocks ${with_mocks} ${all_back_ends} ./stress_tests --gtest_filter=random_graphs.*)
 
 find_package(Python3 REQUIRED)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/generated ${CMAKE_CURRENT_BINARY_DIR}/generated SYMBOLIC)

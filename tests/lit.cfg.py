@@ -28,16 +28,16 @@ config.excludes = [
 ]
 config.test_exec_root = os.path.join(build, "tests", "lit")
 config.environment["PATH"] = os.pathsep.join(
-    [f"{build}/bin", f"{build}/lib/falx", lit_config.params["llvm"], cuda, os.environ["PATH"]]
+    [f"{build}/bin", f"{build}/lib/falx-2", lit_config.params["llvm"], cuda, os.environ["PATH"]]
 )
 config.environment["FALX_CACHE_DIR"] = os.path.join(build, "cache")
 config.environment["FALX_VERIFY_IR"] = "1"
 config.substitutions.append(("%build", build))
 
-# After %stand_ins, the only drivers are the stand-ins, with no devices until their variables list some.
-drivers = f"{build}/tests/drivers/stand_in"
-only_stand_ins = f"LD_LIBRARY_PATH={drivers} OCL_ICD_VENDORS={drivers} OCL_ICD_PLATFORM_SORT=none"
-config.substitutions.append(("%stand_ins", f"export {only_stand_ins} STAND_IN_CUDA=none"))
+# After %mocks, the only drivers are the mocks, with no devices until their variables list some.
+drivers = f"{build}/tests/drivers/mock"
+only_mocks = f"LD_LIBRARY_PATH={drivers} OCL_ICD_VENDORS={drivers} OCL_ICD_PLATFORM_SORT=none"
+config.substitutions.append(("%mocks", f"export {only_mocks} MOCK_CUDA=none"))
 
 features = {
     "amd": lit_config.params["amd"] == "1",

@@ -1,4 +1,4 @@
-// Times the CUDA twins. Arguments select kernels by part of their name.
+// Times the CUDA versions. Arguments select kernels by part of their name.
 #include "device.hpp"
 
 int main(int argc, char **argv) {

@@ -49,14 +49,14 @@ void measure(sycl::queue &queue, const bench::transpose &problem) {
   constexpr int tile = bench::transpose::tile;
   constexpr int rows = bench::transpose::rows_at_once;
   const int n = problem.side;
-  const sycl::nd_range<2> shape{sycl::range<2>(n / tile * rows, n), {rows, tile}};
+  const sycl::nd_range<2> items{sycl::range<2>(n / tile * rows, n), {rows, tile}};
   const device_array in(queue, problem.in);
   const device_array<float> out(queue, problem.size);
   time_on(queue, problem, [&] {
     queue.submit([&](sycl::handler &group) {
       // The extra column avoids bank conflicts.
       const sycl::local_accessor<float, 2> staged({tile, tile + 1}, group);
-      group.parallel_for(shape, [=, in = in.get(), out = out.get()](sycl::nd_item<2> item) {
+      group.parallel_for(items, [=, in = in.get(), out = out.get()](sycl::nd_item<2> item) {
         const int y = static_cast<int>(item.get_local_id(0));
         const int x = static_cast<int>(item.get_local_id(1));
         const int top = static_cast<int>(item.get_group(0)) * tile;
@@ -106,14 +106,14 @@ void measure(sycl::queue &queue, const bench::scan &problem) {
 void measure(sycl::queue &queue, const bench::histogram &problem) {
   constexpr int bins = bench::histogram::bins;
   constexpr int chunk = bench::histogram::chunk;
-  const sycl::nd_range<1> shape(problem.count / chunk * bins, bins);
+  const sycl::nd_range<1> items(problem.count / chunk * bins, bins);
   const device_array in(queue, problem.in);
   const device_array<unsigned> totals(queue, bins);
   time_on(queue, problem, [&] {
     queue.memset(totals.get(), 0, bins * sizeof(unsigned));
     queue.submit([&](sycl::handler &group) {
       const sycl::local_accessor<unsigned> counts(bins, group);
-      group.parallel_for(shape, [=, in = in.get(), totals = totals.get()](sycl::nd_item<1> item) {
+      group.parallel_for(items, [=, in = in.get(), totals = totals.get()](sycl::nd_item<1> item) {
         const size_t own = item.get_local_id(0);
         const uint8_t *values = in + item.get_group(0) * chunk;
         counts[own] = 0;
@@ -128,13 +128,13 @@ void measure(sycl::queue &queue, const bench::histogram &problem) {
 }
 
 void measure(sycl::queue &queue, const bench::tree_reduction &problem) {
-  const sycl::nd_range<1> shape = groups_for(problem.count);
+  const sycl::nd_range<1> items = groups_for(problem.count);
   const device_array in(queue, problem.in);
   const device_array<unsigned> sums(queue, problem.groups);
   time_on(queue, problem, [&] {
     queue.submit([&](sycl::handler &group) {
       const sycl::local_accessor<unsigned> partial(group_size, group);
-      group.parallel_for(shape, [=, in = in.get(), sums = sums.get()](sycl::nd_item<1> item) {
+      group.parallel_for(items, [=, in = in.get(), sums = sums.get()](sycl::nd_item<1> item) {
         const unsigned own = item.get_local_id(0);
         partial[own] = in[item.get_global_id(0)];
         for (unsigned half = group_size / 2; half > 0; half /= 2) {
@@ -149,12 +149,12 @@ void measure(sycl::queue &queue, const bench::tree_reduction &problem) {
 }
 
 void measure(sycl::queue &queue, const bench::shuffle &problem) {
-  const sycl::nd_range<1> shape = groups_for(problem.count);
+  const sycl::nd_range<1> items = groups_for(problem.count);
   const device_array in(queue, problem.in);
   const device_array<unsigned> sums(queue, problem.groups);
   time_on(queue, problem, [&] {
     queue.memset(sums.get(), 0, problem.groups * sizeof(unsigned));
-    queue.parallel_for(shape, [in = in.get(), sums = sums.get()](sycl::nd_item<1> item) {
+    queue.parallel_for(items, [in = in.get(), sums = sums.get()](sycl::nd_item<1> item) {
       const sycl::sub_group lanes = item.get_sub_group();
       unsigned sum = in[item.get_global_id(0)];
       for (unsigned mask = lanes.get_max_local_range()[0] / 2; mask > 0; mask /= 2)

@@ -4,8 +4,8 @@ set(Falx_COMPILER "${Falx_PREFIX}/bin/falx++" CACHE INTERNAL "")
 if(NOT TARGET Falx::sycl)
   add_library(Falx::sycl SHARED IMPORTED GLOBAL)
   set_target_properties(Falx::sycl PROPERTIES
-    IMPORTED_LOCATION "${Falx_PREFIX}/lib/libfalx.so.1"
-    IMPORTED_SONAME libfalx.so.1
+    IMPORTED_LOCATION "${Falx_PREFIX}/lib/libfalx.so.2"
+    IMPORTED_SONAME libfalx.so.2
     INTERFACE_INCLUDE_DIRECTORIES "${Falx_PREFIX}/include"
     INTERFACE_COMPILE_FEATURES cxx_std_17)
 endif()

@@ -94,6 +94,10 @@ uint64_t __falx_atomic_compare_exchange(falx::atomic_type type, void *address, u
                                         falx::atomic_scope scope) noexcept;
 void __falx_fence(falx::atomic_order order, falx::atomic_scope scope) noexcept;
 
+// Adds a stream_record with these fields to a stream of that capacity. It may wait for the host to make room.
+void __falx_write_record(void *records, uint32_t capacity, uint64_t work_item, uint32_t bytes, uint32_t what,
+                         uint64_t bits) noexcept;
+
 // The C library's math functions are builtins too. These are the ones that it lacks and hardware has.
 float __falx_rsqrtf(float x) noexcept;
 double __falx_rsqrt(double x) noexcept;

@@ -5,10 +5,12 @@
 
 namespace falx {
 
-// Rises when a builtin, a layout in this file or the image format changes.
-inline constexpr uint32_t image_version = 1;
+// Rises when an older Falx would misread an image: its format, a builtin or a layout in this file. A key of
+// its description that an older Falx may skip needs no new version.
+inline constexpr uint32_t image_version = 2;
 
-// The frontend emits one of these for each translation unit that has device code.
+// The frontend emits one of these for each translation unit that has device code. The version in `bytes`
+// says what follows the first three fields.
 struct image_handle {
   const void *bytes;
   uint64_t size;
@@ -27,7 +29,7 @@ enum class launch_kind : uint8_t { single_task, range, nd_range, hierarchical };
 // What the arguments of a kernel attribute evaluate to.
 struct attribute_value {
   uint64_t count;     // of arguments, or ~0 if one of them is not valid
-  uint64_t values[3]; // device_has: one bit for each aspect
+  uint64_t values[3]; // device_has: one bit for each aspect, from the first word on
 };
 
 // What a kernel knows about its launch, fastest dimension first. The functor follows it in the argument

@@ -1,7 +1,7 @@
 // The back ends.
 #pragma once
 
-#include <sycl/detail/config.hpp>
+#include <sycl/detail/library.hpp>
 
 #include <iosfwd>
 #include <type_traits>
@@ -23,7 +23,10 @@ enum class backend {
 template <backend Backend>
 struct is_backend_active : std::bool_constant<Backend != backend::ext_oneapi_level_zero> {};
 
-std::ostream &operator<<(std::ostream &stream, backend value);
+template <class Traits>
+std::basic_ostream<char, Traits> &operator<<(std::basic_ostream<char, Traits> &stream, backend value) {
+  return stream << detail::falx_backend_name(value);
+}
 
 FALX_END_NAMESPACE
 

@@ -41,14 +41,14 @@ public:
   buffer(element *data, const extent &size, const property_list &properties = {})
       : buffer(data, size, Allocator(), properties) {}
   buffer(element *data, const extent &size, Allocator allocator, const property_list &properties = {})
-      : buffer(detail::host_data{data, true, {}}, size, allocator, properties) {}
+      : buffer(detail::host_data{data, true}, size, allocator, properties) {}
 
   template <class U, FALX_REQUIRES(is_element<U>)>
   buffer(const U *data, const extent &size, const property_list &properties = {})
       : buffer(data, size, Allocator(), properties) {}
   template <class U, FALX_REQUIRES(is_element<U>)>
   buffer(const U *data, const extent &size, Allocator allocator, const property_list &properties = {})
-      : buffer(detail::host_data{data, std::is_const_v<T>, {}}, size, allocator, properties) {}
+      : buffer(detail::host_data{data, std::is_const_v<T>}, size, allocator, properties) {}
 
   template <class U, FALX_REQUIRES(is_element<std::remove_extent_t<U>>)>
   buffer(const std::shared_ptr<U> &data, const extent &size, const property_list &properties = {})
@@ -122,7 +122,9 @@ public:
       return reinterpret<U>(range_);
   }
 
-  friend bool operator==(const buffer &left, const buffer &right) { return left.state_ == right.state_; }
+  friend bool operator==(const buffer &left, const buffer &right) {
+    return left.state_.get() == right.state_.get();
+  }
   friend bool operator!=(const buffer &left, const buffer &right) { return !(left == right); }
 
 private:
@@ -130,15 +132,15 @@ private:
   using copied_element =
       std::conditional_t<std::is_same_v<element, bool>, unsigned char, element>; // no vector<bool>
 
-  buffer(detail::host_data initial, const extent &size, Allocator allocator, const property_list &properties)
-      : buffer_handle({sizeof(T), size, size, id<Dimensions>()}, alignof(T), std::move(initial),
+  buffer(const detail::host_data &initial, const extent &size, Allocator allocator,
+         const property_list &properties)
+      : buffer_handle({sizeof(T), size, size, id<Dimensions>()}, alignof(T), initial,
                       detail::host_allocator_from(allocator), properties),
         range_(size), allocator_(allocator) {}
   buffer(const std::shared_ptr<std::vector<copied_element>> &copy, Allocator allocator,
          const property_list &properties)
-      : buffer(detail::host_data{copy->data(), true, copy}, extent(copy->size()), allocator, properties) {
-    mark_as_own_copy();
-  }
+      : buffer(detail::host_data{copy->data(), true, copy, true}, extent(copy->size()), allocator,
+               properties) {}
   buffer(const buffer_handle &same_bytes, const extent &size, Allocator allocator)
       : buffer_handle(same_bytes), range_(size), allocator_(allocator) {}
 

@@ -3,6 +3,7 @@
 
 #include <sycl/backend.hpp>
 #include <sycl/detail/handle.hpp>
+#include <sycl/detail/query.hpp>
 #include <sycl/info.hpp>
 
 #include <initializer_list>
@@ -12,20 +13,33 @@ FALX_BEGIN_NAMESPACE
 class event : public detail::handle<event> {
 public:
   // Complete from the start.
-  event();
+  event() : handle(detail::counted(detail::falx_event_make())) {}
 
-  backend get_backend() const noexcept;
-  std::vector<event> get_wait_list() const;
-  void wait() const;
-  void wait_and_throw() const;
-  static void wait(const std::vector<event> &events);
-  static void wait_and_throw(const std::vector<event> &events);
-  template <class Descriptor> typename Descriptor::return_type get_info() const;
-  template <class Descriptor> typename Descriptor::return_type get_profiling_info() const;
+  backend get_backend() const noexcept { return detail::falx_event_backend(state_); }
+  FALX_UNSHARED std::vector<event> get_wait_list() const {
+    return detail::collect<std::vector<event>>(detail::falx_event_wait_list(state_));
+  }
+  void wait() const { detail::check(detail::falx_event_wait(alone(), false)); }
+  void wait_and_throw() const { detail::check(detail::falx_event_wait(alone(), true)); }
+  static void wait(const std::vector<event> &events) {
+    detail::check(detail::falx_event_wait(detail::span_of(events), false));
+  }
+  static void wait_and_throw(const std::vector<event> &events) {
+    detail::check(detail::falx_event_wait(detail::span_of(events), true));
+  }
+  template <class Descriptor> FALX_UNSHARED typename Descriptor::return_type get_info() const {
+    return detail::reader_for<Descriptor, event>::read(detail::falx_event_query(state_, Descriptor::key));
+  }
+  template <class Descriptor> typename Descriptor::return_type get_profiling_info() const {
+    return detail::reader_for<Descriptor, info::event_profiling::described>::read(
+        detail::falx_event_query(state_, Descriptor::key));
+  }
 
 private:
   friend detail::internals;
-  explicit event(detail::shared_state state) : handle(std::move(state)) {}
+  explicit event(detail::counted state) : handle(std::move(state)) {}
+
+  detail::handle_span alone() const { return {reinterpret_cast<const detail::raw_handle *>(this), 1}; }
 };
 
 namespace detail {
@@ -38,8 +52,7 @@ public:
   event_span(const std::vector<event> &several) : first_(several.data()), count_(several.size()) {}
   event_span(const std::initializer_list<event> &several) : first_(several.begin()), count_(several.size()) {}
 
-  const event *begin() const { return first_; }
-  const event *end() const { return first_ + count_; }
+  operator handle_span() const { return {reinterpret_cast<const raw_handle *>(first_), count_}; }
 
 private:
   const event *first_ = nullptr;

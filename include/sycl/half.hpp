@@ -85,16 +85,16 @@ public:
 
   constexpr half operator+() const noexcept { return *this; }
   constexpr half operator-() const noexcept { return -static_cast<float>(*this); }
-  constexpr half &operator++() noexcept { return *this += 1; }
-  constexpr half &operator--() noexcept { return *this -= 1; }
+  constexpr half &operator++() noexcept { return *this = static_cast<float>(*this) + 1; }
+  constexpr half &operator--() noexcept { return *this = static_cast<float>(*this) - 1; }
   constexpr half operator++(int) noexcept {
     const half before = *this;
-    ++*this;
+    operator++();
     return before;
   }
   constexpr half operator--(int) noexcept {
     const half before = *this;
-    --*this;
+    operator--();
     return before;
   }
 

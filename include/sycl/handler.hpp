@@ -5,6 +5,7 @@
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/event.hpp>
 #include <sycl/interop_handle.hpp>
+#include <sycl/kernel.hpp>
 
 FALX_BEGIN_NAMESPACE
 
@@ -20,9 +21,15 @@ class handler {
 public:
   handler(const handler &) = delete;
   handler &operator=(const handler &) = delete;
+  ~handler() { detail::falx_group_close(state_); }
 
-  void depends_on(detail::event_span events);
-  void require(const detail::accessor_handle &placeholder);
+  void depends_on(detail::event_span events) {
+    if (const detail::handle_span all = events; all.count > 0)
+      detail::check(detail::falx_group_depend_on(state_, all));
+  }
+  void require(const detail::accessor_handle &placeholder) {
+    detail::check(detail::falx_group_require(state_, placeholder.slot().host_state));
+  }
 
   template <class Name = void, class Kernel> void single_task(const Kernel &kernel) {
     launch<Name, falx::launch_kind::single_task>(nd_range<1>(1, 1), kernel);
@@ -56,76 +63,103 @@ public:
     launch<Name, falx::launch_kind::hierarchical>(nd_range<D>(groups, group_size), kernel);
   }
 
-  // These are for kernels that were made from OpenCL's.
-  void single_task(const kernel &object) {
-    launch_object(object, falx::launch_kind::single_task, nd_range<1>(1, 1));
+  // These are for kernels that were made from a back end's own. As templates, they cost only the files that
+  // use them.
+  template <int D = 1> void single_task(const kernel &object) {
+    launch_object(object, falx::launch_kind::single_task, nd_range<D>(1, 1));
   }
-  void parallel_for(range<1> items, const kernel &object) { launch_object(object, items); }
-  void parallel_for(range<2> items, const kernel &object) { launch_object(object, items); }
-  void parallel_for(range<3> items, const kernel &object) { launch_object(object, items); }
+  template <int = 0> void parallel_for(range<1> items, const kernel &object) { launch_object(object, items); }
+  template <int = 0> void parallel_for(range<2> items, const kernel &object) { launch_object(object, items); }
+  template <int = 0> void parallel_for(range<3> items, const kernel &object) { launch_object(object, items); }
   template <int D> void parallel_for(nd_range<D> items, const kernel &object) {
     launch_object(object, falx::launch_kind::nd_range, items);
   }
   template <class T> void set_arg(int index, T &&value) {
     using type = std::remove_cv_t<std::remove_reference_t<T>>;
     if constexpr (std::is_base_of_v<detail::accessor_handle, type>)
-      set_argument(index, value);
+      detail::check(detail::falx_group_set_argument(state_, index, place_of(value), 0, false));
     else
-      set_argument(index, std::addressof(value), sizeof(type), std::is_pointer_v<type>);
+      detail::check(detail::falx_group_set_argument(state_, index, {std::addressof(value), nullptr},
+                                                    sizeof(type), std::is_pointer_v<type>));
   }
   template <class... Types> void set_args(Types &&...values) {
     [[maybe_unused]] int index = 0;
     (set_arg(index++, values), ...);
   }
 
-  void use_kernel_bundle(const kernel_bundle<bundle_state::executable> &bundle);
+  template <bundle_state State = bundle_state::executable>
+  void use_kernel_bundle(const detail::non_deduced<kernel_bundle<State>> &bundle) {
+    detail::check(detail::falx_group_use_bundle(state_, detail::internals::state(bundle)));
+  }
   template <auto &Id> void set_specialization_constant(detail::constant_type<Id> value) {
-    set_constant(&Id, std::addressof(value), sizeof value);
+    detail::check(detail::falx_group_set_constant(state_, &Id, std::addressof(value), sizeof value));
   }
   template <auto &Id> detail::constant_type<Id> get_specialization_constant() {
-    return *static_cast<const detail::constant_type<Id> *>(find_constant(&Id));
+    return *static_cast<const detail::constant_type<Id> *>(
+        detail::checked(detail::falx_group_find_constant(state_, &Id)).data);
   }
 
   template <class Task> void host_task(Task &&task) {
-    using stored = std::decay_t<Task>;
-    if constexpr (!std::is_copy_constructible_v<stored>)
-      host_task([owner = std::make_shared<stored>(std::forward<Task>(task))](auto... handle)
-                    -> std::invoke_result_t<stored &, decltype(handle)...> { return (*owner)(handle...); });
-    else if constexpr (std::is_invocable_v<stored &>)
-      set_host_task(std::forward<Task>(task));
+    if constexpr (std::is_invocable_v<std::decay_t<Task> &>)
+      run_task(detail::task_kind::host,
+               detail::closure([own = std::forward<Task>(task)](void *) mutable { own(); }));
     else
-      set_interop_task(std::forward<Task>(task));
+      run_task(detail::task_kind::interop, with_interop_handle(std::forward<Task>(task)));
+  }
+  // The function adds work to the queue's native stream. It may be called before its dependencies are
+  // complete.
+  template <class Function> void ext_codeplay_enqueue_native_command(Function &&enqueue) {
+    run_task(detail::task_kind::native_command, with_interop_handle(std::forward<Function>(enqueue)));
   }
 
-  void memcpy(void *to, const void *from, std::size_t bytes);
+  void memcpy(void *to, const void *from, std::size_t bytes) {
+    copy_places({to, nullptr}, {from, nullptr}, bytes, {});
+  }
   template <class T> void copy(const T *from, T *to, std::size_t count) {
     memcpy(to, from, count * sizeof(T));
   }
   void memset(void *to, int value, std::size_t bytes) { fill(to, static_cast<unsigned char>(value), bytes); }
   template <class T> void fill(void *to, const T &pattern, std::size_t count) {
-    fill_memory(to, &pattern, sizeof(T), count);
+    detail::check(detail::falx_group_fill(state_, {to, nullptr}, std::addressof(pattern), sizeof(T), count));
   }
-  void prefetch(const void *memory, std::size_t bytes);
-  void mem_advise(const void *memory, std::size_t bytes, int advice);
+  void prefetch(const void *memory, std::size_t bytes) {
+    detail::check(detail::falx_group_hint(state_, memory, bytes, nullptr));
+  }
+  void mem_advise(const void *memory, std::size_t bytes, int advice) {
+    detail::check(detail::falx_group_hint(state_, memory, bytes, &advice));
+  }
 
-  void copy(const detail::accessor_handle &from, void *to) { copy_out(from, to, nullptr); }
-  void copy(const void *from, const detail::accessor_handle &to) { copy_in(from, to, nullptr); }
+  void copy(const detail::accessor_handle &from, void *to) {
+    copy_places({to, nullptr}, place_of(from), 0, {});
+  }
+  void copy(const void *from, const detail::accessor_handle &to) {
+    copy_places(place_of(to), {from, nullptr}, 0, {});
+  }
   template <class T> void copy(const detail::accessor_handle &from, std::shared_ptr<T> to) {
-    copy_out(from, to.get(), to);
+    void *address = to.get();
+    copy_places({address, nullptr}, place_of(from), 0, detail::keep(std::move(to)));
   }
   template <class T> void copy(std::shared_ptr<T> from, const detail::accessor_handle &to) {
-    copy_in(from.get(), to, from);
+    const void *address = from.get();
+    copy_places(place_of(to), {address, nullptr}, 0, detail::keep(std::move(from)));
   }
-  void copy(const detail::accessor_handle &from, const detail::accessor_handle &to);
-  void update_host(const detail::accessor_handle &source);
+  void copy(const detail::accessor_handle &from, const detail::accessor_handle &to) {
+    copy_places(place_of(to), place_of(from), 0, {});
+  }
+  void update_host(const detail::accessor_handle &source) {
+    detail::check(detail::falx_group_update_host(state_, source.slot().host_state));
+  }
   template <class T, int D, access_mode M, target Target, access::placeholder P>
   void fill(const accessor<T, D, M, Target, P> &to, const detail::non_deduced<T> &value) {
-    fill_accessor(to, &value);
+    detail::check(detail::falx_group_fill(state_, place_of(to), std::addressof(value), sizeof(T), 0));
   }
 
   // The command waits for all earlier ones of the queue, or else for the events, and holds up all later ones.
-  void ext_oneapi_barrier();
-  void ext_oneapi_barrier(detail::event_span events);
+  void ext_oneapi_barrier() { detail::check(detail::falx_group_barrier(state_, true)); }
+  void ext_oneapi_barrier(detail::event_span events) {
+    depends_on(events);
+    detail::check(detail::falx_group_barrier(state_, false));
+  }
 
   template <class T, class P>
   void memcpy(device_global<T, P> &to, const void *from, std::size_t bytes = sizeof(T),
@@ -152,7 +186,13 @@ public:
 
 private:
   friend detail::internals;
-  explicit handler(void *state) : state_(state) {}
+  friend queue;
+  handler(detail::raw_handle target, detail::raw_handle secondary)
+      : state_(detail::falx_group_open(target, secondary)) {}
+
+  event submit() {
+    return detail::internals::make<event>(detail::object_in(detail::falx_group_submit(state_)));
+  }
 
   template <class Name, int D, class... Rest> void launch_range(range<D> items, const Rest &...rest) {
     launch<Name, falx::launch_kind::range>(nd_range<D>(items, items), rest...);
@@ -176,11 +216,12 @@ private:
   template <class Name, class UserKernel, falx::launch_kind Kind, int D, class Functor>
   void launch_functor(const nd_range<D> &items, const Functor &functor, std::size_t reduction_bytes) {
     static_assert(std::is_class_v<UserKernel>, "a kernel is a lambda or a function object, not a function");
-    detail::kernel_call call{__falx_kernel(reinterpret_cast<void (*)()>(
-                                 &detail::kernel_entry<Name, UserKernel, Kind, D, Functor>)),
-                             std::addressof(functor), Kind, reduction_bytes};
-    call.set_space(items);
-    set_kernel(call);
+    detail::kernel_call call = detail::call_over(Kind, items);
+    call.kernel = __falx_kernel(
+        reinterpret_cast<void (*)()>(&detail::kernel_entry<Name, UserKernel, Kind, D, Functor>));
+    call.functor = std::addressof(functor);
+    call.reduction_bytes = reduction_bytes;
+    detail::check(detail::falx_group_launch(state_, &call));
   }
 
   template <int D> void launch_object(const kernel &object, range<D> items) {
@@ -188,27 +229,39 @@ private:
   }
   template <int D>
   void launch_object(const kernel &object, falx::launch_kind kind, const nd_range<D> &items) {
-    detail::kernel_call space{nullptr, nullptr, kind};
-    space.set_space(items);
-    set_kernel(object, space);
+    detail::kernel_call call = detail::call_over(kind, items);
+    call.object = detail::internals::state(object);
+    detail::check(detail::falx_group_launch(state_, &call));
   }
 
+  template <class Function> static detail::closure with_interop_handle(Function &&function) {
+    return detail::closure([own = std::forward<Function>(function)](void *task) mutable {
+      own(detail::internals::make<interop_handle>(task));
+    });
+  }
+  void run_task(detail::task_kind kind, detail::callback task) {
+    detail::check(detail::falx_group_run_task(state_, kind, task));
+  }
+
+  static detail::memory_place place_of(const detail::accessor_handle &source) {
+    return {nullptr, &source.slot().host_state};
+  }
+  void copy_places(detail::memory_place to, detail::memory_place from, std::size_t bytes,
+                   detail::raw_handle kept) {
+    detail::check(detail::falx_group_copy(state_, to, from, bytes, kept));
+  }
   void *part_of(const void *variable, std::size_t variable_bytes, std::size_t value_bytes, std::size_t offset,
-                std::size_t bytes);
-  void set_kernel(const detail::kernel_call &call);
-  void set_kernel(const kernel &object, const detail::kernel_call &space);
-  void set_argument(int index, const detail::accessor_handle &value);
-  void set_argument(int index, const void *value, std::size_t bytes, bool is_pointer);
-  void set_constant(const void *id, const void *value, std::size_t bytes);
-  const void *find_constant(const void *id) const;
-  void set_host_task(std::function<void()> task);
-  void set_interop_task(std::function<void(interop_handle)> task);
-  void fill_memory(void *to, const void *pattern, std::size_t pattern_bytes, std::size_t count);
-  void fill_accessor(const detail::accessor_handle &to, const void *element);
-  void copy_out(const detail::accessor_handle &from, void *to, std::shared_ptr<const void> owner);
-  void copy_in(const void *from, const detail::accessor_handle &to, std::shared_ptr<const void> owner);
+                std::size_t bytes) {
+    return detail::checked(
+               detail::falx_group_find_variable(state_, variable, variable_bytes, value_bytes, offset, bytes))
+        .data;
+  }
 
   void *state_;
 };
 
+static_assert(std::is_standard_layout_v<handler>, "detail::group_of reads its first member");
+
 FALX_END_NAMESPACE
+
+#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1

@@ -19,9 +19,6 @@ template <class T, int Dimensions> class host_sampled_image_accessor;
 
 namespace detail {
 
-// Fills in the strides that are zero, and throws if the others are too small.
-image_layout complete(image_layout layout);
-
 // The pitch argument, which an image of one dimension does not have.
 struct no_pitch {
   explicit no_pitch() = default;
@@ -39,10 +36,10 @@ public:
   const image_layout &layout() const { return layout_; }
 
 protected:
-  image_base(const image_layout &layout, host_data initial, host_allocator allocate,
+  image_base(const image_layout &layout, const host_data &initial, callback allocate,
              const property_list &properties)
-      : buffer_handle({1, range<1>(layout.bytes()), range<1>(layout.bytes()), id<1>()}, 1, std::move(initial),
-                      std::move(allocate), properties),
+      : buffer_handle({1, range<1>(layout.bytes()), range<1>(layout.bytes()), id<1>()}, 1, initial, allocate,
+                      properties),
         layout_(layout) {}
 
   static image_layout describe(image_format format, const range<D> &size,
@@ -51,7 +48,8 @@ protected:
     for (int d = 0; d < D; ++d) layout.extent[d] = size[d];
     if constexpr (D > 1)
       for (int d = 1; d < D; ++d) layout.stride[d] = pitch[d - 1];
-    return complete(layout);
+    check(falx_image_complete(&layout));
+    return layout;
   }
 
 private:
@@ -97,7 +95,7 @@ public:
       : base(base::describe(format, size, pitches()), detail::host_data initial,                             \
              detail::host_allocator_from(Allocator()), properties) {}
   FALX_CONSTRUCTORS((), image_format format)
-  FALX_CONSTRUCTORS((detail::host_data{data, true, {}}), void *data, image_format format)
+  FALX_CONSTRUCTORS((detail::host_data{data, true}), void *data, image_format format)
   FALX_CONSTRUCTORS((detail::host_data{data.get(), true, data}), const std::shared_ptr<void> &data,
                     image_format format)
 #undef FALX_CONSTRUCTORS
@@ -119,7 +117,7 @@ public:
   }
 
   friend bool operator==(const unsampled_image &left, const unsampled_image &right) {
-    return left.state_ == right.state_;
+    return left.state_.get() == right.state_.get();
   }
   friend bool operator!=(const unsampled_image &left, const unsampled_image &right) {
     return !(left == right);
@@ -164,7 +162,7 @@ public:
   const image_sampler &sampler() const { return sampler_; }
 
   friend bool operator==(const sampled_image &left, const sampled_image &right) {
-    return left.state_ == right.state_;
+    return left.state_.get() == right.state_.get();
   }
   friend bool operator!=(const sampled_image &left, const sampled_image &right) { return !(left == right); }
 

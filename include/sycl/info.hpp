@@ -107,20 +107,24 @@ enum class event_command_status { submitted, running, complete, ext_oneapi_unkno
   X(max_sub_group_size, std::uint32_t) \
   X(compile_sub_group_size, std::uint32_t)
 
-#define FALX_DESCRIPTOR(name, type) struct name { using return_type = type; };
-namespace platform { FALX_PLATFORM_INFO(FALX_DESCRIPTOR) }
-namespace context { FALX_CONTEXT_INFO(FALX_DESCRIPTOR) }
-namespace queue { FALX_QUEUE_INFO(FALX_DESCRIPTOR) }
-namespace event { FALX_EVENT_INFO(FALX_DESCRIPTOR) }
-namespace event_profiling { FALX_PROFILING_INFO(FALX_DESCRIPTOR) }
-namespace kernel { FALX_KERNEL_INFO(FALX_DESCRIPTOR) }
-namespace kernel_device_specific { FALX_KERNEL_DEVICE_INFO(FALX_DESCRIPTOR) }
+// libfalx knows a descriptor by its name. `described` is the class whose get_info takes it.
+#define FALX_DESCRIPTOR_MEMBERS(name, ...) \
+  using return_type = __VA_ARGS__; using subject = described; static constexpr const char *key = #name;
+#define FALX_DESCRIPTOR(name, ...) struct name { FALX_DESCRIPTOR_MEMBERS(name, __VA_ARGS__) };
+namespace platform { using described = sycl::platform; FALX_PLATFORM_INFO(FALX_DESCRIPTOR) }
+namespace context { using described = sycl::context; FALX_CONTEXT_INFO(FALX_DESCRIPTOR) }
+namespace queue { using described = sycl::queue; FALX_QUEUE_INFO(FALX_DESCRIPTOR) }
+namespace event { using described = sycl::event; FALX_EVENT_INFO(FALX_DESCRIPTOR) }
+namespace event_profiling { struct described; FALX_PROFILING_INFO(FALX_DESCRIPTOR) }
+namespace kernel { using described = sycl::kernel; FALX_KERNEL_INFO(FALX_DESCRIPTOR) }
+namespace kernel_device_specific { struct described; FALX_KERNEL_DEVICE_INFO(FALX_DESCRIPTOR) }
 // clang-format on
 
 namespace device {
+using described = sycl::device;
 FALX_DEVICE_INFO(FALX_DESCRIPTOR)
 template <int Dimensions = 3> struct max_work_item_sizes {
-  using return_type = range<Dimensions>;
+  FALX_DESCRIPTOR_MEMBERS(max_work_item_sizes, range<Dimensions>)
 };
 } // namespace device
 

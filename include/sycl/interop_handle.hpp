@@ -1,4 +1,4 @@
-// What a host task may use of its queue's back end.
+// What a host task or a native command may use of its queue's back end.
 #pragma once
 
 #include <sycl/backend_traits.hpp>
@@ -11,48 +11,43 @@ class interop_handle {
 public:
   interop_handle() = delete;
 
-  backend get_backend() const noexcept;
+  backend get_backend() const noexcept { return detail::falx_task_backend(state_); }
 
   template <backend Backend, class T, int D, access_mode M, target Target, access::placeholder P>
-  backend_return_t<Backend, buffer<T, D>> get_native_mem(const accessor<T, D, M, Target, P> &source) const {
-    if constexpr (Backend == backend::opencl)
-      return {static_cast<backend_input_t<Backend, buffer<T, D>>>(native_memory(Backend, source))};
-    else
-      return static_cast<backend_return_t<Backend, buffer<T, D>>>(native_memory(Backend, source));
+  FALX_UNSHARED backend_return_t<Backend, buffer<T, D>>
+  get_native_mem(const accessor<T, D, M, Target, P> &source) const {
+    return native<Backend, buffer<T, D>>(detail::native_kind::memory, source.slot().host_state);
   }
   template <backend Backend, class T, int D, access_mode M>
-  backend_return_t<Backend, unsampled_image<D>>
+  FALX_UNSHARED backend_return_t<Backend, unsampled_image<D>>
   get_native_mem(const unsampled_image_accessor<T, D, M> &source) const {
-    return {static_cast<backend_input_t<Backend, unsampled_image<D>>>(native_memory(Backend, source))};
+    return native<Backend, unsampled_image<D>>(detail::native_kind::memory, source.slot().host_state);
   }
   template <backend Backend, class T, int D>
-  backend_return_t<Backend, sampled_image<D>>
+  FALX_UNSHARED backend_return_t<Backend, sampled_image<D>>
   get_native_mem(const sampled_image_accessor<T, D> &source) const {
-    return {static_cast<backend_input_t<Backend, sampled_image<D>>>(native_memory(Backend, source))};
+    return native<Backend, sampled_image<D>>(detail::native_kind::memory, source.slot().host_state);
   }
-  // The task is complete when the work that it adds to this is.
+  // The command is complete when the work that it adds to this is.
   template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const {
-    return static_cast<backend_return_t<Backend, queue>>(native_stream(Backend));
+    return native<Backend, queue>(detail::native_kind::queue);
   }
   template <backend Backend> backend_return_t<Backend, device> get_native_device() const {
-    if constexpr (Backend == backend::opencl)
-      return static_cast<backend_return_t<Backend, device>>(opencl_device());
-    else
-      return native_device(Backend);
+    return native<Backend, device>(detail::native_kind::device);
   }
-  template <backend Backend> backend_return_t<Backend, context> get_native_context() const {
-    return {static_cast<backend_input_t<Backend, context>>(native_context(Backend))};
+  template <backend Backend> FALX_UNSHARED backend_return_t<Backend, context> get_native_context() const {
+    return native<Backend, context>(detail::native_kind::context);
   }
 
 private:
   friend detail::internals;
   explicit interop_handle(void *state) : state_(state) {}
 
-  void *native_memory(backend wanted, const detail::accessor_handle &source) const;
-  void *native_stream(backend wanted) const;
-  int native_device(backend wanted) const;
-  void *opencl_device() const;
-  void *native_context(backend wanted) const;
+  template <backend Backend, class T, class Native = backend_return_t<Backend, T>>
+  Native native(detail::native_kind kind, std::uint64_t accessor = 0) const {
+    void *const object = detail::checked(detail::falx_task_native(state_, Backend, kind, accessor)).data;
+    return detail::native_form<Native>::from(&object, &object + 1);
+  }
 
   void *state_;
 };

@@ -10,15 +10,27 @@ class kernel : public detail::handle<kernel> {
 public:
   kernel() = delete;
 
-  backend get_backend() const noexcept;
-  context get_context() const;
-  kernel_bundle<bundle_state::executable> get_kernel_bundle() const;
-  template <class Descriptor> typename Descriptor::return_type get_info() const;
-  template <class Descriptor> typename Descriptor::return_type get_info(const device &target) const;
+  backend get_backend() const noexcept { return get_context().get_backend(); }
+  context get_context() const {
+    return detail::internals::make<context>(detail::counted(detail::falx_bundle_context(bundle())));
+  }
+  template <bundle_state State = bundle_state::executable> kernel_bundle<State> get_kernel_bundle() const {
+    return detail::internals::make<kernel_bundle<State>>(bundle());
+  }
+  template <class Descriptor> FALX_UNSHARED typename Descriptor::return_type get_info() const {
+    return detail::reader_for<Descriptor, kernel>::read(
+        detail::falx_kernel_query(state_, Descriptor::key, {}));
+  }
+  template <class Descriptor> typename Descriptor::return_type get_info(const device &target) const {
+    return detail::reader_for<Descriptor, info::kernel_device_specific::described>::read(
+        detail::falx_kernel_query(state_, Descriptor::key, detail::internals::state(target)));
+  }
 
 private:
   friend detail::internals;
-  explicit kernel(detail::shared_state state) : handle(std::move(state)) {}
+  explicit kernel(detail::counted state) : handle(std::move(state)) {}
+
+  detail::counted bundle() const { return detail::counted(detail::falx_kernel_bundle(state_)); }
 };
 
 FALX_END_NAMESPACE

@@ -32,8 +32,13 @@ template <class... Aspects> constexpr falx::attribute_value device_has(Aspects..
 #undef FALX_ASPECT
   };
   const bool valid = ((static_cast<unsigned>(aspects) < sizeof all / sizeof *all) && ...);
-  return {valid ? sizeof...(Aspects) : ~uint64_t{},
-          {((uint64_t{1} << static_cast<unsigned>(aspects) % 64) | ... | 0)}};
+  falx::attribute_value value{valid ? sizeof...(Aspects) : ~uint64_t{}, {}};
+  static_assert(sizeof all / sizeof *all <= 8 * sizeof value.values);
+  if (valid)
+    ((value.values[static_cast<unsigned>(aspects) / 64] |= uint64_t{1}
+                                                           << static_cast<unsigned>(aspects) % 64),
+     ...);
+  return value;
 }
 
 } // namespace detail::attributes

@@ -8,14 +8,14 @@
 
 FALX_BEGIN_NAMESPACE
 
-// Falx compiles each kernel by itself, so an image is one kernel.
+// Falx compiles each kernel by itself, so an image is one kernel, and has the layout of its id.
 template <bundle_state State> class device_image {
 public:
   device_image() = delete;
 
   bool has_kernel(const kernel_id &wanted) const noexcept { return wanted == kernel_; }
   bool has_kernel(const kernel_id &wanted, const device &target) const noexcept {
-    return has_kernel(wanted) && is_compatible({wanted}, target);
+    return has_kernel(wanted) && detail::runs_on(wanted, target);
   }
 
   friend bool operator==(const device_image &left, const device_image &right) {
@@ -32,10 +32,8 @@ private:
 };
 
 template <bundle_state State> class kernel_bundle : public detail::bundle_handle {
-  using image_list = std::vector<device_image<State>>;
-
 public:
-  using device_image_iterator = typename image_list::const_iterator;
+  using device_image_iterator = const device_image<State> *;
 
   kernel_bundle() = delete;
 
@@ -48,41 +46,50 @@ public:
     return find_kernel(get_kernel_id<Name>());
   }
 
-  template <auto &Id> bool has_specialization_constant() const noexcept { return uses_constant(&Id); }
+  template <auto &Id> bool has_specialization_constant() const noexcept {
+    return detail::falx_bundle_uses_constant(state_, &Id);
+  }
   template <auto &Id, bundle_state S = State, FALX_REQUIRES(S == bundle_state::input)>
   void set_specialization_constant(detail::constant_type<Id> value) {
-    set_constant(&Id, std::addressof(value), sizeof value);
+    detail::check(detail::falx_bundle_set_constant(state_, &Id, std::addressof(value), sizeof value));
   }
   template <auto &Id> detail::constant_type<Id> get_specialization_constant() const {
-    return *static_cast<const detail::constant_type<Id> *>(find_constant(&Id));
+    return *static_cast<const detail::constant_type<Id> *>(detail::falx_bundle_find_constant(state_, &Id));
   }
 
-  device_image_iterator begin() const { return images_->cbegin(); }
-  device_image_iterator end() const { return images_->cend(); }
+  device_image_iterator begin() const { return images_.begin(); }
+  device_image_iterator end() const { return images_.end(); }
 
-  friend bool operator==(const kernel_bundle &left, const kernel_bundle &right) { return left.equals(right); }
+  friend bool operator==(const kernel_bundle &left, const kernel_bundle &right) {
+    return detail::falx_bundle_equals(left.state_, right.state_);
+  }
   friend bool operator!=(const kernel_bundle &left, const kernel_bundle &right) { return !(left == right); }
 
 private:
   friend detail::internals;
-  explicit kernel_bundle(const bundle_handle &contents) : bundle_handle(contents) {
-    for (const kernel_id &each : kernel_ids())
-      images_->push_back(detail::internals::make<device_image<State>>(each));
-  }
+  explicit kernel_bundle(detail::counted state)
+      : bundle_handle(std::move(state)), images_(detail::falx_bundle_kernel_ids(state_)) {}
 
-  std::shared_ptr<image_list> images_ = std::make_shared<image_list>();
+  detail::list<device_image<State>> images_;
 };
 
 namespace detail {
 
-template <bundle_state State> kernel_bundle<State> as_bundle(const bundle_handle &contents) {
-  return internals::make<kernel_bundle<State>>(contents);
+template <bundle_state State> kernel_bundle<State> as_bundle(const reply &result) {
+  return internals::make<kernel_bundle<State>>(object_in(result));
+}
+
+template <class Bundles> auto handles_of(const Bundles &bundles) {
+  std::conditional_t<true, std::vector<raw_handle>, Bundles> handles;
+  for (const auto &each : bundles) handles.push_back(internals::state(each));
+  return handles;
 }
 
 template <bundle_state To, bundle_state From>
 kernel_bundle<To> advance(const std::vector<kernel_bundle<From>> &bundles,
                           const std::vector<device> *devices) {
-  return as_bundle<To>(bundle_handle::advance({bundles.begin(), bundles.end()}, devices, To));
+  const handle_span targets = devices ? span_of(*devices) : handle_span();
+  return as_bundle<To>(falx_bundle_advance(span_of(handles_of(bundles)), devices ? &targets : nullptr, To));
 }
 
 template <class Selector, bundle_state State>
@@ -92,17 +99,20 @@ inline constexpr bool selects_images = std::is_invocable_v<Selector &, const dev
 
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context &owner, const std::vector<device> &devices) {
-  return detail::as_bundle<State>({State, owner, devices, nullptr});
+  return detail::as_bundle<State>(
+      detail::falx_bundle_make(State, detail::internals::state(owner), detail::span_of(devices), nullptr));
 }
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context &owner, const std::vector<device> &devices,
                                        const std::vector<kernel_id> &kernels) {
-  return detail::as_bundle<State>({State, owner, devices, &kernels});
+  const detail::handle_span ids = detail::span_of(kernels);
+  return detail::as_bundle<State>(
+      detail::falx_bundle_make(State, detail::internals::state(owner), detail::span_of(devices), &ids));
 }
 template <bundle_state State, class Selector, FALX_REQUIRES(detail::selects_images<Selector, State>)>
 kernel_bundle<State> get_kernel_bundle(const context &owner, const std::vector<device> &devices,
                                        Selector selector) {
-  std::vector<kernel_id> chosen = detail::bundle_handle(State, owner, devices, nullptr).get_kernel_ids();
+  std::vector<kernel_id> chosen = get_kernel_bundle<State>(owner, devices).get_kernel_ids();
   const auto rejected = [&](const kernel_id &each) {
     const auto image = detail::internals::make<device_image<State>>(each);
     return !selector(image);
@@ -117,12 +127,17 @@ kernel_bundle<State> get_kernel_bundle(const context &owner, Selector selector) 
 
 template <bundle_state State>
 bool has_kernel_bundle(const context &owner, const std::vector<device> &devices) {
-  return detail::bundle_handle::exists(State, owner, devices, nullptr);
+  return detail::checked(detail::falx_bundle_exists(State, detail::internals::state(owner),
+                                                    detail::span_of(devices), nullptr))
+             .number != 0;
 }
 template <bundle_state State>
 bool has_kernel_bundle(const context &owner, const std::vector<device> &devices,
                        const std::vector<kernel_id> &kernels) {
-  return detail::bundle_handle::exists(State, owner, devices, &kernels);
+  const detail::handle_span ids = detail::span_of(kernels);
+  return detail::checked(detail::falx_bundle_exists(State, detail::internals::state(owner),
+                                                    detail::span_of(devices), &ids))
+             .number != 0;
 }
 
 #define FALX_SHORT_FORMS(function)                                                                           \
@@ -144,7 +159,7 @@ FALX_SHORT_FORMS(has_kernel_bundle)
 #undef FALX_SHORT_FORMS
 
 template <bundle_state State> kernel_bundle<State> join(const std::vector<kernel_bundle<State>> &bundles) {
-  return detail::as_bundle<State>(detail::bundle_handle::join({bundles.begin(), bundles.end()}));
+  return detail::as_bundle<State>(detail::falx_bundle_join(detail::span_of(detail::handles_of(bundles))));
 }
 
 // All are templates, so that programs that use no bundle do not instantiate one.

@@ -1,21 +1,18 @@
 // Identifies a kernel of the program.
 #pragma once
 
-#include <sycl/detail/forward.hpp>
-#include <sycl/detail/handle.hpp>
-
-#include <vector>
+#include <sycl/device.hpp>
 
 FALX_BEGIN_NAMESPACE
 
 class kernel_id : public detail::handle<kernel_id> {
 public:
   kernel_id() = delete;
-  const char *get_name() const noexcept;
+  const char *get_name() const noexcept { return detail::falx_kernel_id_name(state_); }
 
 private:
   friend detail::internals;
-  explicit kernel_id(detail::shared_state state) : handle(std::move(state)) {}
+  explicit kernel_id(detail::counted state) : handle(std::move(state)) {}
 };
 
 namespace detail {
@@ -23,18 +20,29 @@ namespace detail {
 // The plugin leaves its definition only in files that have the kernel, so a wrong name does not link.
 template <class Name> [[gnu::visibility("default")]] inline char kernel_named = 0;
 
-kernel_id find_kernel_id(const void *tag);
-
 } // namespace detail
 
 template <class Name> kernel_id get_kernel_id() {
-  return detail::find_kernel_id(&detail::kernel_named<Name>);
+  return detail::internals::make<kernel_id>(
+      detail::object_in(detail::falx_kernel_id_find(&detail::kernel_named<Name>)));
 }
-std::vector<kernel_id> get_kernel_ids();
+FALX_UNSHARED inline std::vector<kernel_id> get_kernel_ids() {
+  return detail::collect<std::vector<kernel_id>>(detail::falx_kernel_id_list());
+}
 
-bool is_compatible(const std::vector<kernel_id> &kernels, const device &target);
+inline bool is_compatible(const std::vector<kernel_id> &kernels, const device &target) {
+  return detail::falx_kernel_id_is_compatible(detail::span_of(kernels), detail::internals::state(target));
+}
+
+namespace detail {
+inline bool runs_on(const kernel_id &kernel, const device &target) {
+  return falx_kernel_id_is_compatible({reinterpret_cast<const raw_handle *>(&kernel), 1},
+                                      internals::state(target));
+}
+} // namespace detail
+
 template <class Name> bool is_compatible(const device &target) {
-  return is_compatible({get_kernel_id<Name>()}, target);
+  return detail::runs_on(get_kernel_id<Name>(), target);
 }
 
 FALX_END_NAMESPACE

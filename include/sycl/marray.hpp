@@ -17,10 +17,11 @@ public:
   using mask = like<bool>;
   static constexpr bool truth(bool value) { return value; }
 
-  constexpr marray() = default;
-  explicit constexpr marray(const T &value) { *this = value; }
+  // Trivial if `T`'s is, so that an marray can be in a union. `marray()` and `marray{}` are zero.
+  marray() = default;
+  explicit constexpr marray(const T &value) : elements_{} { *this = value; }
   template <class... Parts, FALX_REQUIRES(detail::arrays::make_up<T, Size, Parts...>)>
-  constexpr marray(const Parts &...parts) {
+  constexpr marray(const Parts &...parts) : elements_{} {
     detail::arrays::concatenate(elements_, parts...);
   }
   constexpr marray &operator=(const T &value) {
@@ -37,7 +38,7 @@ public:
   constexpr const T *end() const { return elements_ + Size; }
 
 private:
-  T elements_[Size] = {};
+  T elements_[Size];
 };
 
 template <class T, class... Rest> marray(T, Rest...) -> marray<T, 1 + sizeof...(Rest)>;

@@ -13,11 +13,13 @@ struct use_host_ptr : detail::property_tag<detail::property_key::use_host_ptr> {
 
 class use_mutex : public detail::property_tag<detail::property_key::use_mutex> {
 public:
-  use_mutex(std::mutex &mutex) : mutex_(&mutex) {}
-  std::mutex *get_mutex_ptr() const { return mutex_; }
+  use_mutex(std::mutex &mutex)
+      : calls_{&mutex, [](void *own) noexcept { static_cast<std::mutex *>(own)->lock(); },
+               [](void *own) noexcept { static_cast<std::mutex *>(own)->unlock(); }} {}
+  std::mutex *get_mutex_ptr() const { return static_cast<std::mutex *>(calls_.mutex); }
 
 private:
-  std::mutex *mutex_;
+  detail::mutex_calls calls_; // libfalx reads the property as this
 };
 
 // A promise that Falx has no need of: its buffers work in every context.

@@ -11,6 +11,13 @@ struct in_order : detail::property_tag<detail::property_key::in_order> {};
 struct enable_profiling : detail::property_tag<detail::property_key::enable_profiling> {};
 } // namespace property::queue
 
+// The body of a shortcut, which calls one function of the handler.
+#define FALX_SUBMIT(after, ...)                                                                              \
+  handler group(state_, {});                                                                                 \
+  group.depends_on(after);                                                                                   \
+  group.__VA_ARGS__;                                                                                         \
+  return group.submit();
+
 class queue : public detail::handle<queue>, public detail::with_properties<queue> {
   using events = detail::event_span;
   template <class T> static constexpr bool is_events = std::is_convertible_v<const T &, events>;
@@ -18,13 +25,24 @@ class queue : public detail::handle<queue>, public detail::with_properties<queue
   template <class T, class P> using device_global = ext::oneapi::experimental::device_global<T, P>;
 
 public:
-  explicit queue(const property_list &properties = {});
-  explicit queue(const async_handler &on_error, const property_list &properties = {});
-  explicit queue(const device &target, const property_list &properties = {});
-  explicit queue(const device &target, const async_handler &on_error, const property_list &properties = {});
-  explicit queue(const context &owner, const device &target, const property_list &properties = {});
-  explicit queue(const context &owner, const device &target, const async_handler &on_error,
-                 const property_list &properties = {});
+  explicit queue(const property_list &properties = {}) : queue(device(), properties) {}
+  explicit queue(const device &target, const property_list &properties = {})
+      : handle(make({}, state_of(target), {}, properties)) {}
+  explicit queue(const context &owner, const device &target, const property_list &properties = {})
+      : handle(make(state_of(owner), state_of(target), {}, properties)) {}
+
+  // As templates, these cost only the files that use them.
+  template <class Handler = async_handler>
+  explicit queue(const detail::non_deduced<Handler> &on_error, const property_list &properties = {})
+      : queue(device(), on_error, properties) {}
+  template <class Handler = async_handler>
+  explicit queue(const device &target, const detail::non_deduced<Handler> &on_error,
+                 const property_list &properties = {})
+      : handle(make({}, state_of(target), detail::error_callback(on_error), properties)) {}
+  template <class Handler = async_handler>
+  explicit queue(const context &owner, const device &target, const detail::non_deduced<Handler> &on_error,
+                 const property_list &properties = {})
+      : handle(make(state_of(owner), state_of(target), detail::error_callback(on_error), properties)) {}
 
   template <class Selector, FALX_REQUIRES(detail::is_selector<Selector>)>
   explicit queue(const Selector &selector, const property_list &properties = {})
@@ -35,100 +53,119 @@ public:
       : queue(device(selector), on_error, properties) {}
   template <class Selector, FALX_REQUIRES(detail::is_selector<Selector>)>
   explicit queue(const context &owner, const Selector &selector, const property_list &properties = {})
-      : queue(owner, select_in(owner, std::cref(selector)), properties) {}
+      : queue(owner, select_in(owner, selector), properties) {}
   template <class Selector, FALX_REQUIRES(detail::is_selector<Selector>)>
   explicit queue(const context &owner, const Selector &selector, const async_handler &on_error,
                  const property_list &properties = {})
-      : queue(owner, select_in(owner, std::cref(selector)), on_error, properties) {}
+      : queue(owner, select_in(owner, selector), on_error, properties) {}
 
-  backend get_backend() const noexcept;
-  context get_context() const;
-  device get_device() const;
-  bool is_in_order() const;
-  template <class Descriptor> typename Descriptor::return_type get_info() const;
+  backend get_backend() const noexcept { return get_device().get_backend(); }
+  context get_context() const {
+    return detail::internals::make<context>(detail::counted(detail::falx_queue_context(state_)));
+  }
+  device get_device() const {
+    return detail::internals::make<device>(detail::counted(detail::falx_queue_device(state_)));
+  }
+  bool is_in_order() const { return has_property<property::queue::in_order>(); }
+  template <class Descriptor> typename Descriptor::return_type get_info() const {
+    static_assert(std::is_same_v<typename Descriptor::subject, queue>,
+                  "this information descriptor is for another class");
+    if constexpr (std::is_same_v<Descriptor, info::queue::context>)
+      return get_context();
+    else
+      return get_device();
+  }
 
   template <class CommandGroup> event submit(CommandGroup build) {
-    return submit_group(
-        [](void *function, handler &group) { (*static_cast<CommandGroup *>(function))(group); }, &build);
+    handler group(state_, {});
+    build(group);
+    return group.submit();
   }
 
   // If the command cannot be given to this queue's device, it is built again for the other queue.
   template <class CommandGroup> event submit(CommandGroup build, const queue &secondary) {
-    return submit_group(
-        [](void *function, handler &group) { (*static_cast<CommandGroup *>(function))(group); }, &build,
-        &secondary);
+    {
+      handler group(state_, secondary.state_);
+      build(group);
+      if (event submitted = group.submit(); state_of(submitted).state) return submitted;
+    }
+    handler group(secondary.state_, {});
+    build(group);
+    return group.submit();
   }
 
-  void wait();
-  void wait_and_throw();
-  void throw_asynchronous();
+  void wait() { detail::check(detail::falx_queue_wait(state_)); }
+  void wait_and_throw() {
+    wait();
+    throw_asynchronous();
+  }
+  void throw_asynchronous() { detail::check(detail::falx_queue_throw_asynchronous(state_)); }
 
-  bool khr_empty() const;
+  bool khr_empty() const { return detail::checked(detail::falx_queue_is_empty(state_)).number != 0; }
   // Commands reach their device as soon as they can, so there is nothing to do.
   void khr_flush() const {}
 
   template <class Name = void, class Kernel> event single_task(const Kernel &kernel) {
     return single_task<Name>({}, kernel);
   }
-  template <class Name = void, class Kernel> event single_task(events after, const Kernel &kernel) {
-    return submit([&](handler &group) {
-      group.depends_on(after);
-      group.single_task<Name>(kernel);
-    });
-  }
+  template <class Name = void, class Kernel>
+  event single_task(events after, const Kernel &kernel){FALX_SUBMIT(after, single_task<Name>(kernel))}
 
 #define FALX_PARALLEL_FOR(space, ...)                                                                        \
   template <__VA_ARGS__, class First, class... Rest, FALX_REQUIRES(!is_events<First>)>                       \
   event parallel_for(space items, const First &first, const Rest &...rest) {                                 \
     return parallel_for<Name>(items, events(), first, rest...);                                              \
   }                                                                                                          \
-  template <__VA_ARGS__, class... Rest> event parallel_for(space items, events after, const Rest &...rest) { \
-    return submit([&](handler &group) {                                                                      \
-      group.depends_on(after);                                                                               \
-      group.parallel_for<Name>(items, rest...);                                                              \
-    });                                                                                                      \
-  }
-  FALX_PARALLEL_FOR(range<1>, class Name = void)
-  FALX_PARALLEL_FOR(range<2>, class Name = void)
-  FALX_PARALLEL_FOR(range<3>, class Name = void)
-  FALX_PARALLEL_FOR(nd_range<D>, class Name = void, int D)
+  template <__VA_ARGS__, class... Rest>                                                                      \
+  event parallel_for(space items, events after,                                                              \
+                     const Rest &...rest){FALX_SUBMIT(after, parallel_for<Name>(items, rest...))}
+  FALX_PARALLEL_FOR(range<1>, class Name = void) FALX_PARALLEL_FOR(range<2>, class Name = void)
+      FALX_PARALLEL_FOR(range<3>, class Name = void) FALX_PARALLEL_FOR(nd_range<D>, class Name = void, int D)
 #undef FALX_PARALLEL_FOR
 
-  event memcpy(void *to, const void *from, std::size_t bytes, events after = {});
+          event memcpy(void *to, const void *from, std::size_t bytes, events after = {}) {
+    FALX_SUBMIT(after, memcpy(to, from, bytes))
+  }
   template <class T> event copy(const T *from, T *to, std::size_t count, events after = {}) {
     return memcpy(to, from, count * sizeof(T), after);
   }
-  event memset(void *to, int value, std::size_t bytes, events after = {});
-  template <class T> event fill(void *to, const T &pattern, std::size_t count, events after = {}) {
-    return submit_after(after, [&](handler &group) { group.fill(to, pattern, count); });
+  event memset(void *to, int value, std::size_t bytes, events after = {}) {
+    FALX_SUBMIT(after, memset(to, value, bytes))
   }
-  event prefetch(const void *memory, std::size_t bytes, events after = {});
-  event mem_advise(const void *memory, std::size_t bytes, int advice, events after = {});
+  template <class T>
+  event fill(void *to, const T &pattern, std::size_t count,
+             events after = {}){FALX_SUBMIT(after, fill(to, pattern, count))} event
+      prefetch(const void *memory, std::size_t bytes,
+               events after = {}){FALX_SUBMIT(after, prefetch(memory, bytes))} event
+      mem_advise(const void *memory, std::size_t bytes, int advice, events after = {}) {
+    FALX_SUBMIT(after, mem_advise(memory, bytes, advice))
+  }
 
   // For placeholder accessors.
   template <class From, class To,
             FALX_REQUIRES(std::is_copy_constructible_v<From> &&std::is_copy_constructible_v<To>)>
   event copy(From from, To to) {
-    return submit([&](handler &group) { group.copy(from, to); });
+    FALX_SUBMIT({}, copy(from, to))
   }
   template <class T, int D, access_mode M, target Target, access::placeholder P>
-  event fill(const accessor<T, D, M, Target, P> &to, const detail::non_deduced<T> &value) {
-    return submit([&](handler &group) { group.fill(to, value); });
-  }
-  event update_host(const detail::accessor_handle &source);
+  event fill(const accessor<T, D, M, Target, P> &to,
+             const detail::non_deduced<T> &value){FALX_SUBMIT({}, fill(to, value))} event
+      update_host(const detail::accessor_handle &source){FALX_SUBMIT({}, update_host(source))}
 
-  event ext_oneapi_submit_barrier();
-  event ext_oneapi_submit_barrier(events after);
+  event ext_oneapi_submit_barrier(){FALX_SUBMIT({}, ext_oneapi_barrier())} event
+      ext_oneapi_submit_barrier(events after) {
+    FALX_SUBMIT({}, ext_oneapi_barrier(after))
+  }
 
   template <class T, class P>
   event memcpy(device_global<T, P> &to, const void *from, std::size_t bytes = sizeof(T),
                std::size_t offset = 0, events after = {}) {
-    return submit_after(after, [&](handler &group) { group.memcpy(to, from, bytes, offset); });
+    FALX_SUBMIT(after, memcpy(to, from, bytes, offset))
   }
   template <class T, class P>
   event memcpy(void *to, const device_global<T, P> &from, std::size_t bytes = sizeof(T),
                std::size_t offset = 0, events after = {}) {
-    return submit_after(after, [&](handler &group) { group.memcpy(to, from, bytes, offset); });
+    FALX_SUBMIT(after, memcpy(to, from, bytes, offset))
   }
   // NOLINTBEGIN(bugprone-sizeof-expression): the variable may be an array or one element
   template <class From, class T, class P>
@@ -145,18 +182,23 @@ public:
 
 private:
   friend detail::internals;
-  const property_list &properties() const;
-  template <class Action> event submit_after(events after, Action action) {
-    return submit([&](handler &group) {
-      group.depends_on(after);
-      action(group);
-    });
+  detail::property_set properties() const { return detail::falx_queue_properties(state_); }
+
+  template <class Handle> static detail::raw_handle state_of(const Handle &object) {
+    return detail::internals::state(object);
   }
-  static device select_in(const context &owner, const std::function<int(const device &)> &selector);
-  event submit_group(void (*build)(void *function, handler &group), void *function,
-                     const queue *secondary = nullptr);
-  explicit queue(detail::shared_state state) : handle(std::move(state)) {}
+  template <class Selector> static device select_in(const context &owner, const Selector &selector) {
+    return detail::internals::make<device>(detail::select_device(selector, state_of(owner)));
+  }
+  static detail::counted make(detail::raw_handle owner, detail::raw_handle target, detail::callback on_error,
+                              const property_list &properties) {
+    const detail::queue_request request{
+        sizeof request, owner, target, on_error, detail::internals::properties(properties), &std::terminate};
+    return detail::object_in(detail::falx_queue_make(&request));
+  }
+  explicit queue(detail::counted state) : handle(std::move(state)) {}
 };
+#undef FALX_SUBMIT
 
 template <> struct is_property_of<property::queue::in_order, queue> : std::true_type {};
 template <> struct is_property_of<property::queue::enable_profiling, queue> : std::true_type {};

@@ -13,8 +13,6 @@ struct initialize_to_identity : detail::property_tag<detail::property_key::initi
 
 namespace detail {
 
-void expect_reduction_result(const void *memory);
-
 template <class T> inline constexpr bool is_operation_argument = !std::is_convertible_v<T, property_list>;
 
 template <class T, int Dimensions = 0, std::size_t Count = 1, class Target, class Operation, class Identity>
@@ -27,7 +25,7 @@ auto make_reduction(const Target &target, const Identity &identity, Operation op
   if (replaces && !has_identity)
     raise(errc::invalid, "initialize_to_identity needs an identity, and this operation has no known one. "
                          "Pass it to sycl::reduction.");
-  if constexpr (std::is_pointer_v<Target>) expect_reduction_result(target);
+  if constexpr (std::is_pointer_v<Target>) check(falx_usm_expect_result(target));
   return reduction_variable<T, Operation, has_identity, Target, Dimensions, Count>{target, identity,
                                                                                    operation, replaces};
 }

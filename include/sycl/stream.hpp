@@ -3,41 +3,16 @@
 
 #include <sycl/detail/accessor_handle.hpp>
 #include <sycl/nd_item.hpp>
+#include <sycl/stream_manipulator.hpp>
 #include <sycl/vec.hpp>
-
-#include <falx/output_window.hpp>
 
 FALX_BEGIN_NAMESPACE
 
-enum class stream_manipulator {
-  flush,
-  dec,
-  hex,
-  oct,
-  noshowbase,
-  showbase,
-  noshowpos,
-  showpos,
-  endl,
-  fixed,
-  scientific,
-  hexfloat,
-  defaultfloat
+namespace detail {
+struct stream_setting {
+  falx::stream_record::kind what;
+  int value;
 };
-
-#define FALX_MANIPULATOR(name) inline constexpr stream_manipulator name = stream_manipulator::name;
-// clang-format off
-FALX_MANIPULATOR(flush) FALX_MANIPULATOR(dec) FALX_MANIPULATOR(hex) FALX_MANIPULATOR(oct) FALX_MANIPULATOR(noshowbase)
-FALX_MANIPULATOR(showbase) FALX_MANIPULATOR(noshowpos) FALX_MANIPULATOR(showpos) FALX_MANIPULATOR(endl)
-FALX_MANIPULATOR(fixed) FALX_MANIPULATOR(scientific) FALX_MANIPULATOR(hexfloat) FALX_MANIPULATOR(defaultfloat)
-#undef FALX_MANIPULATOR
-    // clang-format on
-
-    namespace detail {
-  struct stream_setting {
-    falx::stream_record::kind what;
-    int value;
-  };
 } // namespace detail
 
 constexpr detail::stream_setting setprecision(int digits) {
@@ -76,17 +51,12 @@ private:
   }
 
   void record(kind what, std::uint64_t bits, std::size_t bytes = 8) const {
-    auto *records = static_cast<falx::stream_record *>(slot().location.address);
-    auto &header = reinterpret_cast<falx::stream_header &>(*records);
     const std::uint64_t group =
         (__falx_group_id(2) * __falx_group_count(1) + __falx_group_id(1)) * __falx_group_count(0) +
         __falx_group_id(0);
     const std::uint64_t work_item = group * detail::work_group_size() + __falx_local_linear_id();
-    falx::write_output(
-        header.reserved, header.window, capacity_for(total_bytes_), 1, [&](std::uint32_t index) {
-          records[1 + index] = {work_item, bytes, what, bits};
-          falx::output_atomic<falx::atomic_operation::add, falx::atomic_order::release>(&header.written, 1);
-        });
+    __falx_write_record(slot().location.address, capacity_for(total_bytes_), work_item, bytes,
+                        static_cast<std::uint32_t>(what), bits);
   }
 
   void put(const char *text) const {

@@ -5,15 +5,10 @@
 
 FALX_BEGIN_NAMESPACE
 
-namespace usm {
-enum class alloc { host, device, shared, unknown };
-} // namespace usm
-
 namespace detail {
-// Throws if the device is not in the context, or cannot have such memory.
-void check_allocation(usm::alloc kind, const device &target, const context &owner);
-void *allocate(usm::alloc kind, std::size_t alignment, std::size_t count, std::size_t element_size,
-               const device &target, const context &owner);
+inline device first_device_of(const context &owner) {
+  return internals::make<device>(counted(falx_context_first_device(internals::state(owner))));
+}
 } // namespace detail
 
 // Without a type, a count is in bytes. All return null when the memory cannot be had.
@@ -22,7 +17,10 @@ T *aligned_alloc(std::size_t alignment, std::size_t count, const device &target,
                  usm::alloc kind, const property_list & = {}) {
   using element = std::conditional_t<std::is_void_v<T>, char, T>;
   if (alignment < alignof(element) && (alignment & (alignment - 1)) == 0) alignment = alignof(element);
-  return static_cast<T *>(detail::allocate(kind, alignment, count, sizeof(element), target, owner));
+  return static_cast<T *>(detail::checked(detail::falx_usm_allocate(kind, alignment, count, sizeof(element),
+                                                                    detail::internals::state(target),
+                                                                    detail::internals::state(owner)))
+                              .data);
 }
 template <class T = void>
 T *aligned_alloc(std::size_t alignment, std::size_t count, const queue &target, usm::alloc kind,
@@ -53,13 +51,20 @@ FALX_ALLOCATE_FOR(shared, (target), const queue &target)
 FALX_ALLOCATE_FOR(host, (target), const queue &target)
 FALX_ALLOCATE_FOR(device, (target, owner), const device &target, const context &owner)
 FALX_ALLOCATE_FOR(shared, (target, owner), const device &target, const context &owner)
-FALX_ALLOCATE_FOR(host, (owner.get_devices().front(), owner), const context &owner)
+FALX_ALLOCATE_FOR(host, (detail::first_device_of(owner), owner), const context &owner)
 #undef FALX_ALLOCATE_FOR
 
-void free(void *memory, const context &owner);
-void free(void *memory, const queue &owner);
+inline void free(void *memory, const context &owner) {
+  if (memory) detail::check(detail::falx_usm_free(memory, detail::internals::state(owner)));
+}
+inline void free(void *memory, const queue &owner) { free(memory, owner.get_context()); }
 
-usm::alloc get_pointer_type(const void *memory, const context &owner);
-device get_pointer_device(const void *memory, const context &owner);
+inline usm::alloc get_pointer_type(const void *memory, const context &owner) {
+  return detail::falx_usm_kind(memory, detail::internals::state(owner));
+}
+inline device get_pointer_device(const void *memory, const context &owner) {
+  return detail::internals::make<device>(
+      detail::object_in(detail::falx_usm_device(memory, detail::internals::state(owner))));
+}
 
 FALX_END_NAMESPACE

@@ -20,7 +20,8 @@ public:
 
   usm_allocator(const context &owner, const device &target, const property_list & = {})
       : context_(owner), device_(target) {
-    detail::check_allocation(Kind, target, owner);
+    detail::check(
+        detail::falx_usm_check(Kind, detail::internals::state(target), detail::internals::state(owner)));
   }
   usm_allocator(const queue &target, const property_list & = {})
       : usm_allocator(target.get_context(), target.get_device()) {}

@@ -126,10 +126,13 @@ class alignas(std::min<std::size_t>(64, sizeof(T) * (Size == 3 ? 4 : Size))) vec
   static constexpr int stored = Size == 3 ? 4 : Size;
 
 public:
-  constexpr vec() = default;
-  template <int S = Size, FALX_REQUIRES(S > 1)> explicit constexpr vec(const T &value) { *this = value; }
+  // Trivial, so that a vec can be in a union. `vec()` and `vec{}` are zero.
+  vec() = default;
+  template <int S = Size, FALX_REQUIRES(S > 1)> explicit constexpr vec(const T &value) : elements_{} {
+    *this = value;
+  }
   template <class... Parts, FALX_REQUIRES(detail::arrays::make_up<T, Size, Parts...>)>
-  constexpr vec(const Parts &...parts) {
+  constexpr vec(const Parts &...parts) : elements_{} {
     detail::arrays::concatenate(elements_, parts...);
   }
   template <class Scalar,
@@ -158,7 +161,7 @@ private:
     return detail::swizzled<const T, checked<Indices>()...>(elements_);
   }
 
-  T elements_[stored] = {};
+  T elements_[stored];
 };
 
 template <class T, class... Rest, FALX_REQUIRES(!detail::arrays::is_array<T>)>

@@ -37,6 +37,7 @@
   X(atomic, atomic_access | orders_memory)                                                                   \
   X(atomic_compare_exchange, atomic_access | orders_memory)                                                  \
   X(fence, orders_memory)                                                                                    \
+  X(write_record, none)                                                                                      \
   X(rsqrtf, none)                                                                                            \
   X(rsqrt, none)
 
@@ -45,10 +46,10 @@
   /* In a kernel image. It takes the key of a constant_description, and returns the value's address. */      \
   X(constant_with_key, none)                                                                                 \
   /* In host code, and defined by libfalx. */                                                                \
-  X(register_image, none)                                                                                    \
-  X(unregister_image, none)                                                                                  \
-  X(register_code, none)                                                                                     \
-  X(unregister_code, none)                                                                                   \
+  X(add_image, none)                                                                                         \
+  X(remove_image, none)                                                                                      \
+  X(add_code, none)                                                                                          \
+  X(remove_code, none)                                                                                       \
   /* The argument block, and the launch_extras behind it. */                                                 \
   X(arguments, query)                                                                                        \
   X(extras, none)                                                                                            \

@@ -1,6 +1,6 @@
 #include "abi/device_profile.hpp"
 
-#include <nlohmann/json.hpp>
+#include "abi/json.hpp"
 
 namespace falx {
 

@@ -1,6 +1,8 @@
 // Another device's type and limits, which the CPU presents as its own under `falx check --like`.
 #pragma once
 
+#include "abi/aspects.hpp"
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -11,9 +13,9 @@ namespace falx {
 inline constexpr char profile_variable[] = "FALX_CHECK_PROFILE";
 
 struct device_profile {
-  std::string name;            // if it is empty, only the aspects count
-  uint8_t type = 0;            // a device_type
-  uint64_t absent_aspects = 0; // one bit for each sycl::aspect
+  std::string name; // if it is empty, only the aspects count
+  uint8_t type = 0; // a device_type
+  aspect_set absent_aspects;
 
   uint32_t smallest_sub_group_size = 0;
   uint32_t usual_sub_group_size = 0;

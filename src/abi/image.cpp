@@ -10,14 +10,14 @@
 
 namespace falx {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(accessor_position, offset, local_dimensions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(functor_field, offset, bytes, is_pointer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(accessor_position, offset, local_dimensions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(functor_field, offset, bytes, is_pointer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(kernel_description, symbol, name, source, functor_size,
                                                 functor_alignment, accessors, fields, kind, dimensions,
                                                 constants, aspects, group_size, sub_group_size, attributes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(constant_description, key, size, alignment, variable_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(image, kernels, exports, imports, constants, constants_of_exports,
-                                   content_hash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(constant_description, key, size, alignment, variable_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(image, kernels, exports, imports, constants,
+                                                constants_of_exports, content_hash)
 
 namespace {
 

@@ -1,6 +1,8 @@
 // The kernel image: a translation unit's device code as portable bitcode, with a description of its kernels.
 #pragma once
 
+#include "abi/aspects.hpp"
+
 #include <falx/kernel_abi.hpp>
 
 #include <cstdint>
@@ -59,7 +61,7 @@ struct kernel_description {
   uint32_t dimensions = 1;
   std::vector<uint32_t> constants; // positions in the image's list
 
-  uint64_t aspects = 0;             // that a device needs, one bit for each sycl::aspect
+  aspect_set aspects;               // that a device needs
   std::vector<uint64_t> group_size; // from reqd_work_group_size, in SYCL's order
   uint64_t sub_group_size = 0;      // from reqd_sub_group_size
   std::string attributes;           // as text
@@ -82,6 +84,7 @@ std::vector<const image *> images_needed_by(const image &start, std::span<const 
 
 std::string write_image(const image &contents);
 
+// In a description, a key that is missing has its default, and an unknown one is skipped.
 // Reads the image at the front of `bytes` and drops it from there. The result's bitcode points into `bytes`.
 // Throws std::runtime_error if the image is damaged or from a newer Falx.
 image read_image(std::string_view &bytes);

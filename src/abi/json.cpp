@@ -1,5 +1,18 @@
 #include "abi/json.hpp"
 
+void nlohmann::adl_serializer<falx::aspect_set>::to_json(json &stored, const falx::aspect_set &aspects) {
+  stored = json::array();
+  for (size_t number = 0; number < aspects.size(); ++number)
+    if (aspects[number]) stored.push_back(number);
+}
+
+// No device has the last one, which stands for any that is beyond the set.
+void nlohmann::adl_serializer<falx::aspect_set>::from_json(const json &stored, falx::aspect_set &aspects) {
+  aspects = stored.is_array() ? 0 : stored.get<uint64_t>();
+  if (stored.is_array())
+    for (const size_t number : stored) aspects.set(std::min(number, aspects.size() - 1));
+}
+
 namespace falx {
 namespace {
 

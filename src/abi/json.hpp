@@ -5,10 +5,16 @@
 
 #include <nlohmann/json.hpp>
 
+// A list of numbers. Images of version 1 have a mask of 64 bits.
+template <> struct nlohmann::adl_serializer<falx::aspect_set> {
+  static void to_json(json &stored, const falx::aspect_set &aspects);
+  static void from_json(const json &stored, falx::aspect_set &aspects);
+};
+
 namespace falx {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(placed_constant, key, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(argument_layout, size, alignment, constants)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(placed_constant, key, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(argument_layout, size, alignment, constants)
 
 inline nlohmann::json to_binary(const std::string &bytes) {
   return nlohmann::json::binary({bytes.begin(), bytes.end()});

@@ -7,7 +7,8 @@ namespace falx {
 std::string write_precompiled(const std::vector<precompiled_kernel> &kernels) {
   nlohmann::json list = nlohmann::json::array();
   for (const precompiled_kernel &each : kernels)
-    list.push_back({{"image_hash", each.image_hash},
+    list.push_back({{"version", precompiled_version},
+                    {"image_hash", each.image_hash},
                     {"symbol", each.symbol},
                     {"family", each.family},
                     {"architecture", each.architecture},
@@ -19,8 +20,10 @@ std::string write_precompiled(const std::vector<precompiled_kernel> &kernels) {
 std::vector<precompiled_kernel> read_precompiled(std::string_view bytes) try {
   std::vector<precompiled_kernel> kernels;
   for (const nlohmann::json &each : decode(bytes))
-    kernels.push_back({each.at("image_hash"), each.at("symbol"), each.at("family"), each.at("architecture"),
-                       each.at("arguments"), from_binary(each.at("code"))});
+    if (each.at("version") == precompiled_version)
+      kernels.push_back({each.at("image_hash"), each.at("symbol"), each.at("family"),
+                         each.value("architecture", ""), each.value("arguments", argument_layout()),
+                         from_binary(each.at("code"))});
   return kernels;
 } catch (const nlohmann::json::exception &error) {
   throw std::runtime_error(std::string("the code that was compiled ahead of time is damaged (") +

@@ -1,9 +1,13 @@
-// Kernels that were compiled ahead of time, as a program stores them. `image_version` covers the format.
+// Kernels that were compiled ahead of time, as a program stores them.
 #pragma once
 
 #include "abi/codegen_request.hpp"
 
 namespace falx {
+
+// Each kernel carries it. It covers how a back end loads and calls the code, and a later Falx goes on reading
+// each released one. A key that an older Falx may skip needs no new version.
+inline constexpr uint32_t precompiled_version = 1;
 
 // A kernel's generic form, for one target.
 struct precompiled_kernel {
@@ -16,7 +20,8 @@ struct precompiled_kernel {
 };
 
 std::string write_precompiled(const std::vector<precompiled_kernel> &kernels);
-// Throws std::runtime_error if the bytes are damaged.
+// Leaves out those of a newer version, which are then compiled from their images. Throws std::runtime_error
+// if the bytes are damaged.
 std::vector<precompiled_kernel> read_precompiled(std::string_view bytes);
 
 } // namespace falx

@@ -1,99 +1,113 @@
+// Makes accessors and streams.
 #include "api/command_group.hpp"
-#include "api/stream.hpp"
 
-#include <sycl/detail/buffer_access.hpp>
+#include <sycl/access.hpp>
 
-using namespace falx::api;
-using falx::error_kind;
+namespace falx::api {
+namespace {
 
-accessor_state::~accessor_state() {
-  if (hold) hold->complete();
+using sycl::access_mode;
+using sycl::target;
+
+// From here on the slot owns it.
+accessor_state &make_state(accessor_slot &slot, const region &part, const property_set &given) {
+  auto *state = new accessor_state(part, given);
+  slot.host_state = reinterpret_cast<uintptr_t>(state);
+  return *state;
 }
 
-falx::runtime::buffer_use accessor_state::use_in(runtime::device *place) const {
-  runtime::buffer_use placed = use;
-  placed.place = place;
-  return placed;
+std::byte *host_address(const accessor_state &state) {
+  return state.use.storage->address(nullptr) + state.use.data.begin;
 }
 
-FALX_BEGIN_NAMESPACE
-namespace detail {
-
-accessor_handle::accessor_handle(const buffer_handle &source, const region &part, access_mode mode,
-                                 target where, handler *group,
-                                 const property_list &properties)
-    : accessor_handle() { // so that the destructor runs if the rest throws
+void make_buffer_accessor(accessor_slot &slot, const sycl::detail::accessor_request &request) {
+  const region &part = *request.part;
   if (!lies_within_array(part))
-    falx::api::raise(error_kind::invalid, "an accessor with ", spell(part),
-                     " reaches past the buffer's end.");
-  const bool no_init = properties.has_property<property::no_init>();
-  if (no_init && mode == access_mode::read)
-    raise(errc::invalid,
-          "a read-only accessor cannot have no_init, which says that the contents are not needed.");
+    fail(error_kind::invalid, "an accessor with ", spell(part), " reaches past the buffer's end.");
+  accessor_state &state = make_state(slot, part, request.properties);
+  const bool no_init = state.properties.has(property_key::no_init);
+  if (no_init && request.mode == access_mode::read)
+    fail(error_kind::invalid,
+         "a read-only accessor cannot have no_init, which says that the contents are not needed.");
 
-  auto *state = new accessor_state(part, properties);
-  slot_.host_state = reinterpret_cast<std::uintptr_t>(state);
-  const auto &buffer = state_of<buffer_state>(source);
+  const auto &buffer = state_of<buffer_state>(request.buffer);
   const byte_run bounds = bounds_of(part);
-  const bool discards =
-      no_init || mode == access_mode::discard_write || mode == access_mode::discard_read_write;
+  const bool discards = no_init || request.mode == access_mode::discard_write ||
+                        request.mode == access_mode::discard_read_write;
   const size_t begin = buffer.offset + bounds.offset;
-  state->use = {.storage = buffer.storage,
-                .data = {begin, begin + bounds.bytes},
-                .whole = {buffer.offset, buffer.offset + buffer.bytes},
-                .writes = mode != access_mode::read,
-                // The gaps between its rows keep their contents.
-                .discards = discards && bounds.bytes == bytes_in(part.size, part.element_size)};
-  state->buffer_properties = buffer.properties;
+  state.use = {.storage = buffer.storage,
+               .data = {begin, begin + bounds.bytes},
+               .whole = {buffer.offset, buffer.offset + buffer.bytes},
+               .writes = request.mode != access_mode::read,
+               // The gaps between its rows keep their contents.
+               .discards = discards && bounds.bytes == bytes_in(part.size, part.element_size)};
+  state.buffer_properties = buffer.properties;
+  state.for_host = request.where == target::host_task || request.where == target::host_buffer;
 
-  state->for_host = where == target::host_task || where == target::host_buffer;
-  if (!group && where != target::host_buffer) slot_.host_state |= falx::accessor_slot::placeholder;
+  // With a handler, one with target::host_buffer is a requirement of that command like any other.
+  const bool is_host_accessor = request.where == target::host_buffer && !request.group;
+  if (request.group)
+    group_in(request.group).require(&state);
+  else if (!is_host_accessor)
+    slot.host_state |= accessor_slot::placeholder;
+  if (state.for_host) slot.location.address = host_address(state);
+  if (!is_host_accessor) return;
+  state.buffer = share(request.buffer);
+  state.hold = runtime::buffer_storage::acquire_on_host(state.use);
+}
 
-  if (group) state_of(*group).require(*this);
-  translating([&] {
-    if (state->for_host) slot_.location.address = find_host_address();
-    // With a handler it is a requirement of that command, like one with target::host_task.
-    if (where != target::host_buffer || group) return;
-    state->buffer = internals::state(source);
-    state->hold = falx::runtime::buffer_storage::acquire_on_host(state->use);
+} // namespace
+
+extern "C" {
+
+status falx_accessor_make(accessor_slot *slot, const sycl::detail::accessor_request *request) {
+  return guarded([&] { make_buffer_accessor(*slot, read_request(request)); });
+}
+
+status falx_accessor_make_local(accessor_slot *slot, void *group, const region *whole, size_t alignment,
+                                property_set given) {
+  return catching([&] {
+    make_state(*slot, *whole, given);
+    slot->location.local_offset = group_in(group).kernel().reserve_local(
+        bytes_in(whole->size, whole->element_size).value_or(SIZE_MAX), alignment);
   });
 }
 
-accessor_handle::accessor_handle(const region &whole, std::size_t alignment, handler &group,
-                                 const property_list &properties) {
-  slot_.location.local_offset =
-      state_of(group).reserve_local(bytes_in(whole.size, whole.element_size).value_or(SIZE_MAX), alignment);
-  slot_.host_state = reinterpret_cast<std::uintptr_t>(new accessor_state(whole, properties));
+status falx_accessor_make_stream(accessor_slot *slot, void *group, size_t record_count, property_set given) {
+  return guarded([&] {
+    region records;
+    records.element_size = sizeof(stream_record);
+    records.extent[2] = records.size[2] = record_count;
+    accessor_state &state = make_state(*slot, records, given);
+    state.records = allocate_records(group_in(group).target(), record_count);
+    slot->location.address = state.records.get();
+    group_in(group).kernel().add_stream(state);
+  });
 }
 
-accessor_handle::accessor_handle(std::size_t record_count, handler &group, const property_list &properties)
-    : accessor_handle() {
-  auto *state = new accessor_state(
-      {sizeof(falx::stream_record), range<1>(record_count), range<1>(record_count), id<1>()}, properties);
-  slot_.host_state = reinterpret_cast<std::uintptr_t>(state);
-  state->records = translating([&] { return allocate_records(state_of(group).target(), record_count); });
-  slot_.location.address = state->records.get();
-  state_of(group).add_stream(*this);
+void falx_accessor_retain(uint64_t accessor) noexcept {
+  if (accessor_state *state = accessor_in(accessor)) state->retain();
 }
 
-void accessor_handle::retain() const noexcept {
-  if (accessor_state *state = state_of(*this)) state->references.fetch_add(1, std::memory_order_relaxed);
+void falx_accessor_release(uint64_t accessor) noexcept {
+  if (accessor_state *state = accessor_in(accessor)) state->release();
 }
 
-void accessor_handle::release() const noexcept {
-  if (accessor_state *state = state_of(*this); state && --state->references == 0) delete state;
+void falx_accessor_set_image(uint64_t accessor, const image_layout *layout, int dimensions) noexcept {
+  accessor_in(accessor)->image = std::make_unique<image_description>(*layout, dimensions);
 }
 
-void *accessor_handle::find_host_address() const {
-  const accessor_state *state = state_of(*this);
-  return state ? translating([&] { return state->use.storage->address(nullptr) + state->use.data.begin; })
-               : nullptr;
+reply falx_accessor_host_address(uint64_t accessor) {
+  return guarded([&] {
+    const accessor_state *state = accessor_in(accessor);
+    return reply_with_address(state ? host_address(*state) : nullptr);
+  });
 }
 
-const property_list &accessor_handle::properties() const {
-  static const auto &none = *new property_list;
-  return state_of(*this) ? state_of(*this)->properties : none;
+property_set falx_accessor_properties(uint64_t accessor) noexcept {
+  const accessor_state *state = accessor_in(accessor);
+  return state ? state->properties.lent() : property_set{};
+}
 }
 
-} // namespace detail
-FALX_END_NAMESPACE
+} // namespace falx::api

@@ -10,7 +10,7 @@ namespace {
 // A mutex must be released by the thread that took it, so one thread holds them from start to end.
 class lock_holder {
 public:
-  explicit lock_holder(std::set<std::mutex *> mutexes) : mutexes_(std::move(mutexes)) {}
+  explicit lock_holder(std::set<program_mutex> mutexes) : mutexes_(std::move(mutexes)) {}
 
   lock_holder(const lock_holder &) = delete;
   lock_holder &operator=(const lock_holder &) = delete;
@@ -18,10 +18,10 @@ public:
 
   void lock() {
     thread_ = std::thread([this] {
-      for (std::mutex *each : mutexes_) each->lock();
+      for (const program_mutex &each : mutexes_) each.lock();
       locked_.count_down();
       released_.wait();
-      for (std::mutex *each : mutexes_) each->unlock();
+      for (const program_mutex &each : mutexes_) each.unlock();
     });
     locked_.wait();
   }
@@ -33,7 +33,7 @@ public:
   }
 
 private:
-  std::set<std::mutex *> mutexes_;
+  std::set<program_mutex> mutexes_;
   std::latch locked_{1}, released_{1};
   std::thread thread_;
 };
@@ -42,7 +42,7 @@ private:
 
 runtime::command_ptr submit_under_mutexes(runtime::work_queue &queue, runtime::submission work,
                                           const std::vector<guarded_use> &guarded) {
-  std::set<std::mutex *> mutexes;
+  std::set<program_mutex> mutexes;
   std::vector<runtime::buffer_use> on_host;
   for (const auto &[mutex, use] : guarded) {
     mutexes.insert(mutex);
@@ -60,11 +60,11 @@ runtime::command_ptr submit_under_mutexes(runtime::work_queue &queue, runtime::s
   // No other command may come between the three.
   static auto &order = *new std::mutex;
   const std::scoped_lock in_order(order);
-  const runtime::command_ptr locking =
-      queue.submit({nullptr, [holder] { holder->lock(); }, work.dependencies, std::move(awaited)});
+  const runtime::command_ptr locking = queue.submit(
+      {runtime::host_action{[holder] { holder->lock(); }}, work.dependencies, std::move(awaited)});
   locking->remove_observer();
   const auto unlock_after = [&](const runtime::command_ptr &last) {
-    return queue.submit({nullptr, [holder] { holder->unlock(); }, {last}, on_host});
+    return queue.submit({runtime::host_action{[holder] { holder->unlock(); }}, {last}, on_host});
   };
   work.dependencies = {locking};
   runtime::command_ptr command;

@@ -1,18 +1,34 @@
 // The use_mutex property: the program's mutex is held while a command uses the buffer.
 #pragma once
 
-#include "api/buffer_state.hpp"
+#include "runtime/scheduler/work_queue.hpp"
+
+#include <sycl/detail/boundary.hpp>
 
 namespace falx::api {
 
-// Null without the property.
-inline std::mutex *mutex_in(const sycl::property_list &properties) {
-  using property = sycl::property::buffer::use_mutex;
-  return properties.has_property<property>() ? properties.get_property<property>().get_mutex_ptr() : nullptr;
-}
+// A std::mutex of the program's standard library. Without one, locking does nothing.
+class program_mutex {
+public:
+  explicit program_mutex(const sycl::detail::mutex_calls *calls)
+      : calls_(calls ? *calls : sycl::detail::mutex_calls{}) {}
+
+  void lock() const {
+    if (calls_.mutex) calls_.lock(calls_.mutex);
+  }
+  void unlock() const {
+    if (calls_.mutex) calls_.unlock(calls_.mutex);
+  }
+  friend bool operator<(const program_mutex &left, const program_mutex &right) {
+    return std::less()(left.calls_.mutex, right.calls_.mutex);
+  }
+
+private:
+  sycl::detail::mutex_calls calls_;
+};
 
 struct guarded_use {
-  std::mutex *mutex;
+  program_mutex mutex;
   runtime::buffer_use use;
 };
 

@@ -1,80 +1,69 @@
-// What a handler gathers, and how it becomes a command.
+// What a handler records, and how it becomes a command.
 #pragma once
 
-#include "api/buffer_state.hpp"
+#include "api/event.hpp"
 #include "api/kernel_command.hpp"
-#include "api/opencl/tasks.hpp"
-
-#include <sycl/handler.hpp>
+#include "api/natives/tasks.hpp"
 
 namespace falx::api {
 
-class stream_printer;
-
 class command_group {
 public:
-  command_group(queue_state &queue, const queue_state *secondary)
-      : queue_(queue), kernel_(queue, secondary) {}
+  // It borrows both queues. There need be no secondary one.
+  command_group(raw_handle queue, raw_handle secondary)
+      : queue_handle_(queue), queue_(state_of<queue_state>(queue)),
+        has_secondary_(secondary.state != nullptr),
+        kernel_(queue_, static_cast<const queue_state *>(secondary.state)) {}
 
   runtime::device &target() const { return queue_.work->target(); }
   const runtime::work_queue &queue() const { return *queue_.work; }
 
-  void depend_on(const sycl::event &earlier);
-  void require(const sycl::detail::accessor_handle &accessor);
-  void add_stream(const sycl::detail::accessor_handle &stream) { streams_.push_back(stream); }
-  // Returns the offset in local memory.
-  size_t reserve_local(size_t bytes, size_t alignment);
+  void depend_on(raw_handle event);
+  void require(accessor_state *accessor);
+  // Requires the accessor, which is to be the source or the destination of a copy or fill.
+  runtime::memory_operand operand_for(accessor_state *accessor, bool written);
+  void keep_until_complete(std::shared_ptr<const void> object) { kept_ = std::move(object); }
 
-  // A command group has at most one of these actions.
-  kernel_command &claim_kernel();
-  void set_native_kernel(const sycl::kernel &object, const sycl::detail::kernel_call &space);
-  void set_host_task(std::function<void()> task);
-  void set_interop_task(std::function<void(sycl::interop_handle)> task);
-  // `name` and `bytes` are for the trace.
-  void set_operation(std::unique_ptr<runtime::operation> work, const char *name, size_t bytes);
+  // These may come before a kernel, or without one.
+  kernel_command &kernel() { return kernel_; }
+  native_argument_list &native_arguments() { return native_arguments_; }
+
+  // A command group has at most one of these.
+  void record(runtime::recording &&work);
+  void set_native_kernel(std::shared_ptr<kernel_state> kernel, const sycl::detail::kernel_call &space);
+  void set_task(sycl::detail::task_kind kind, program_function task);
   void set_host_update();
   void set_barrier(runtime::barrier_kind kind);
 
-  // For its bundle and constants, which may come before or without a kernel.
-  kernel_command &kernel() { return kernel_; }
-
-  cl::argument_list &native_arguments() { return native_arguments_; }
-
-  // Requires the accessor, and returns the start of its buffer on the queue's device.
-  std::byte *device_memory_of(const sycl::detail::accessor_handle &accessor);
-  void keep_until_complete(std::shared_ptr<const void> owner) { owner_ = std::move(owner); }
-
-  void submit(event_state &result);
+  // Null if the device has failed, and the secondary queue is to be tried.
+  std::shared_ptr<event_state> submit();
 
 private:
   void claim_action();
-  bool is_required(const accessor_state *accessor) const;
-  void patch_accessors(runtime::kernel_launch &launch) const;
-  void prepare_kernel(bool prints);
-  void describe(trace::record::kind what, std::string name, std::string detail);
+  // Those that use native objects need the final accessors and arguments.
+  void record_native_work();
+  void submit_into(event_state &result);
+  void submit_printing(event_state &result, printer_list printers, std::vector<runtime::buffer_use> buffers);
 
-  void add_printers();
-  void submit_printing(event_state &result, std::vector<runtime::buffer_use> buffers);
-
+  raw_handle queue_handle_;
   queue_state &queue_;
-  runtime::submission work_;
-  std::vector<std::weak_ptr<void>> waits_for_;
-  std::vector<sycl::detail::accessor_handle> accessors_;
-  std::vector<sycl::detail::accessor_handle> streams_;
-  std::vector<std::shared_ptr<stream_printer>> printers_;
+  bool has_secondary_;
   kernel_command kernel_;
-  std::optional<std::pair<sycl::kernel, sycl::detail::kernel_call>> native_kernel_;
-  cl::argument_list native_arguments_;
-  std::function<void(sycl::interop_handle)> interop_task_;
-  std::shared_ptr<const void> owner_;
-  size_t local_bytes_ = 0;
-  std::vector<runtime::accessor_extent> local_extents_; // only under the checker
+
+  runtime::recording recorded_;
   bool has_action_ = false;
   bool data_on_host_ = false;
+  runtime::submission next_;
+  std::vector<std::weak_ptr<event_state>> waits_for_;
+  std::vector<accessor_ref> accessors_;
+  std::shared_ptr<const void> kept_;
+
+  program_function task_; // one that gets an interop_handle
+  sycl::detail::task_kind task_kind_ = sycl::detail::task_kind::host;
+  std::unique_ptr<native_launch> native_launch_;
+  native_argument_list native_arguments_;
 };
 
-inline command_group &state_of(const sycl::handler &handler) {
-  return *static_cast<command_group *>(internals::state(handler));
-}
+inline command_group &group_in(void *group) { return *static_cast<command_group *>(group); }
 
 } // namespace falx::api

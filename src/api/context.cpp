@@ -1,88 +1,86 @@
-#include "api/state.hpp"
+#include "api/context.hpp"
 
-#include <map>
+#include "api/device_info.hpp"
 
-using namespace falx::api;
-
-sycl::context falx::api::default_context(runtime::device &member) {
-  static auto &mutex = *new std::mutex;
-  static auto &contexts = *new std::map<runtime::platform *, sycl::context>;
-  runtime::platform &whole = runtime::discover().platform_of(member);
-  const std::scoped_lock lock(mutex);
-  return contexts.try_emplace(&whole, handle_of(whole)).first->second;
-}
-
-FALX_BEGIN_NAMESPACE
+namespace falx::api {
 namespace {
 
-[[noreturn]] void refuse_mixed_platforms(const std::vector<device> &members) {
-  std::map<std::string, std::vector<device>> groups;
-  for (const device &each : members)
-    groups[each.get_platform().get_info<info::platform::name>()].push_back(each);
+const runtime::device *original_of(const runtime::device *member) { return &member->original(); }
+
+[[noreturn]] void refuse_mixed_platforms(const device_list &members) {
+  std::map<std::string, device_list> groups;
+  for (runtime::device *each : members) groups[each->facts().platform.name].push_back(each);
   const auto spell_group = [](const auto &group) {
-    return falx::concat(
-        "platform '", group.first,
-        "': ", falx::join(group.second, ", ", [](const device &each) { return state_of(each).label(); }));
+    return concat("platform '", group.first,
+                  "': ", join(group.second, ", ", std::mem_fn(&runtime::device::label)));
   };
-  raise(falx::error_kind::invalid,
-        "a context's devices must share a platform. Make one context for each of these groups; buffers work "
-        "across them.\n  ",
-        falx::join(groups, "\n  ", spell_group));
+  fail(error_kind::invalid,
+       "a context's devices must share a platform. Make one context for each of these groups; buffers work "
+       "across them.\n  ",
+       join(groups, "\n  ", spell_group));
 }
 
-detail::shared_state make_state(const std::vector<device> &members, const async_handler &on_error,
-                                const property_list &properties) {
+context_ptr make_context(const device_list &members) {
   if (members.empty())
-    raise(falx::error_kind::invalid, "a context needs at least one device, and the list is empty.");
-  auto state = std::make_shared<context_state>(context_state{{}, on_error, properties});
-  for (const device &each : members) {
-    if (each.get_platform() != members.front().get_platform()) refuse_mixed_platforms(members);
-    if (std::ranges::count(state->devices, &state_of(each)) == 0) state->devices.push_back(&state_of(each));
+    fail(error_kind::invalid, "a context needs at least one device, and the list is empty.");
+  auto made = std::make_shared<context_state>();
+  for (runtime::device *each : members) {
+    if (&platform_of(*each) != &platform_of(*members.front())) refuse_mixed_platforms(members);
+    if (std::ranges::count(made->devices, each) == 0) made->devices.push_back(each);
   }
-  return {state};
+  return made;
 }
-
-platform answer(info::context::platform, const context &subject) { return subject.get_platform(); }
-std::vector<device> answer(info::context::devices, const context &subject) { return subject.get_devices(); }
-
-// The devices of a platform agree on these.
-#define FALX_FROM_DEVICE(name, type)                                                                         \
-  type answer(info::context::name, const context &subject) {                                                 \
-    return subject.get_devices().front().get_info<info::device::name>();                                     \
-  }
-FALX_MEMORY_MODEL_INFO(FALX_FROM_DEVICE)
 
 } // namespace
 
-context::context(const property_list &properties) : context(device(), properties) {}
-context::context(const async_handler &on_error, const property_list &properties)
-    : context(device(), on_error, properties) {}
-context::context(const device &member, const property_list &properties)
-    : context(member, async_handler(), properties) {}
-context::context(const device &member, const async_handler &on_error, const property_list &properties)
-    : context(std::vector{member}, on_error, properties) {}
-context::context(const platform &whole, const property_list &properties)
-    : context(whole.get_devices(), properties) {}
-context::context(const platform &whole, const async_handler &on_error, const property_list &properties)
-    : context(whole.get_devices(), on_error, properties) {}
-context::context(const std::vector<device> &members, const property_list &properties)
-    : context(members, async_handler(), properties) {}
-context::context(const std::vector<device> &members, const async_handler &on_error,
-                 const property_list &properties)
-    : handle(make_state(members, on_error, properties)) {}
-
-backend context::get_backend() const noexcept {
-  return handle_of(*state_of(*this).devices.front()).get_backend();
-}
-platform context::get_platform() const { return get_devices().front().get_platform(); }
-std::vector<device> context::get_devices() const { return handles_of(state_of(*this).devices); }
-const property_list &context::properties() const { return state_of(*this).properties; }
-
-template <class Descriptor> typename Descriptor::return_type context::get_info() const {
-  return answer(Descriptor(), *this);
+bool context_state::contains(const runtime::device &candidate) const {
+  return std::ranges::count(devices, &candidate.original(), original_of) > 0 ||
+         (candidate.parent() && contains(*candidate.parent()));
 }
 
-#define FALX_INSTANTIATE(name, type) template type context::get_info<info::context::name>() const;
-FALX_CONTEXT_INFO(FALX_INSTANTIATE)
+runtime::device &context_state::own(runtime::device &member) const {
+  const auto found = std::ranges::find(devices, &member, original_of);
+  return found == devices.end() ? member : **found;
+}
 
-FALX_END_NAMESPACE
+context_ptr default_context(const runtime::device &member) {
+  static auto &mutex = *new std::mutex;
+  static auto &contexts = *new std::map<const runtime::platform *, context_ptr>;
+  const runtime::platform &whole = platform_of(member);
+  const std::scoped_lock lock(mutex);
+  context_ptr &known = contexts[&whole];
+  if (!known) known = make_context(whole.devices);
+  return known;
+}
+
+extern "C" {
+
+reply falx_context_make(const sycl::detail::context_request *given) {
+  return guarded([&] {
+    const auto request = read_request(given);
+    context_ptr made = make_context(devices_in(request.devices));
+    made->on_error = program_function(request.on_error);
+    made->properties = properties(request.properties);
+    return reply_with(std::move(made));
+  });
+}
+
+raw_handle falx_context_first_device(raw_handle context) noexcept {
+  return handle_of(*state_of<context_state>(context).devices.front());
+}
+
+reply falx_context_query(raw_handle context, const char *descriptor) {
+  return guarded([&] {
+    const device_list &members = state_of<context_state>(context).devices;
+    if (std::string_view(descriptor) == sycl::info::context::devices::key) return reply_with_devices(members);
+    // The others are descriptors of a device too, and those of a platform agree on them.
+    return query_device(*members.front(), descriptor);
+  });
+}
+
+property_set falx_context_properties(raw_handle context) noexcept {
+  return state_of<context_state>(context).properties.lent();
+}
+}
+
+} // namespace falx::api

@@ -1,35 +1,37 @@
-#include "api/state.hpp"
+#include "api/device.hpp"
 
-using namespace falx::api;
+namespace falx::api {
 
-std::vector<sycl::device> falx::api::handles_of(const std::vector<runtime::device *> &devices) {
-  std::vector<sycl::device> handles;
+using sycl::aspect;
+
+device_list devices_in(handle_span handles) {
+  device_list devices;
+  for (const raw_handle each : each_of(handles)) devices.push_back(&device_in(each));
+  return devices;
+}
+
+reply reply_with_devices(const device_list &devices) {
+  std::vector<raw_handle> handles;
   handles.reserve(devices.size());
-  for (runtime::device *each : devices) handles.push_back(handle_of(*each));
-  return handles;
+  for (const runtime::device *each : devices) handles.push_back(handle_of(*each));
+  return reply_with(std::move(handles));
 }
 
-FALX_BEGIN_NAMESPACE
-
-device::device() : device(default_selector_v) {}
-
-backend device::get_backend() const noexcept {
-  static_assert(static_cast<int>(backend::opencl) == static_cast<int>(falx::backend_kind::opencl));
-  return static_cast<backend>(state_of(*this).facts().backend);
+device_list all_devices() {
+  device_list devices;
+  for (const runtime::platform &each : runtime::discover().platforms)
+    devices.insert(devices.end(), each.devices.begin(), each.devices.end());
+  return devices;
 }
 
-platform device::get_platform() const {
-  return handle_of(falx::runtime::discover().platform_of(state_of(*this)));
-}
-
-bool device::has(aspect wanted) const {
-  const falx::device_facts &facts = state_of(*this).facts();
-  if (static_cast<unsigned>(wanted) < 64 && (facts.absent_aspects >> static_cast<unsigned>(wanted) & 1) != 0)
+bool has(const runtime::device &subject, aspect wanted) {
+  const device_facts &facts = subject.facts();
+  if (static_cast<size_t>(wanted) >= most_aspects || facts.absent_aspects[static_cast<size_t>(wanted)])
     return false;
   switch (wanted) {
-  case aspect::cpu: return facts.type == falx::device_type::cpu;
-  case aspect::gpu: return facts.type == falx::device_type::gpu;
-  case aspect::accelerator: return facts.type == falx::device_type::accelerator;
+  case aspect::cpu: return facts.type == device_type::cpu;
+  case aspect::gpu: return facts.type == device_type::gpu;
+  case aspect::accelerator: return facts.type == device_type::accelerator;
   case aspect::fp16:
   case aspect::fp64:
   case aspect::image:
@@ -39,10 +41,10 @@ bool device::has(aspect wanted) const {
   case aspect::queue_profiling:
   case aspect::usm_device_allocations:
   case aspect::usm_host_allocations:
-  case aspect::usm_shared_allocations: return state_of(*this).usable();
+  case aspect::usm_shared_allocations: return subject.usable();
   case aspect::ext_intel_device_info_uuid: return facts.id.has_value();
   case aspect::ext_intel_pci_address: return facts.pci.has_value();
-  case aspect::ext_intel_free_memory: return state_of(*this).path().free_memory != nullptr;
+  case aspect::ext_intel_free_memory: return subject.path().free_memory != nullptr;
   case aspect::ext_intel_memory_clock_rate: return facts.memory_megahertz != 0;
   case aspect::ext_intel_memory_bus_width: return facts.memory_bus_bits != 0;
   case aspect::usm_atomic_host_allocations: return facts.host_atomics;
@@ -52,17 +54,48 @@ bool device::has(aspect wanted) const {
   }
 }
 
-bool device::has_extension(const std::string &name) const {
-  return std::ranges::count(get_info<info::device::extensions>(), name) > 0;
+sycl::info::device_type type_of(const runtime::device &subject) {
+  if (has(subject, aspect::cpu)) return sycl::info::device_type::cpu;
+  return has(subject, aspect::gpu) ? sycl::info::device_type::gpu : sycl::info::device_type::accelerator;
 }
 
-std::vector<device> device::get_devices(info::device_type type) {
-  std::vector<device> devices;
-  for (const platform &each : platform::get_platforms())
-    for (const device &member : each.get_devices(type)) devices.push_back(member);
-  if (type == info::device_type::automatic && !devices.empty())
-    return {*std::ranges::max_element(devices, {}, default_selector_v)};
-  return devices;
+int default_score(const runtime::device &candidate) {
+  if (!candidate.usable()) return -1;
+  if (has(candidate, aspect::gpu)) return 500;
+  return has(candidate, aspect::cpu) ? 300 : 75;
 }
 
-FALX_END_NAMESPACE
+backend_kind kind_of(sycl::backend named) {
+  if (named > sycl::backend::opencl)
+    fail(error_kind::backend_mismatch, "Falx has no back end '", sycl::detail::falx_backend_name(named),
+         "'.");
+  return static_cast<backend_kind>(named);
+}
+
+extern "C" {
+
+const char *falx_backend_name(sycl::backend value) noexcept {
+  if (value == sycl::backend::ext_oneapi_level_zero) return "ext_oneapi_level_zero";
+  return value <= sycl::backend::opencl ? name_of(static_cast<backend_kind>(value)).data() : "unknown";
+}
+
+reply falx_device_list(raw_handle platform, sycl::info::device_type type) {
+  return guarded([&] {
+    device_list devices = platform.state ? state_of<runtime::platform>(platform).devices : all_devices();
+    if (type == sycl::info::device_type::automatic && !devices.empty())
+      devices = {
+          std::ranges::max(devices, {}, [](const runtime::device *each) { return default_score(*each); })};
+    else if (type != sycl::info::device_type::all)
+      std::erase_if(devices, [&](const runtime::device *each) { return type_of(*each) != type; });
+    return reply_with_devices(devices);
+  });
+}
+
+sycl::backend falx_device_backend(raw_handle device) noexcept { return backend_of(device_in(device)); }
+raw_handle falx_device_platform(raw_handle device) noexcept {
+  return handle_of_immortal(&platform_of(device_in(device)));
+}
+bool falx_device_has(raw_handle device, aspect wanted) noexcept { return has(device_in(device), wanted); }
+}
+
+} // namespace falx::api

@@ -1,78 +1,78 @@
-#include "api/state.hpp"
+#include "api/event.hpp"
 
-using namespace falx::api;
-using falx::runtime::command;
+#include "api/device_selector.hpp"
 
-FALX_BEGIN_NAMESPACE
+namespace falx::api {
 namespace {
 
-std::uint64_t answer(info::event_profiling::command_submit, command &timed) { return timed.submit_time(); }
-std::uint64_t answer(info::event_profiling::command_start, command &timed) { return timed.start_time(); }
-std::uint64_t answer(info::event_profiling::command_end, command &timed) { return timed.end_time(); }
+runtime::command &profiled_command(const event_state &event) {
+  if (!event.is_profiled)
+    fail(error_kind::invalid,
+         "this event has no profiling information. Make its queue with property::queue::enable_profiling.");
+  return event.timed ? *event.timed : *event.command;
+}
 
-void throw_asynchronous(const event &source) {
-  if (const std::shared_ptr<queue_state> queue = state_of(source).queue.lock())
+uint64_t event_command_submit(const event_state &event) { return profiled_command(event).submit_time(); }
+uint64_t event_command_start(const event_state &event) { return profiled_command(event).start_time(); }
+uint64_t event_command_end(const event_state &event) { return profiled_command(event).end_time(); }
+
+sycl::info::event_command_status event_command_execution_status(const event_state &event) {
+  return static_cast<sycl::info::event_command_status>(event.command ? event.command->poll()
+                                                                     : runtime::command::status::complete);
+}
+
+std::vector<std::shared_ptr<event_state>> wait_list_of(const event_state &event) {
+  std::vector<std::shared_ptr<event_state>> alive;
+  for (const std::weak_ptr<event_state> &each : event.waits_for)
+    if (std::shared_ptr<event_state> earlier = each.lock()) alive.push_back(std::move(earlier));
+  return alive;
+}
+
+void throw_asynchronous(const event_state &event) {
+  if (const std::shared_ptr<queue_state> queue = event.queue.lock())
     queue->handle(queue->work->take_errors());
 }
 
 } // namespace
 
-event::event() : handle({std::make_shared<event_state>()}) {}
+extern "C" {
 
-backend event::get_backend() const noexcept {
-  const auto &work = state_of(*this).command;
-  if (work) return handle_of(work->queue()->target()).get_backend();
-  try {
-    return device().get_backend();
-  } catch (const exception &) {
-    return backend::native_cpu;
-  }
+raw_handle falx_event_make() noexcept { return give(std::make_shared<event_state>()); }
+
+sycl::backend falx_event_backend(raw_handle event) noexcept try {
+  const runtime::command_ptr &work = state_of<event_state>(event).command;
+  return backend_of(work ? work->queue()->target() : default_device());
+} catch (const error &) {
+  return sycl::backend::native_cpu;
 }
 
-std::vector<event> event::get_wait_list() const {
-  std::vector<event> events;
-  for (const std::weak_ptr<void> &each : state_of(*this).waits_for)
-    if (std::shared_ptr<void> alive = each.lock()) events.push_back(make_handle<event>(std::move(alive)));
-  return events;
+reply falx_event_wait_list(raw_handle event) {
+  return catching([&] { return reply_with(wait_list_of(state_of<event_state>(event))); });
 }
 
-void event::wait() const {
-  if (const auto &work = state_of(*this).command) translating([&] { work->wait(); });
+status falx_event_wait(handle_span events, bool and_throw) {
+  const status waited = guarded([&] {
+    for (const raw_handle each : each_of(events))
+      if (const runtime::command_ptr &work = state_of<event_state>(each).command) work->wait();
+  });
+  if (waited.failure.state || !and_throw) return waited;
+  return catching([&] {
+    for (const raw_handle each : each_of(events)) {
+      throw_asynchronous(state_of<event_state>(each));
+      for (const auto &earlier : wait_list_of(state_of<event_state>(each))) throw_asynchronous(*earlier);
+    }
+  });
 }
 
-void event::wait_and_throw() const {
-  wait();
-  throw_asynchronous(*this);
-  for (const event &earlier : get_wait_list()) throw_asynchronous(earlier);
+reply falx_event_query(raw_handle event, const char *descriptor) {
+  return guarded([&] {
+#define FALX_EVENT_ROW(name, type)                                                                           \
+  {#name, [](const event_state &asked) { return reply_with(event_##name(asked)); }},
+    static const auto &queries = *new query_table<const event_state &>{
+        FALX_EVENT_INFO(FALX_EVENT_ROW) FALX_PROFILING_INFO(FALX_EVENT_ROW)};
+    return find_query(queries, descriptor)(state_of<event_state>(event));
+  });
+}
 }
 
-void event::wait(const std::vector<event> &events) {
-  for (const event &each : events) each.wait();
-}
-
-void event::wait_and_throw(const std::vector<event> &events) {
-  wait(events);
-  for (const event &each : events) each.wait_and_throw();
-}
-
-template <class Descriptor> typename Descriptor::return_type event::get_info() const {
-  const auto &work = state_of(*this).command;
-  const command::status status = work ? translating([&] { return work->poll(); }) : command::status::complete;
-  return static_cast<info::event_command_status>(status);
-}
-
-template <class Descriptor> typename Descriptor::return_type event::get_profiling_info() const {
-  const auto &work = state_of(*this).timed ? state_of(*this).timed : state_of(*this).command;
-  if (!work || !work->queue()->options().profiling)
-    raise(falx::error_kind::invalid,
-          "this event has no profiling information. Make its queue with property::queue::enable_profiling.");
-  return translating([&] { return answer(Descriptor(), *work); });
-}
-
-#define FALX_INSTANTIATE(name, type) template type event::get_info<info::event::name>() const;
-FALX_EVENT_INFO(FALX_INSTANTIATE)
-#define FALX_INSTANTIATE_PROFILING(name, type)                                                               \
-  template type event::get_profiling_info<info::event_profiling::name>() const;
-FALX_PROFILING_INFO(FALX_INSTANTIATE_PROFILING)
-
-FALX_END_NAMESPACE
+} // namespace falx::api

@@ -1,10 +1,9 @@
-// The builtins as host code sees them, and the entry points through which programs register their kernels.
-#include "api/state.hpp"
-#include "runtime/programs/images.hpp"
-#include "runtime/programs/precompiled.hpp"
+// The builtins as host code sees them.
+#include "device/error.hpp"
 
 #include <falx/builtins.hpp>
 
+#include <atomic>
 #include <bit>
 #include <cmath>
 
@@ -50,14 +49,6 @@ template <class Bits> uint64_t compare_exchange(void *address, Bits expected, Bi
 
 extern "C" {
 
-void __falx_register_image(falx::image_handle *image) { falx::runtime::register_image(*image); }
-void __falx_unregister_image(falx::image_handle *image) { falx::runtime::unregister_image(*image); }
-
-void __falx_register_code(const char *bytes, uint64_t size) { falx::runtime::register_code({bytes, size}); }
-void __falx_unregister_code(const char *bytes, uint64_t size) {
-  falx::runtime::unregister_code({bytes, size});
-}
-
 bool __falx_on_device() noexcept { return false; }
 
 const falx::kernel_handle *__falx_kernel(void (*)()) noexcept {
@@ -95,6 +86,8 @@ FALX_KERNELS_ONLY(void *__falx_private_block(), "private_memory")
 FALX_KERNELS_ONLY(falx::address_space __falx_address_space_of(const void *), "an address space")
 FALX_KERNELS_ONLY(const void *__falx_specialization_constant(const void *, uint64_t, uint64_t),
                   "a kernel_handler")
+FALX_KERNELS_ONLY(void __falx_write_record(void *, uint32_t, uint64_t, uint32_t, uint32_t, uint64_t),
+                  "a stream")
 FALX_KERNELS_ONLY(void __falx_for_each_item(uint32_t, falx::item_function *, void *), "a range")
 
 uint64_t __falx_atomic(atomic_operation operation, atomic_type type, void *address, uint64_t operand,

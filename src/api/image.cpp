@@ -1,29 +1,40 @@
-#include "api/buffer_state.hpp"
+// Checks an image's layout.
+#include "api/device_info.hpp"
 
-#include <sycl/image.hpp>
+namespace falx::api {
+namespace {
 
-using namespace falx::api;
-using falx::error_kind;
+// 0 for what is no format.
+size_t texel_bytes(sycl::image_format format) {
+  using half = uint16_t;
+  switch (format) {
+#define FALX_TEXEL_BYTES(name, Channel, normalized)                                                          \
+  case sycl::image_format::name: return 4 * sizeof(Channel);
+    FALX_IMAGE_FORMATS(FALX_TEXEL_BYTES) // NOLINT(bugprone-branch-clone)
+  }
+  return 0;
+}
 
-sycl::detail::image_layout sycl::detail::complete(image_layout layout) {
-  size_t least = 0;
-  with_channel_type(layout.format, [&](auto channel, auto) { least = 4 * sizeof channel; });
-  if (least == 0)
-    falx::api::raise(error_kind::invalid, static_cast<int>(layout.format), " is not an image_format.");
+void complete(image_layout &layout) {
+  size_t least = texel_bytes(layout.format);
+  if (least == 0) fail(error_kind::invalid, static_cast<int>(layout.format), " is not an image_format.");
   for (int d = 0; d < 3; ++d) {
     if (layout.extent[d] > largest_image_extent)
-      falx::api::raise(error_kind::invalid, "the image has ", layout.extent[d], " texels in dimension ", d,
-                       ", and the limit is ", largest_image_extent, ".");
+      fail(error_kind::invalid, "the image has ", layout.extent[d], " texels in dimension ", d,
+           ", and the limit is ", largest_image_extent, ".");
     if (layout.stride[d] == 0) layout.stride[d] = least;
     if (layout.stride[d] < least)
-      falx::api::raise(error_kind::invalid, "the image's ", d == 1 ? "rows" : "slices", " have ", least,
-                       " bytes, and their pitch is only ", layout.stride[d], ".");
+      fail(error_kind::invalid, "the image's ", d == 1 ? "rows" : "slices", " have ", least,
+           " bytes, and their pitch is only ", layout.stride[d], ".");
     if (__builtin_mul_overflow(layout.stride[d], layout.extent[d], &least))
-      falx::api::raise(error_kind::memory_allocation, "the image has more bytes than a size_t can count.");
+      fail(error_kind::memory_allocation, "the image has more bytes than a size_t can count.");
   }
-  return layout;
 }
 
-void sycl::detail::accessor_handle::describe_image(const image_layout &layout, int dimensions) const {
-  falx::api::state_of(*this)->image = std::make_unique<image_shape>(layout, dimensions);
+} // namespace
+
+extern "C" status falx_image_complete(image_layout *layout) {
+  return catching([&] { complete(*layout); });
 }
+
+} // namespace falx::api

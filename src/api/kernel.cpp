@@ -1,144 +1,123 @@
-// Kernel ids, kernel objects, and which devices can run a kernel.
-#include "api/bundle_state.hpp"
-#include "api/opencl/kernels.hpp"
+// Kernel ids, and the information queries of kernel objects.
+#include "api/device_info.hpp"
+#include "api/natives/programs.hpp"
 
-using namespace falx::api;
-using falx::error_kind;
-
-std::string falx::api::why_incompatible(const runtime::kernel &code, const sycl::device &target) {
-  const kernel_description &kernel = code.description();
-  const device_facts &facts = state_of(target).facts();
-#define FALX_NAME(name) #name,
-  constexpr const char *names[] = {FALX_ASPECTS(FALX_NAME)};
-  for (uint64_t rest = kernel.aspects; rest != 0; rest &= rest - 1)
-    if (const int number = std::countr_zero(rest); !target.has(static_cast<sycl::aspect>(number)))
-      return concat("it needs aspect::", names[number], ", which the device lacks");
-
-  if (kernel.sub_group_size != 0) {
-    const std::vector<size_t> sizes = target.get_info<sycl::info::device::sub_group_sizes>();
-    if (std::ranges::count(sizes, kernel.sub_group_size) == 0)
-      return concat("it requires sub-groups of ", kernel.sub_group_size, ", and the device has sizes of ",
-                    join(sizes, ", ", [](size_t size) { return std::to_string(size); }));
-  }
-  uint64_t items = 1;
-  for (const uint64_t size : kernel.group_size)
-    if (__builtin_mul_overflow(items, size, &items) || items > facts.max_group_size)
-      return concat("its ", kernel.attributes, " exceeds the device's limit of ", facts.max_group_size,
-                    " work-items");
-  if (kernel.group_size.size() == 3 && kernel.dimensions == 3 &&
-      kernel.group_size[0] > facts.max_group_extent[2])
-    return concat("its ", kernel.attributes, " exceeds the device's limit of ", facts.max_group_extent[2],
-                  " in dimension 0");
-  return {};
-}
-
-FALX_BEGIN_NAMESPACE
-
+namespace falx::api {
 namespace {
 
-namespace specific = info::kernel_device_specific;
-
-// Kernels are never destroyed, so their ids count no references.
-kernel_id id_of(falx::runtime::kernel &code) {
-  return make_handle<kernel_id>({std::shared_ptr<void>(), &code});
+[[noreturn]] void not_built_in(const runtime::kernel &code, const char *descriptor) {
+  fail(error_kind::invalid, descriptor, " is for built-in and native kernels, and ", code.label(),
+       " is the program's own.");
 }
 
-[[noreturn]] void not_built_in(const falx::runtime::kernel &code, const char *descriptor) {
-  raise(error_kind::invalid, descriptor, " is for built-in and native kernels, and ", code.label(),
-        " is the program's own.");
+uint32_t kernel_num_args(const kernel_state &kernel) {
+  if (kernel.code) not_built_in(*kernel.code, "num_args");
+  return programs_of(*kernel.bundle).count_arguments(kernel.made_from.get());
 }
 
-std::uint32_t answer(info::kernel::num_args, const falx::runtime::kernel &code) {
-  not_built_in(code, "num_args");
-}
-std::string answer(info::kernel::attributes, const falx::runtime::kernel &code) {
-  return code.description().attributes;
+std::string kernel_attributes(const kernel_state &kernel) {
+  return kernel.code ? kernel.code->description().attributes
+                     : programs_of(*kernel.bundle).attributes_of(kernel.made_from.get());
 }
 
-range<3> required_size(const falx::kernel_description &kernel) {
+extents required_size(const kernel_description &kernel) {
   if (kernel.group_size.empty()) return {0, 0, 0};
-  range<3> size(1, 1, 1);
-  for (int d = 0; const uint64_t extent : kernel.group_size) size[d++] = extent;
+  extents size = {1, 1, 1};
+  std::ranges::copy(kernel.group_size, size.begin());
   return size;
 }
 
 // A kernel whose registers would not allow the device's largest groups is compiled with fewer.
-std::size_t largest_group(const falx::kernel_description &kernel, const falx::runtime::device &target) {
-  return kernel.group_size.empty() ? target.facts().max_group_size : required_size(kernel).size();
+size_t largest_group(const kernel_description &kernel, const runtime::device &target) {
+  const auto [x, y, z] = required_size(kernel);
+  return kernel.group_size.empty() ? target.facts().max_group_size : x * y * z;
 }
 
-std::uint32_t lanes(const falx::kernel_description &kernel, const falx::runtime::device &target) {
+uint32_t lanes_of(const kernel_description &kernel, const runtime::device &target) {
   return kernel.sub_group_size ? kernel.sub_group_size : target.facts().usual_sub_group_size;
 }
 
-#define FALX_ANSWER(name, ...)                                                                               \
-  specific::name::return_type answer(specific::name, [[maybe_unused]] falx::runtime::kernel &code,           \
-                                     [[maybe_unused]] const falx::kernel_description &kernel,                \
-                                     [[maybe_unused]] falx::runtime::device &target) {                       \
+#define FALX_SPECIFIC(name, ...)                                                                             \
+  result_of<sycl::info::kernel_device_specific::name> specific_##name(                                       \
+      [[maybe_unused]] runtime::kernel &code, [[maybe_unused]] const kernel_description &kernel,             \
+      [[maybe_unused]] runtime::device &target) {                                                            \
     __VA_ARGS__;                                                                                             \
   }
 
-FALX_ANSWER(global_work_size, not_built_in(code, "global_work_size"))
-FALX_ANSWER(work_group_size, return largest_group(kernel, target))
-FALX_ANSWER(compile_work_group_size, return required_size(kernel))
-FALX_ANSWER(preferred_work_group_size_multiple,
-            return std::min<std::size_t>(lanes(kernel, target), largest_group(kernel, target)))
-FALX_ANSWER(private_mem_size,
-            return translating([&] { return code.variants_on(target).generic().private_bytes; }))
-FALX_ANSWER(max_num_sub_groups, return (largest_group(kernel, target) - 1) / lanes(kernel, target) + 1)
-FALX_ANSWER(compile_num_sub_groups, return 0)
-FALX_ANSWER(max_sub_group_size, return lanes(kernel, target))
-FALX_ANSWER(compile_sub_group_size, return kernel.sub_group_size)
+FALX_SPECIFIC(global_work_size, not_built_in(code, "global_work_size"))
+FALX_SPECIFIC(work_group_size, return largest_group(kernel, target))
+FALX_SPECIFIC(compile_work_group_size, return required_size(kernel))
+FALX_SPECIFIC(preferred_work_group_size_multiple,
+              return std::min<size_t>(lanes_of(kernel, target), largest_group(kernel, target)))
+FALX_SPECIFIC(private_mem_size, return code.variants_on(target).generic().private_bytes)
+FALX_SPECIFIC(max_num_sub_groups, return (largest_group(kernel, target) - 1) / lanes_of(kernel, target) + 1)
+FALX_SPECIFIC(compile_num_sub_groups, return 0)
+FALX_SPECIFIC(max_sub_group_size, return lanes_of(kernel, target))
+FALX_SPECIFIC(compile_sub_group_size, return kernel.sub_group_size)
+
+reply query_on_device(runtime::kernel &code, runtime::device &target, const char *descriptor) {
+  const std::string why = target.usable() ? why_incompatible(code, target) : target.unusable_reason();
+  if (!why.empty())
+    fail(error_kind::invalid, code.label(), " cannot run on ", target.label(), ": ", why, ".");
+#define FALX_SPECIFIC_ROW(name, type)                                                                        \
+  {#name, [](runtime::kernel &asked, runtime::device &on) {                                                  \
+     return reply_with(specific_##name(asked, asked.description(), on));                                     \
+   }},
+  static const auto &queries =
+      *new query_table<runtime::kernel &, runtime::device &>{FALX_KERNEL_DEVICE_INFO(FALX_SPECIFIC_ROW)};
+  return find_query(queries, descriptor)(code, target);
+}
+
+// The specification has one code for whatever goes wrong.
+reply query_native_on_device(const kernel_state &kernel, runtime::device &target,
+                             const char *descriptor) try {
+  std::vector<uint64_t> values =
+      programs_of(*kernel.bundle, &target).measure(kernel.made_from.get(), descriptor);
+  return values.size() == 1 ? reply_with(values.front()) : reply_with(std::move(values));
+} catch (const error &problem) {
+  fail(error_kind::invalid, problem.cause());
+}
 
 } // namespace
 
-const char *kernel_id::get_name() const noexcept { return state_of(*this).description().name.c_str(); }
+extern "C" {
 
-kernel_id detail::find_kernel_id(const void *tag) {
-  falx::runtime::kernel *code = translating([&] { return falx::runtime::kernel_named(tag); });
-  if (!code)
-    raise(errc::runtime,
-          "the program has no kernel of this name. Compile the file that launches it with falx++.");
-  return id_of(*code);
-}
-
-std::vector<kernel_id> get_kernel_ids() {
-  std::vector<kernel_id> ids;
-  for (falx::runtime::kernel *code : translating(falx::runtime::all_kernels)) ids.push_back(id_of(*code));
-  return ids;
-}
-
-bool is_compatible(const std::vector<kernel_id> &kernels, const device &target) {
-  return std::ranges::all_of(kernels, [&](const kernel_id &each) {
-    return state_of(target).usable() && why_incompatible(state_of(each), target).empty();
+reply falx_kernel_id_find(const void *tag) {
+  return guarded([&] {
+    runtime::kernel *code = runtime::kernel_named(tag);
+    if (!code)
+      fail(error_kind::runtime,
+           "the program has no kernel of this name. Compile the file that launches it with falx++.");
+    return reply_with(handle_of_immortal(code));
   });
 }
 
-backend kernel::get_backend() const noexcept { return state_of(*this).bundle.get_backend(); }
-context kernel::get_context() const { return state_of(*this).bundle.get_context(); }
-kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
-  return detail::as_bundle<bundle_state::executable>(state_of(*this).bundle);
+const char *falx_kernel_id_name(raw_handle id) noexcept {
+  return state_of<runtime::kernel>(id).description().name.c_str();
 }
 
-template <class Descriptor> typename Descriptor::return_type kernel::get_info() const {
-  if (!state_of(*this).code) return cl::kernel_info<Descriptor>(state_of(*this));
-  return answer(Descriptor(), *state_of(*this).code);
+bool falx_kernel_id_is_compatible(handle_span ids, raw_handle device) noexcept {
+  return std::ranges::all_of(each_of(ids), [&](raw_handle each) {
+    return runs_on(state_of<runtime::kernel>(each), device_in(device));
+  });
 }
 
-template <class Descriptor> typename Descriptor::return_type kernel::get_info(const device &target) const {
-  if (!state_of(*this).code) return cl::kernel_info<Descriptor>(state_of(*this), target);
-  falx::runtime::kernel &code = *state_of(*this).code;
-  const std::string why =
-      state_of(target).usable() ? why_incompatible(code, target) : state_of(target).unusable_reason();
-  if (!why.empty())
-    raise(error_kind::invalid, code.label(), " cannot run on ", state_of(target).label(), ": ", why, ".");
-  return answer(Descriptor(), code, code.description(), state_of(target));
+raw_handle falx_kernel_bundle(raw_handle kernel) noexcept {
+  return give(state_of<kernel_state>(kernel).bundle);
 }
 
-#define FALX_INSTANTIATE(name, type) template type kernel::get_info<info::kernel::name>() const;
-FALX_KERNEL_INFO(FALX_INSTANTIATE)
-#define FALX_INSTANTIATE_SPECIFIC(name, type)                                                                \
-  template type kernel::get_info<specific::name>(const device &) const;
-FALX_KERNEL_DEVICE_INFO(FALX_INSTANTIATE_SPECIFIC)
+reply falx_kernel_query(raw_handle handle, const char *descriptor, raw_handle device) {
+  return guarded([&] {
+    const auto &kernel = state_of<kernel_state>(handle);
+    if (device.state)
+      return kernel.code ? query_on_device(*kernel.code, device_in(device), descriptor)
+                         : query_native_on_device(kernel, device_in(device), descriptor);
+#define FALX_KERNEL_ROW(name, type)                                                                          \
+  {#name, [](const kernel_state &asked) { return reply_with(kernel_##name(asked)); }},
+    static const auto &queries = *new query_table<const kernel_state &>{FALX_KERNEL_INFO(FALX_KERNEL_ROW)};
+    return find_query(queries, descriptor)(kernel);
+  });
+}
+}
 
-FALX_END_NAMESPACE
+} // namespace falx::api

@@ -1,32 +1,15 @@
-// A bundle is a set of kernels and constants. Code is generated at a launch, when most is known.
-#include "api/bundle_state.hpp"
-#include "api/opencl/kernels.hpp"
-#include "os/machine.hpp"
+// The operations on bundles. A bundle is a set of kernels and constants; code is generated at a launch, when
+// most is known.
+#include "api/device_selector.hpp"
+#include "api/natives/programs.hpp"
 
 #include <unordered_set>
 
-using namespace falx::api;
-using falx::error_kind;
-
-void constant_values::set(const void *id, const void *value, size_t bytes) {
-  const std::shared_ptr<void> copy(os::allocate_memory(bytes, allocation_alignment), std::free);
-  if (!copy) throw std::bad_alloc();
-  std::memcpy(copy.get(), value, bytes);
-  values_[id] = copy;
-}
-
-const void *constant_values::find(const void *id) const {
-  const auto found = values_.find(id);
-  return found == values_.end() ? id : found->second.get();
-}
-
-FALX_BEGIN_NAMESPACE
-
-namespace detail {
-
+namespace falx::api {
 namespace {
 
-using falx::api::raise;
+using bundle_list = std::vector<const bundle_state *>;
+using stage = sycl::bundle_state;
 
 template <class T> bool contains(const std::vector<T> &all, const T &wanted) {
   return std::ranges::find(all, wanted) != all.end();
@@ -38,154 +21,186 @@ template <class T> std::vector<T> without_repeats(std::vector<T> all) {
   return all;
 }
 
-bool runs_on_any(const kernel_id &kernel, const std::vector<device> &devices) {
-  return std::ranges::any_of(devices, [&](const device &each) { return is_compatible({kernel}, each); });
+template <class State> std::vector<State *> states_in(handle_span handles) {
+  std::vector<State *> states;
+  for (const raw_handle each : each_of(handles)) states.push_back(&state_of<State>(each));
+  return states;
 }
 
-std::vector<kernel_id> runnable(std::vector<kernel_id> kernels, const std::vector<device> &devices) {
-  std::erase_if(kernels, [&](const kernel_id &each) { return !runs_on_any(each, devices); });
+reply reply_with_ids(const kernel_list &kernels) {
+  std::vector<raw_handle> handles;
+  handles.reserve(kernels.size());
+  for (runtime::kernel *each : kernels) handles.push_back(handle_of_immortal(each));
+  return reply_with(std::move(handles));
+}
+
+bool runs_on_any(const runtime::kernel *code, const device_list &devices) {
+  return std::ranges::any_of(devices, [&](const runtime::device *each) { return runs_on(*code, *each); });
+}
+
+kernel_list runnable(kernel_list kernels, const device_list &devices) {
+  std::erase_if(kernels, [&](const runtime::kernel *each) { return !runs_on_any(each, devices); });
   return kernels;
 }
 
-void check_devices(const context &owner, const std::vector<device> &devices) {
-  if (devices.empty())
-    raise(error_kind::invalid, "a kernel bundle needs at least one device, and the list is empty.");
-  for (const device &each : devices)
-    if (!state_of(owner).contains(state_of(each)))
-      raise(error_kind::invalid, state_of(each).label(), " is not in the kernel bundle's context.");
-}
-
 // Null if all can have a bundle in this state.
-const device *device_without(bundle_state state, const std::vector<device> &devices) {
-  if (state == bundle_state::executable) return nullptr;
-  const aspect needed = state == bundle_state::input ? aspect::online_compiler : aspect::online_linker;
-  const auto found = std::ranges::find_if(devices, [&](const device &each) { return !each.has(needed); });
-  return found == devices.end() ? nullptr : &*found;
+const runtime::device *device_without(stage state, const device_list &devices) {
+  if (state == stage::executable) return nullptr;
+  const auto needed = state == stage::input ? sycl::aspect::online_compiler : sycl::aspect::online_linker;
+  const auto found =
+      std::ranges::find_if(devices, [&](const runtime::device *each) { return !has(*each, needed); });
+  return found == devices.end() ? nullptr : *found;
 }
 
-bundle_handle combine(const std::vector<bundle_handle> &bundles, const std::vector<device> &devices) {
-  const auto contents =
-      std::make_shared<bundle_contents>(bundles.front().get_context(), without_repeats(devices));
-  for (const bundle_handle &each : bundles) {
-    contents->kernels.insert(contents->kernels.end(), state_of(each).kernels.begin(),
-                             state_of(each).kernels.end());
-    for (const std::shared_ptr<void> &program : state_of(each).programs)
-      if (!contains(contents->programs, program)) contents->programs.push_back(program);
-    contents->linked.insert(state_of(each).linked.begin(), state_of(each).linked.end());
-    contents->constants.add_missing(state_of(each).constants);
-  }
-  contents->kernels = runnable(without_repeats(contents->kernels), devices);
-  return make_handle<bundle_handle>(contents);
-}
-
-void check_one_context(const std::vector<bundle_handle> &bundles) {
-  if (bundles.empty()) raise(error_kind::invalid, "the list of kernel bundles is empty.");
-  for (const bundle_handle &each : bundles)
-    if (each.get_context() != bundles.front().get_context())
-      raise(error_kind::invalid, "the kernel bundles have different contexts.");
-}
-
-} // namespace
-
-bundle_handle::bundle_handle(bundle_state state, const context &owner, const std::vector<device> &devices,
-                             const std::vector<kernel_id> *kernels) {
-  check_devices(owner, devices);
-  if (const device *unable = device_without(state, devices))
-    raise(error_kind::invalid, state_of(*unable).label(),
-          " has no online compiler or linker, so its bundles can only be executable.");
-  for (const kernel_id &each : kernels ? *kernels : std::vector<kernel_id>())
+bundle_ptr make_bundle(stage state, context_ptr owner, const device_list &devices, const handle_span *ids) {
+  check_devices(*owner, devices);
+  if (const runtime::device *unable = device_without(state, devices))
+    fail(error_kind::invalid, unable->label(),
+         " has no online compiler or linker, so its bundles can only be executable.");
+  kernel_list kernels =
+      ids ? without_repeats(states_in<runtime::kernel>(*ids)) : runnable(runtime::all_kernels(), devices);
+  for (const runtime::kernel *each : kernels)
     if (!runs_on_any(each, devices))
-      raise(error_kind::invalid, state_of(each).label(), " can run on none of the bundle's devices. On ",
-            state_of(devices.front()).label(), ", ", why_incompatible(state_of(each), devices.front()), ".");
-  state_ = std::make_shared<bundle_contents>(owner, without_repeats(devices),
-                                             kernels ? without_repeats(*kernels)
-                                                     : runnable(sycl::get_kernel_ids(), devices));
+      fail(error_kind::invalid, each->label(), " can run on none of the bundle's devices. On ",
+           devices.front()->label(), ", ", why_incompatible(*each, *devices.front()), ".");
+  return std::make_shared<bundle_state>(std::move(owner), without_repeats(devices), std::move(kernels));
 }
 
-bool bundle_handle::exists(bundle_state state, const context &owner, const std::vector<device> &devices,
-                           const std::vector<kernel_id> *kernels) {
-  check_devices(owner, devices);
-  if (device_without(state, devices)) return false;
-  return kernels ? runnable(*kernels, devices).size() == kernels->size()
-                 : !runnable(sycl::get_kernel_ids(), devices).empty();
+bundle_ptr combine(const bundle_list &bundles, const device_list &devices) {
+  auto all = std::make_shared<bundle_state>(bundles.front()->owner, without_repeats(devices));
+  for (const bundle_state *each : bundles) {
+    all->kernels.insert(all->kernels.end(), each->kernels.begin(), each->kernels.end());
+    for (const native_object &program : each->programs)
+      if (!contains(all->programs, program)) all->programs.push_back(program);
+    all->linked.insert(each->linked.begin(), each->linked.end());
+    all->constants.add_missing(each->constants);
+  }
+  all->kernels = runnable(without_repeats(all->kernels), devices);
+  return all;
 }
 
-bundle_handle bundle_handle::join(const std::vector<bundle_handle> &bundles) {
+void check_one_context(const bundle_list &bundles) {
+  if (bundles.empty()) fail(error_kind::invalid, "the list of kernel bundles is empty.");
+  for (const bundle_state *each : bundles)
+    if (each->owner != bundles.front()->owner)
+      fail(error_kind::invalid, "the kernel bundles have different contexts.");
+}
+
+bundle_ptr join_bundles(const bundle_list &bundles) {
   if (bundles.empty()) {
-    const device chosen;
-    return make_handle<bundle_handle>(
-        std::make_shared<bundle_contents>(default_context(state_of(chosen)), std::vector{chosen}));
+    runtime::device &chosen = default_device();
+    return std::make_shared<bundle_state>(default_context(chosen), device_list{&chosen});
   }
   check_one_context(bundles);
-  for (const bundle_handle &each : bundles)
-    if (!std::ranges::is_permutation(each.get_devices(), bundles.front().get_devices()))
-      raise(error_kind::invalid, "kernel bundles can only be joined if they have the same devices.");
-  return combine(bundles, bundles.front().get_devices());
+  for (const bundle_state *each : bundles)
+    if (!std::ranges::is_permutation(each->devices, bundles.front()->devices))
+      fail(error_kind::invalid, "kernel bundles can only be joined if they have the same devices.");
+  return combine(bundles, bundles.front()->devices);
 }
 
-bundle_handle bundle_handle::advance(const std::vector<bundle_handle> &bundles,
-                                     const std::vector<device> *devices, bundle_state state) {
+bundle_ptr advance_bundles(const bundle_list &bundles, const handle_span *devices, stage state) {
   check_one_context(bundles);
-  const auto is_foreign = [&](const device &target) {
-    return std::ranges::any_of(
-        bundles, [&](const bundle_handle &each) { return !contains(state_of(each).devices, target); });
+  const auto is_foreign = [&](runtime::device *target) {
+    return std::ranges::any_of(bundles,
+                               [&](const bundle_state *each) { return !contains(each->devices, target); });
   };
-  std::vector<device> targets = devices ? *devices : bundles.front().get_devices();
+  device_list targets = devices ? devices_in(*devices) : bundles.front()->devices;
   if (!devices) std::erase_if(targets, is_foreign);
-  check_devices(bundles.front().get_context(), targets);
-  for (const device &each : targets)
+  check_devices(*bundles.front()->owner, targets);
+  for (runtime::device *each : targets)
     if (is_foreign(each))
-      raise(error_kind::invalid, state_of(each).label(), " is not among the devices of each kernel bundle.");
-  bundle_handle result = combine(bundles, targets);
-  translating([&] { cl::advance_programs(state_of(result), state); });
+      fail(error_kind::invalid, each->label(), " is not among the devices of each kernel bundle.");
+  bundle_ptr result = combine(bundles, targets);
+  advance_programs(*result, state);
   return result;
 }
 
-bool bundle_handle::empty() const noexcept {
-  return kernel_ids().empty() && state_of(*this).programs.empty();
-}
-context bundle_handle::get_context() const noexcept { return state_of(*this).owner; }
-std::vector<device> bundle_handle::get_devices() const noexcept { return state_of(*this).devices; }
-const std::vector<kernel_id> &bundle_handle::kernel_ids() const noexcept { return state_of(*this).kernels; }
-
-bool bundle_handle::has_kernel(const kernel_id &wanted) const noexcept {
-  return contains(kernel_ids(), wanted);
-}
-bool bundle_handle::has_kernel(const kernel_id &wanted, const device &target) const noexcept {
-  return has_kernel(wanted) && is_compatible({wanted}, target);
+std::shared_ptr<kernel_state> find_kernel(const bundle_ptr &bundle, runtime::kernel &code) {
+  if (!contains(bundle->kernels, &code))
+    fail(error_kind::invalid, code.label(), " is not in the kernel bundle.");
+  const std::scoped_lock lock(bundle->mutex);
+  std::weak_ptr<kernel_state> &known = bundle->objects[&code];
+  std::shared_ptr<kernel_state> object = known.lock();
+  if (!object) known = object = std::make_shared<kernel_state>(bundle, &bundle->version_of(code));
+  return object;
 }
 
-kernel bundle_handle::find_kernel(const kernel_id &wanted) const {
-  if (!has_kernel(wanted))
-    raise(error_kind::invalid, state_of(wanted).label(), " is not in the kernel bundle.");
-  const std::scoped_lock lock(state_of(*this).mutex);
-  std::weak_ptr<void> &known = state_of(*this).objects[&state_of(wanted)];
-  std::shared_ptr<void> object = known.lock();
-  if (!object)
-    known = object = std::make_shared<kernel_state>(*this, &state_of(*this).version_of(state_of(wanted)));
-  return make_handle<kernel>(std::move(object));
+bundle_state &bundle_in(raw_handle handle) { return state_of<bundle_state>(handle); }
+
+} // namespace
+
+extern "C" {
+
+reply falx_kernel_id_list() {
+  return guarded([] { return reply_with_ids(runtime::all_kernels()); });
 }
 
-bool bundle_handle::equals(const bundle_handle &other) const {
-  return get_context() == other.get_context() &&
-         std::ranges::is_permutation(get_devices(), other.get_devices()) &&
-         std::ranges::is_permutation(kernel_ids(), other.kernel_ids()) &&
-         std::ranges::is_permutation(state_of(*this).programs, state_of(other).programs);
-}
-
-bool bundle_handle::uses_constant(const void *id) const noexcept {
-  return std::ranges::any_of(kernel_ids(), [&](const kernel_id &each) {
-    return std::ranges::any_of(
-        state_of(each).arguments().used,
-        [&](const falx::runtime::used_constant &used) { return !id || used.id == id; });
+reply falx_bundle_make(stage state, raw_handle context, handle_span devices, const handle_span *kernels) {
+  return guarded([&] {
+    return reply_with(make_bundle(state, share<context_state>(context), devices_in(devices), kernels));
   });
 }
 
-void bundle_handle::set_constant(const void *id, const void *value, std::size_t bytes) {
-  state_of(*this).constants.set(id, value, bytes);
+reply falx_bundle_exists(stage state, raw_handle context, handle_span devices, const handle_span *kernels) {
+  return guarded([&] {
+    const device_list targets = devices_in(devices);
+    check_devices(state_of<context_state>(context), targets);
+    if (device_without(state, targets)) return reply_with(false);
+    return reply_with(kernels
+                          ? runnable(states_in<runtime::kernel>(*kernels), targets).size() == kernels->count
+                          : !runnable(runtime::all_kernels(), targets).empty());
+  });
 }
-const void *bundle_handle::find_constant(const void *id) const { return state_of(*this).constants.find(id); }
 
-} // namespace detail
+reply falx_bundle_join(handle_span bundles) {
+  return guarded([&] { return reply_with(join_bundles(states_in<const bundle_state>(bundles))); });
+}
 
-FALX_END_NAMESPACE
+reply falx_bundle_advance(handle_span bundles, const handle_span *devices, stage state) {
+  return guarded(
+      [&] { return reply_with(advance_bundles(states_in<const bundle_state>(bundles), devices, state)); });
+}
+
+raw_handle falx_bundle_context(raw_handle bundle) noexcept { return give(bundle_in(bundle).owner); }
+reply falx_bundle_devices(raw_handle bundle) {
+  return catching([&] { return reply_with_devices(bundle_in(bundle).devices); });
+}
+reply falx_bundle_kernel_ids(raw_handle bundle) {
+  return catching([&] { return reply_with_ids(bundle_in(bundle).kernels); });
+}
+
+bool falx_bundle_is_empty(raw_handle bundle) noexcept {
+  return bundle_in(bundle).kernels.empty() && bundle_in(bundle).programs.empty();
+}
+bool falx_bundle_has_kernel(raw_handle bundle, raw_handle id) noexcept {
+  return contains(bundle_in(bundle).kernels, &state_of<runtime::kernel>(id));
+}
+
+reply falx_bundle_find_kernel(raw_handle bundle, raw_handle id) {
+  return catching(
+      [&] { return reply_with(find_kernel(share<bundle_state>(bundle), state_of<runtime::kernel>(id))); });
+}
+
+bool falx_bundle_equals(raw_handle left, raw_handle right) noexcept {
+  const bundle_state &one = bundle_in(left), &other = bundle_in(right);
+  return one.owner == other.owner && std::ranges::is_permutation(one.devices, other.devices) &&
+         std::ranges::is_permutation(one.kernels, other.kernels) &&
+         std::ranges::is_permutation(one.programs, other.programs);
+}
+
+bool falx_bundle_uses_constant(raw_handle bundle, const void *id) noexcept {
+  return std::ranges::any_of(bundle_in(bundle).kernels, [&](runtime::kernel *each) {
+    return std::ranges::any_of(each->arguments().used,
+                               [&](const runtime::used_constant &used) { return !id || used.id == id; });
+  });
+}
+
+status falx_bundle_set_constant(raw_handle bundle, const void *id, const void *value, size_t bytes) {
+  return catching([&] { bundle_in(bundle).constants.set(id, value, bytes); });
+}
+const void *falx_bundle_find_constant(raw_handle bundle, const void *id) noexcept {
+  return bundle_in(bundle).constants.find(id);
+}
+}
+
+} // namespace falx::api

@@ -1,65 +1,44 @@
-#include "api/state.hpp"
+#include "api/context.hpp"
 
-#include <algorithm>
-
-using namespace falx::api;
-
-FALX_BEGIN_NAMESPACE
+namespace falx::api {
 namespace {
 
-std::string answer(info::platform::name, const falx::platform_facts &facts) { return facts.name; }
-std::string answer(info::platform::vendor, const falx::platform_facts &facts) { return facts.vendor; }
-std::string answer(info::platform::version, const falx::platform_facts &facts) { return facts.version; }
-std::string answer(info::platform::profile, const falx::platform_facts &) { return "FULL_PROFILE"; }
-std::vector<std::string> answer(info::platform::extensions, const falx::platform_facts &) { return {}; }
+std::string platform_name(const platform_facts &facts) { return facts.name; }
+std::string platform_vendor(const platform_facts &facts) { return facts.vendor; }
+std::string platform_version(const platform_facts &facts) { return facts.version; }
+std::string platform_profile(const platform_facts &) { return "FULL_PROFILE"; }
+std::vector<std::string> platform_extensions(const platform_facts &) { return {}; }
+
+runtime::device &first_device(raw_handle platform) {
+  return *state_of<runtime::platform>(platform).devices.front();
+}
 
 } // namespace
 
-std::ostream &operator<<(std::ostream &stream, backend value) {
-  if (value == backend::ext_oneapi_level_zero) return stream << "ext_oneapi_level_zero";
-  return stream << name_of(static_cast<falx::backend_kind>(value));
+extern "C" {
+
+reply falx_platform_list() {
+  return guarded([] {
+    std::vector<raw_handle> handles;
+    for (runtime::platform &each : runtime::discover().platforms)
+      handles.push_back(handle_of_immortal(&each));
+    return reply_with(std::move(handles));
+  });
 }
 
-platform::platform() : platform(default_selector_v) {}
-
-backend platform::get_backend() const noexcept {
-  return handle_of(*state_of(*this).devices.front()).get_backend();
+reply falx_platform_query(raw_handle platform, const char *descriptor) {
+  return catching([&] {
+#define FALX_PLATFORM_ROW(name, type)                                                                        \
+  {#name, [](const platform_facts &facts) { return reply_with(platform_##name(facts)); }},
+    static const auto &queries =
+        *new query_table<const platform_facts &>{FALX_PLATFORM_INFO(FALX_PLATFORM_ROW)};
+    return find_query(queries, descriptor)(first_device(platform).facts().platform);
+  });
 }
 
-std::vector<device> platform::get_devices(info::device_type type) const {
-  std::vector<device> devices = handles_of(state_of(*this).devices);
-  if (type == info::device_type::automatic)
-    return {*std::ranges::max_element(devices, {}, default_selector_v)};
-  if (type != info::device_type::all)
-    std::erase_if(devices,
-                  [&](const device &each) { return each.get_info<info::device::device_type>() != type; });
-  return devices;
+reply falx_platform_context(raw_handle platform) {
+  return guarded([&] { return reply_with(default_context(first_device(platform))); });
+}
 }
 
-context platform::khr_get_default_context() const {
-  return default_context(*state_of(*this).devices.front());
-}
-
-bool platform::has(aspect wanted) const {
-  return std::ranges::all_of(get_devices(), [&](const device &each) { return each.has(wanted); });
-}
-
-bool platform::has_extension(const std::string &name) const {
-  return std::ranges::all_of(get_devices(), [&](const device &each) { return each.has_extension(name); });
-}
-
-std::vector<platform> platform::get_platforms() {
-  std::vector<platform> platforms;
-  for (falx::runtime::platform &each : translating(falx::runtime::discover).platforms)
-    platforms.push_back(handle_of(each));
-  return platforms;
-}
-
-template <class Descriptor> typename Descriptor::return_type platform::get_info() const {
-  return answer(Descriptor(), state_of(*this).devices.front()->facts().platform);
-}
-
-#define FALX_INSTANTIATE(name, type) template type platform::get_info<info::platform::name>() const;
-FALX_PLATFORM_INFO(FALX_INSTANTIATE)
-
-FALX_END_NAMESPACE
+} // namespace falx::api

@@ -1,174 +1,97 @@
-#include "api/command_group.hpp"
+#include "api/queue.hpp"
+
+#include "runtime/programs/kernel.hpp"
 #include "runtime/scheduler/host_threads.hpp"
 
-#include <sycl/ext/oneapi/queue_properties.hpp>
-
-using namespace falx::api;
-
+namespace falx::api {
 namespace {
 
-falx::runtime::queue_options options_from(const sycl::property_list &properties) {
-  namespace oneapi = sycl::ext::oneapi::property::queue;
-  const bool low = properties.has_property<oneapi::priority_low>();
-  const bool high = properties.has_property<oneapi::priority_high>();
-  if (low + high + properties.has_property<oneapi::priority_normal>() > 1)
-    raise(falx::error_kind::invalid, "the queue is given several priorities. Keep one.");
-  namespace intel = sycl::ext::intel::property::queue;
-  if (properties.has_property<intel::immediate_command_list>() &&
-      properties.has_property<intel::no_immediate_command_list>())
-    raise(falx::error_kind::invalid,
-          "the queue is given both immediate_command_list and no_immediate_command_list. Keep one.");
-  const bool profiling = properties.has_property<sycl::property::queue::enable_profiling>();
-  if (profiling && properties.has_property<oneapi::discard_events>())
-    raise(falx::error_kind::invalid,
-          "a queue that discards its events cannot profile them. Drop one of the two properties.");
-  return {.in_order = properties.has_property<sycl::property::queue::in_order>(),
-          .profiling = profiling,
-          .priority = high ? falx::stream_priority::high : falx::stream_priority::normal};
+runtime::queue_options options_from(const properties &given) {
+  using enum property_key;
+  if (given.has(priority_low) + given.has(priority_high) + given.has(priority_normal) > 1)
+    fail(error_kind::invalid, "the queue is given several priorities. Keep one.");
+  if (given.has(immediate_command_list) && given.has(no_immediate_command_list))
+    fail(error_kind::invalid,
+         "the queue is given both immediate_command_list and no_immediate_command_list. Keep one.");
+  if (given.has(enable_profiling) && given.has(discard_events))
+    fail(error_kind::invalid,
+         "a queue that discards its events cannot profile them. Drop one of the two properties.");
+  return {.in_order = given.has(in_order),
+          .profiling = given.has(enable_profiling),
+          .priority = given.has(priority_high) ? stream_priority::high : stream_priority::normal};
 }
+
+runtime::work_queue &work_of(raw_handle queue) { return *state_of<queue_state>(queue).work; }
 
 } // namespace
 
-queue_state::queue_state(sycl::context owner, runtime::device &target, sycl::async_handler on_error,
-                         sycl::property_list properties)
-    : owner(std::move(owner)), on_error(std::move(on_error)), properties(std::move(properties)) {
-  const std::vector<runtime::device *> &members = state_of(this->owner).devices;
-  if (!state_of(this->owner).contains(target))
-    raise(error_kind::invalid, target.label(), " is not in the queue's context, which has ",
-          join(members, ", ", [](const runtime::device *each) { return each->label(); }), ".");
-  translating([&] { target.engine(); }); // throws if it cannot run kernels
-  translating(runtime::reserve_host_thread);
+queue_state::queue_state(context_ptr owner, runtime::device &target, program_function on_error,
+                         api::properties properties, void (*terminate)())
+    : owner(std::move(owner)), on_error(std::move(on_error)), properties(std::move(properties)),
+      terminate(terminate) {
+  if (!this->owner->contains(target))
+    fail(error_kind::invalid, target.label(), " is not in the queue's context, which has ",
+         join(this->owner->devices, ", ", std::mem_fn(&runtime::device::label)), ".");
+  target.engine(); // throws if it cannot run kernels
+  runtime::reserve_host_thread();
   runtime::queue_options options = options_from(this->properties);
-  options.context = state_of(this->owner).identity;
-  work = std::make_shared<runtime::work_queue>(state_of(this->owner).own(target), options);
+  options.context = this->owner->identity;
+  work = std::make_shared<runtime::work_queue>(this->owner->own(target), options);
   work->open();
-  translating([&] { runtime::prepare_kernels(work->target()); });
+  runtime::prepare_kernels(work->target());
 }
 
 queue_state::~queue_state() {
   run_or_report([&] { handle(work->close()); });
 }
 
-void queue_state::handle(std::vector<std::exception_ptr> errors) const {
+void queue_state::handle(const std::vector<std::exception_ptr> &errors) const {
   if (errors.empty()) return;
-  for (std::exception_ptr &each : errors) {
-    try {
-      translating([&] { std::rethrow_exception(each); });
-    } catch (...) {
-      each = std::current_exception();
-    }
+  const program_function &chosen = on_error ? on_error : owner->on_error;
+  if (!chosen) {
+    report(std::runtime_error("a queue without an async_handler has asynchronous errors:"));
+    for (const std::exception_ptr &each : errors) run_or_report([&] { std::rethrow_exception(each); });
+    return terminate();
   }
-  if (const sycl::async_handler &chosen = on_error ? on_error : state_of(owner).on_error) {
-    chosen(internals::make<sycl::exception_list>(std::move(errors)));
-    return;
+  std::vector<std::shared_ptr<void>> failures;
+  std::vector<raw_handle> handles;
+  for (const std::exception_ptr &each : errors) {
+    failures.push_back(take(catching([&] { std::rethrow_exception(each); }).failure));
+    handles.push_back(lend(failures.back()));
   }
-  report(std::runtime_error("a queue without an async_handler has asynchronous errors:"));
-  for (const std::exception_ptr &each : errors) run_or_report([&] { std::rethrow_exception(each); });
-  std::terminate();
+  const handle_span all{handles.data(), handles.size()};
+  chosen(&all);
 }
 
-FALX_BEGIN_NAMESPACE
-namespace {
+extern "C" {
 
-context answer(info::queue::context, const queue &subject) { return subject.get_context(); }
-device answer(info::queue::device, const queue &subject) { return subject.get_device(); }
-
-} // namespace
-
-queue::queue(const property_list &properties) : queue(device(), properties) {}
-queue::queue(const async_handler &on_error, const property_list &properties)
-    : queue(device(), on_error, properties) {}
-queue::queue(const device &target, const property_list &properties)
-    : queue(target, async_handler(), properties) {}
-queue::queue(const device &target, const async_handler &on_error, const property_list &properties)
-    : queue(default_context(state_of(target)), target, on_error, properties) {}
-queue::queue(const context &owner, const device &target, const property_list &properties)
-    : queue(owner, target, async_handler(), properties) {}
-queue::queue(const context &owner, const device &target, const async_handler &on_error,
-             const property_list &properties)
-    : handle({std::make_shared<queue_state>(owner, state_of(target), on_error, properties)}) {}
-
-device queue::select_in(const context &owner, const std::function<int(const device &)> &selector) {
-  // As the specification has it, the choice is among all devices, and must then lie in the context.
-  device best = detail::select_device(selector);
-  for (const device &member : owner.get_devices())
-    if (selector(member) == selector(best)) return member;
-  return best;
+reply falx_queue_make(const sycl::detail::queue_request *given) {
+  return guarded([&] {
+    const auto request = read_request(given);
+    runtime::device &target = device_in(request.device);
+    return reply_with(std::make_shared<queue_state>(
+        request.context.state ? share<context_state>(request.context) : default_context(target), target,
+        program_function(request.on_error), properties(request.properties), request.terminate));
+  });
 }
 
-backend queue::get_backend() const noexcept { return get_device().get_backend(); }
-context queue::get_context() const { return state_of(*this).owner; }
-device queue::get_device() const { return handle_of(state_of(*this).work->target()); }
-bool queue::is_in_order() const { return state_of(*this).work->options().in_order; }
-const property_list &queue::properties() const { return state_of(*this).properties; }
-
-event queue::submit_group(void (*build)(void *function, handler &group), void *function,
-                          const queue *secondary) {
-  command_group group(state_of(*this), secondary ? &state_of(*secondary) : nullptr);
-  auto builder = internals::make<handler>(&group);
-  build(function, builder);
-  auto result = std::make_shared<event_state>();
-  result->queue = std::static_pointer_cast<queue_state>(state_);
-  try {
-    const auto modes = falx::os::default_floating_point_modes();
-    group.submit(*result);
-  } catch (const falx::error &problem) {
-    const bool device_failed =
-        problem.kind() == falx::error_kind::runtime || problem.kind() == falx::error_kind::memory_allocation;
-    if (!secondary || !device_failed) throw translate(problem);
-    return queue(*secondary).submit_group(build, function);
-  }
-  return make_handle<event>(std::move(result));
+raw_handle falx_queue_device(raw_handle queue) noexcept { return handle_of(work_of(queue).target()); }
+raw_handle falx_queue_context(raw_handle queue) noexcept { return give(state_of<queue_state>(queue).owner); }
+property_set falx_queue_properties(raw_handle queue) noexcept {
+  return state_of<queue_state>(queue).properties.lent();
 }
 
-bool queue::khr_empty() const {
-  return translating([&] { return state_of(*this).work->poll_empty(); });
+status falx_queue_wait(raw_handle queue) {
+  return guarded([&] { work_of(queue).wait(); });
 }
 
-event queue::update_host(const detail::accessor_handle &source) {
-  return submit([&](handler &group) { group.update_host(source); });
+status falx_queue_throw_asynchronous(raw_handle queue) {
+  return catching([&] { state_of<queue_state>(queue).handle(work_of(queue).take_errors()); });
 }
 
-void queue::wait() {
-  translating([&] { state_of(*this).work->wait(); });
+reply falx_queue_is_empty(raw_handle queue) {
+  return guarded([&] { return reply_with(work_of(queue).poll_empty()); });
+}
 }
 
-void queue::wait_and_throw() {
-  wait();
-  throw_asynchronous();
-}
-
-void queue::throw_asynchronous() { state_of(*this).handle(state_of(*this).work->take_errors()); }
-
-event queue::ext_oneapi_submit_barrier() {
-  return submit([](handler &group) { group.ext_oneapi_barrier(); });
-}
-
-event queue::ext_oneapi_submit_barrier(events after) {
-  return submit([&](handler &group) { group.ext_oneapi_barrier(after); });
-}
-
-event queue::memcpy(void *to, const void *from, std::size_t bytes, events after) {
-  return submit_after(after, [&](handler &group) { group.memcpy(to, from, bytes); });
-}
-
-event queue::memset(void *to, int value, std::size_t bytes, events after) {
-  return submit_after(after, [&](handler &group) { group.memset(to, value, bytes); });
-}
-
-event queue::prefetch(const void *memory, std::size_t bytes, events after) {
-  return submit_after(after, [&](handler &group) { group.prefetch(memory, bytes); });
-}
-
-event queue::mem_advise(const void *memory, std::size_t bytes, int advice, events after) {
-  return submit_after(after, [&](handler &group) { group.mem_advise(memory, bytes, advice); });
-}
-
-template <class Descriptor> typename Descriptor::return_type queue::get_info() const {
-  return answer(Descriptor(), *this);
-}
-
-#define FALX_INSTANTIATE(name, type) template type queue::get_info<info::queue::name>() const;
-FALX_QUEUE_INFO(FALX_INSTANTIATE)
-
-FALX_END_NAMESPACE
+} // namespace falx::api

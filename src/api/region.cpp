@@ -1,12 +1,8 @@
-// Arithmetic on parts of arrays.
-#include "api/buffer_state.hpp"
+#include "api/region.hpp"
 
 #include <algorithm>
 
 namespace falx::api {
-
-using sycl::detail::region;
-
 namespace {
 
 size_t byte_offset(const region &part, size_t slice, size_t row, size_t column) {
@@ -43,14 +39,13 @@ std::string spell(const region &part) {
                 numbers(part.extent));
 }
 
-std::vector<byte_run> accessor_state::runs() const {
-  if (use.data.end - use.data.begin == bytes_in(part.size, part.element_size))
-    return {{use.data.begin, use.data.end - use.data.begin}};
+std::vector<byte_run> runs_of(const region &part, size_t start) {
+  if (const size_t bytes = bounds_of(part).bytes; bytes == bytes_in(part.size, part.element_size))
+    return {{start, bytes}};
   std::vector<byte_run> result;
   for (size_t slice = 0; slice < part.size[0]; ++slice)
     for (size_t row = 0; row < part.size[1]; ++row) {
-      const byte_run next{use.data.begin + byte_offset(part, slice, row, 0),
-                          part.size[2] * part.element_size};
+      const byte_run next{start + byte_offset(part, slice, row, 0), part.size[2] * part.element_size};
       if (!result.empty() && result.back().offset + result.back().bytes == next.offset)
         result.back().bytes += next.bytes;
       else

@@ -2,13 +2,13 @@
 
 #include "device/error.hpp"
 
-#include <sycl/device.hpp>
-#include <sycl/stream.hpp>
+#include <sycl/stream_manipulator.hpp>
 
 #include <atomic>
 #include <bit>
 #include <cstdio>
 #include <iomanip>
+#include <utility>
 
 namespace falx::api {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "device/output_poll.hpp"
 #include "runtime/device.hpp"
+#include "runtime/scheduler/action.hpp"
 
 #include <ios>
 
@@ -13,12 +14,12 @@ std::shared_ptr<stream_record> allocate_records(runtime::device &target, size_t 
 
 // Formats one launch's records, to standard output. What a work-item writes between two flushes stays
 // together.
-class stream_printer {
+class stream_printer final : public runtime::output_reader {
 public:
   stream_printer(std::shared_ptr<stream_record> records, size_t capacity)
       : records_(std::move(records)), capacity_(capacity) {}
 
-  void before_launch();
+  void before_launch() override;
   void after_kernel();
 
 private:

@@ -1,82 +1,96 @@
-// Splitting devices, and access between them.
-#include "api/state.hpp"
+#include "api/sub_devices.hpp"
 
-using namespace falx::api;
-using falx::error_kind;
-using falx::runtime::partition;
-
-FALX_BEGIN_NAMESPACE
+namespace falx::api {
 namespace {
 
-std::size_t units_to_split(const device &subject) {
-  const std::size_t units = subject.get_info<info::device::partition_max_sub_devices>();
+using runtime::partition;
+using sycl::info::partition_affinity_domain;
+using sycl::info::partition_property;
+
+// SYCL's enumerations start with a value for "none".
+template <class Public, class Internal> Public after_none(Internal value) {
+  return static_cast<Public>(static_cast<int>(value) + 1);
+}
+
+size_t units_to_split(const runtime::device &subject) {
+  const size_t units = most_sub_devices(subject);
   if (units == 0)
-    raise(error_kind::feature_not_supported, state_of(subject).label(), " cannot be split into sub-devices.");
+    fail(error_kind::feature_not_supported, subject.label(), " cannot be split into sub-devices.");
   return units;
 }
 
-std::vector<device> split(const device &subject, const partition &how) {
-  return handles_of(translating([&] { return state_of(subject).split(how); }));
+partition equal_parts(const runtime::device &subject, size_t count) {
+  const size_t units = units_to_split(subject);
+  if (count == 0 || count > units)
+    fail(error_kind::invalid, "sub-devices of ", count, " compute units cannot be made from the ", units,
+         " of ", subject.label(), ".");
+  return {partition::method::equally, std::vector(units / count, count)};
 }
 
-void set_peer_access(const device &own, const device &peer, bool enabled) {
-  const std::string pair = falx::concat("from ", state_of(own).label(), " to ", state_of(peer).label());
-  if (enabled && !own.ext_oneapi_can_access_peer(peer))
-    raise(error_kind::feature_not_supported, "there is no peer access ", pair,
-          ". Copies between them still work.");
-  if (!own.ext_oneapi_can_access_peer(peer))
-    raise(error_kind::invalid, "peer access ", pair, " is not enabled.");
-  try {
-    state_of(own).engine().set_peer_access(state_of(peer).engine(), enabled);
-  } catch (const falx::error &problem) {
-    raise(problem.kind(), pair, ": ", problem.cause(), ".");
-  }
+partition counted_parts(const runtime::device &subject, std::vector<size_t> counts) {
+  const size_t units = units_to_split(subject);
+  std::erase(counts, 0);
+  size_t total = 0;
+  for (const size_t count : counts) total = __builtin_elementwise_add_sat(total, count);
+  if (total > units)
+    fail(error_kind::invalid, "the sub-devices need ", total, " compute units, and ", subject.label(),
+         " has ", units, ".");
+  return {partition::method::by_counts, std::move(counts)};
+}
+
+partition parts_by_domain(const runtime::device &subject, partition_affinity_domain domain) {
+  const std::vector domains = domains_of(subject);
+  if (std::ranges::count(domains, domain) == 0)
+    fail(error_kind::feature_not_supported, subject.label(),
+         " does not span several affinity domains of that kind. info::device::partition_affinity_domains "
+         "lists those that it does.");
+  if (domain == partition_affinity_domain::next_partitionable) domain = domains.front();
+  return {partition::method::by_affinity, {}, static_cast<affinity_domain>(static_cast<int>(domain) - 1)};
 }
 
 } // namespace
 
-std::vector<device> device::split_equally(std::size_t count) const {
-  const std::size_t units = units_to_split(*this);
-  if (count == 0 || count > units)
-    raise(error_kind::invalid, "sub-devices of ", count, " compute units cannot be made from the ", units,
-          " of ", state_of(*this).label(), ".");
-  return split(*this, {partition::method::equally, std::vector(units / count, count)});
+uint32_t most_sub_devices(const runtime::device &subject) {
+  return subject.usable() && subject.engine().can_split() ? subject.facts().compute_units : 0;
 }
 
-std::vector<device> device::split_by_counts(std::vector<std::size_t> counts) const {
-  const std::size_t units = units_to_split(*this);
-  std::erase(counts, 0);
-  std::size_t total = 0;
-  for (const std::size_t count : counts) total = __builtin_elementwise_add_sat(total, count);
-  if (total > units)
-    raise(error_kind::invalid, "the sub-devices need ", total, " compute units, and ",
-          state_of(*this).label(), " has ", units, ".");
-  return split(*this, {partition::method::by_counts, std::move(counts)});
+std::vector<partition_affinity_domain> domains_of(const runtime::device &subject) {
+  std::vector<partition_affinity_domain> domains;
+  if (most_sub_devices(subject) == 0) return domains;
+  for (const affinity_domain each : subject.engine().affinity_domains())
+    domains.push_back(after_none<partition_affinity_domain>(each));
+  if (!domains.empty()) domains.push_back(partition_affinity_domain::next_partitionable);
+  return domains;
 }
 
-std::vector<device> device::split_by_domain(info::partition_affinity_domain domain) const {
-  const auto domains = get_info<info::device::partition_affinity_domains>();
-  if (std::ranges::count(domains, domain) == 0)
-    raise(error_kind::feature_not_supported, state_of(*this).label(),
-          " does not span several affinity domains of that kind. info::device::partition_affinity_domains "
-          "lists those that it does.");
-  if (domain == info::partition_affinity_domain::next_partitionable) domain = domains.front();
-  return split(
-      *this,
-      {partition::method::by_affinity, {}, static_cast<falx::affinity_domain>(static_cast<int>(domain) - 1)});
+std::vector<partition_property> partitions_of(const runtime::device &subject) {
+  using enum partition_property;
+  if (most_sub_devices(subject) == 0) return {};
+  if (domains_of(subject).empty()) return {partition_equally, partition_by_counts};
+  return {partition_equally, partition_by_counts, partition_by_affinity_domain};
 }
 
-bool device::ext_oneapi_can_access_peer(const device &peer, ext::oneapi::peer_access kind) const {
-  const falx::runtime::device &own = state_of(*this);
-  if (peer == *this || peer.get_platform() != get_platform() || !own.usable() || !state_of(peer).usable())
-    return false;
-  return translating([&] {
-    return own.engine().can_access(state_of(peer).engine(),
-                                   kind == ext::oneapi::peer_access::atomics_supported);
+partition_property partition_that_made(const runtime::device &subject) {
+  return subject.parent() ? after_none<partition_property>(subject.origin().how)
+                          : partition_property::no_partition;
+}
+
+partition_affinity_domain domain_that_made(const runtime::device &subject) {
+  return partition_that_made(subject) == partition_property::partition_by_affinity_domain
+             ? after_none<partition_affinity_domain>(subject.origin().domain)
+             : partition_affinity_domain::not_applicable;
+}
+
+extern "C" reply falx_device_split(raw_handle device, partition_property how, const size_t *counts,
+                                   size_t count, partition_affinity_domain domain) {
+  return guarded([&] {
+    runtime::device &whole = device_in(device);
+    if (how == partition_property::partition_equally)
+      return reply_with_devices(whole.split(equal_parts(whole, *counts)));
+    return reply_with_devices(whole.split(how == partition_property::partition_by_counts
+                                              ? counted_parts(whole, {counts, counts + count})
+                                              : parts_by_domain(whole, domain)));
   });
 }
 
-void device::ext_oneapi_enable_peer_access(const device &peer) const { set_peer_access(*this, peer, true); }
-void device::ext_oneapi_disable_peer_access(const device &peer) const { set_peer_access(*this, peer, false); }
-
-FALX_END_NAMESPACE
+} // namespace falx::api

@@ -1,72 +1,72 @@
 #include "runtime/memory/usm.hpp"
-#include "api/state.hpp"
+#include "api/context.hpp"
 
-#include <sycl/reduction.hpp>
-#include <sycl/usm.hpp>
-
-using namespace falx::api;
-using falx::error_kind;
-
-FALX_BEGIN_NAMESPACE
+namespace falx::api {
 namespace {
 
-static_assert(static_cast<int>(usm::alloc::host) == static_cast<int>(falx::memory_kind::host) &&
-              static_cast<int>(usm::alloc::device) == static_cast<int>(falx::memory_kind::device) &&
-              static_cast<int>(usm::alloc::shared) == static_cast<int>(falx::memory_kind::shared));
+using sycl::usm::alloc;
 
-falx::runtime::device &place_for(usm::alloc kind, const device &target, const context &owner) {
-  return kind == usm::alloc::host ? *state_of(owner).devices.front() : state_of(owner).own(state_of(target));
+static_assert(static_cast<int>(alloc::host) == static_cast<int>(memory_kind::host) &&
+              static_cast<int>(alloc::device) == static_cast<int>(memory_kind::device) &&
+              static_cast<int>(alloc::shared) == static_cast<int>(memory_kind::shared));
+
+// Throws if the device is not in the context, or cannot have such memory.
+runtime::device &place_for(alloc kind, raw_handle device, raw_handle context) {
+  const auto &owner = state_of<context_state>(context);
+  runtime::device &place = kind == alloc::host ? *owner.devices.front() : owner.own(device_in(device));
+  if (!owner.contains(place))
+    fail(error_kind::invalid, "the allocation is for ", place.label(), ", which is not in its context.");
+  if (!place.usable())
+    fail(error_kind::feature_not_supported, place.label(), " has no USM, as ", place.unusable_reason(), ".");
+  return place;
 }
 
-std::optional<falx::runtime::usm_allocation> find_in(const context &owner, const void *memory) {
-  const auto allocation = falx::runtime::find_usm(memory);
-  return allocation && allocation->context == &state_of(owner) ? allocation : std::nullopt;
+std::optional<runtime::usm_allocation> find_in(raw_handle context, const void *memory) {
+  const auto allocation = runtime::find_usm(memory);
+  return allocation && allocation->context == context.state ? allocation : std::nullopt;
 }
 
 } // namespace
 
-void detail::check_allocation(usm::alloc kind, const device &target, const context &owner) {
-  const falx::runtime::device &place = place_for(kind, target, owner);
-  if (!state_of(owner).contains(place))
-    falx::api::raise(error_kind::invalid, "the allocation is for ", place.label(),
-                     ", which is not in its context.");
-  if (!place.usable())
-    falx::api::raise(error_kind::feature_not_supported, place.label(), " has no USM, as ",
-                     place.unusable_reason(), ".");
+extern "C" {
+
+status falx_usm_check(alloc kind, raw_handle device, raw_handle context) {
+  return catching([&] { place_for(kind, device, context); });
 }
 
-void *detail::allocate(usm::alloc kind, std::size_t alignment, std::size_t count, std::size_t element_size,
-                       const device &target, const context &owner) {
-  check_allocation(kind, target, owner);
-  std::size_t bytes = 0;
-  if (kind == usm::alloc::unknown || __builtin_mul_overflow(count, element_size, &bytes)) return nullptr;
-  return translating([&] {
-    return allocate_usm(static_cast<falx::memory_kind>(kind), bytes, alignment,
-                        place_for(kind, target, owner), &state_of(owner));
+reply falx_usm_allocate(alloc kind, size_t alignment, size_t count, size_t element_size, raw_handle device,
+                        raw_handle context) {
+  return guarded([&] {
+    runtime::device &place = place_for(kind, device, context);
+    size_t bytes = 0;
+    if (kind == alloc::unknown || __builtin_mul_overflow(count, element_size, &bytes)) return reply{};
+    return reply_with_address(
+        allocate_usm(static_cast<memory_kind>(kind), bytes, alignment, place, context.state));
   });
 }
 
-void detail::expect_reduction_result(const void *memory) {
-  translating([&] { falx::runtime::expect_reduction_result(memory); });
+status falx_usm_free(void *memory, raw_handle context) {
+  return guarded([&] { runtime::free_usm(memory, context.state); });
 }
 
-void free(void *memory, const context &owner) {
-  if (memory) translating([&] { falx::runtime::free_usm(memory, &state_of(owner)); });
+alloc falx_usm_kind(const void *memory, raw_handle context) noexcept {
+  const auto allocation = find_in(context, memory);
+  return allocation ? static_cast<alloc>(allocation->kind) : alloc::unknown;
 }
 
-void free(void *memory, const queue &owner) { free(memory, owner.get_context()); }
-
-usm::alloc get_pointer_type(const void *memory, const context &owner) {
-  const auto allocation = find_in(owner, memory);
-  return allocation ? static_cast<usm::alloc>(allocation->kind) : usm::alloc::unknown;
+reply falx_usm_device(const void *memory, raw_handle context) {
+  return catching([&] {
+    const auto allocation = find_in(context, memory);
+    if (!allocation)
+      fail(error_kind::invalid, "get_pointer_device was given ", memory,
+           ", which is not in a USM allocation of this context.");
+    return reply_with(handle_of(*allocation->owner));
+  });
 }
 
-device get_pointer_device(const void *memory, const context &owner) {
-  const auto allocation = find_in(owner, memory);
-  if (!allocation)
-    raise(error_kind::invalid, "get_pointer_device was given ", memory,
-          ", which is not in a USM allocation of this context.");
-  return handle_of(*allocation->owner);
+status falx_usm_expect_result(const void *memory) {
+  return guarded([&] { runtime::expect_reduction_result(memory); });
+}
 }
 
-FALX_END_NAMESPACE
+} // namespace falx::api

@@ -4,9 +4,10 @@ add_library(
   cpu/cpu_backend.cpp cpu/cpu_stream.cpp cpu/step_queue.cpp cpu/thread_pool.cpp cpu/topology.cpp
   cpu/waiting_groups.cpp
   gpu/events.cpp gpu/grid.cpp gpu/memory_pool.cpp gpu/messages.cpp gpu/vendor_stream.cpp
-  hip/driver.cpp hip/hip_backend.cpp hip/hip_device.cpp hip/hip_executor.cpp hip/hip_stream.cpp
-  opencl/abilities.cpp opencl/context.cpp opencl/driver.cpp opencl/icd_files.cpp opencl/opencl_backend.cpp
-  opencl/opencl_executor.cpp opencl/opencl_stream.cpp opencl/programs.cpp opencl/properties.cpp)
+  hip/driver.cpp hip/hip_backend.cpp hip/hip_device.cpp hip/hip_executor.cpp hip/hip_stream.cpp hip/natives.cpp
+  opencl/abilities.cpp opencl/context.cpp opencl/driver.cpp opencl/icd_files.cpp opencl/native_memory.cpp
+  opencl/native_programs.cpp opencl/natives.cpp opencl/opencl_backend.cpp opencl/opencl_executor.cpp
+  opencl/opencl_stream.cpp opencl/programs.cpp opencl/properties.cpp)
 target_link_libraries(falx_backends PUBLIC falx_device falx_os PRIVATE ${FALX_HWLOC})
 
 if(FALX_OCML)

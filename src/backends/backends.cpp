@@ -3,6 +3,7 @@
 #include "backends/cpu/cpu_backend.hpp"
 #include "backends/cuda/cuda_backend.hpp"
 #include "backends/hip/hip_backend.hpp"
+#include "backends/opencl/natives.hpp"
 #include "backends/opencl/opencl_backend.hpp"
 #include "device/trace.hpp"
 #include "os/floating_point.hpp"
@@ -75,6 +76,26 @@ const survey &survey_of(backend_kind backend) {
   const auto index = static_cast<size_t>(backend);
   std::call_once(taken[index], [&] { surveys[index] = new survey(take_survey(backend)); });
   return *surveys[index];
+}
+
+const char *name_of(backend_kind backend, native_kind kind) {
+  // By back end, and then up to native_kind::queue.
+  constexpr const char *names[][4] = {{"CUdevice", "CUdevice", "CUcontext", "CUstream"},
+                                      {"hipDevice_t", "hipDevice_t", "hipCtx_t", "hipStream_t"},
+                                      {"platform", "device", "context", "queue"},
+                                      {"cl_platform_id", "cl_device_id", "cl_context", "cl_command_queue"}};
+  return kind <= native_kind::queue ? names[static_cast<size_t>(backend)][static_cast<size_t>(kind)]
+                                    : "object";
+}
+
+uint32_t count_references(backend_kind backend, native_kind kind, void *object) {
+  if (backend != backend_kind::opencl)
+    fail(error_kind::feature_not_supported, "the back end '", name_of(backend), "' counts no references.");
+  return opencl::count_references(kind, object);
+}
+
+int native_status_in(backend_kind backend, std::string_view message) {
+  return backend == backend_kind::opencl ? opencl::status_in(message) : 0;
 }
 
 } // namespace falx

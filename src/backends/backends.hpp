@@ -1,7 +1,7 @@
 // The list of back ends.
 #pragma once
 
-#include "device/survey.hpp"
+#include "device/natives.hpp"
 
 namespace falx {
 
@@ -17,5 +17,12 @@ bool suits_this_machine(backend_kind backend);
 
 // Loads the back end on the first call. Whatever goes wrong is among the findings.
 const survey &survey_of(backend_kind backend);
+
+// "CUstream", for messages.
+const char *name_of(backend_kind backend, native_kind kind);
+// These need no device. The first throws for a driver that counts no references.
+uint32_t count_references(backend_kind backend, native_kind kind, void *object);
+// The driver's own code for the failed call that an error's message names, or else 0.
+int native_status_in(backend_kind backend, std::string_view message);
 
 } // namespace falx

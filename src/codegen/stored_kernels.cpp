@@ -44,8 +44,8 @@ std::string object_that_registers(const std::string &bytes) {
     builder.CreateRetVoid();
     return caller;
   };
-  appendToGlobalCtors(module, caller_of(builtin::register_code), registration_priority);
-  appendToGlobalDtors(module, caller_of(builtin::unregister_code), registration_priority);
+  appendToGlobalCtors(module, caller_of(builtin::add_code), registration_priority);
+  appendToGlobalDtors(module, caller_of(builtin::remove_code), registration_priority);
   return object.emit(output_form::binary);
 }
 

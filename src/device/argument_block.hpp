@@ -17,11 +17,18 @@ public:
   argument_block() = default;
   argument_block(const argument_layout &layout, const kernel_description &kernel, const void *functor)
       : functor_offset_(functor_offset(kernel.functor_alignment)), size_(layout.size) {
-    const std::align_val_t alignment{layout.alignment};
-    bytes_ = {static_cast<std::byte *>(operator new(size_, alignment)), {alignment}};
+    allocate(std::align_val_t{layout.alignment});
     new (bytes_.get()) launch_block{};
     std::memcpy(this->functor(), functor, kernel.functor_size);
   }
+  argument_block(const argument_block &other) : functor_offset_(other.functor_offset_), size_(other.size_) {
+    if (!other.bytes_) return;
+    allocate(other.bytes_.get_deleter().alignment);
+    std::memcpy(data(), other.data(), size_);
+  }
+  argument_block(argument_block &&) = default;
+  argument_block &operator=(const argument_block &other) { return *this = argument_block(other); }
+  argument_block &operator=(argument_block &&) = default;
 
   launch_block &launch() const { return *reinterpret_cast<launch_block *>(bytes_.get()); }
   std::byte *functor() const { return bytes_.get() + functor_offset_; }
@@ -33,6 +40,10 @@ private:
     std::align_val_t alignment;
     void operator()(std::byte *bytes) const { operator delete(bytes, alignment); }
   };
+
+  void allocate(std::align_val_t alignment) {
+    bytes_ = {static_cast<std::byte *>(operator new(size_, alignment)), {alignment}};
+  }
 
   std::unique_ptr<std::byte, release> bytes_;
   size_t functor_offset_ = 0;

@@ -77,6 +77,8 @@ struct stream {
   virtual void limit_backlog() {}
 
   virtual void *native() const { return nullptr; }
+  // Calls a function that adds work to `native()`. It then counts as the stream's own.
+  virtual void enqueue_native(const std::function<void()> &enqueue) { enqueue(); }
   // For a stream of the program's own: no more work will be added.
   virtual void retire() noexcept {}
 };
@@ -86,20 +88,6 @@ struct range_use {
   bool prints = false; // it needs a work-item for each index, as that is how its text is told apart
   uint64_t most_group_items = UINT64_MAX;
   uint64_t most_group_indices = UINT64_MAX;
-};
-
-// The driver's own objects, for programs that call it themselves.
-struct native_access {
-  virtual ~native_access() = default;
-
-  // Both make the device current on the calling thread.
-  virtual int device() = 0;
-  virtual void *context() = 0;
-
-  virtual bool is_device_of(void *context) = 0;
-  // Null if the stream belongs to another device or context.
-  virtual std::unique_ptr<stream> adopt_stream(void *native) = 0;
-  virtual std::shared_ptr<fence> adopt_event(void *native) = 0;
 };
 
 // Runs kernels on one device. It is thread-safe, opens the device on first use, and lives until the process
@@ -123,7 +111,7 @@ struct executor {
                                         const std::string &symbol) = 0;
 
   // Divides a range kernel's `global_size` into work-groups.
-  virtual void shape_range(launch_block &launch, range_use use) const = 0;
+  virtual void divide_range(launch_block &launch, range_use use) const = 0;
   // Whether the groups need no `group_base`.
   virtual bool fits_one_grid(const launch_block &launch) const = 0;
 
@@ -131,9 +119,6 @@ struct executor {
   virtual const void *fence_domain() const { return nullptr; }
   // Whether its streams can copy from the device memory of the back end's other devices.
   virtual bool copies_from_peers() const { return true; }
-
-  // Null for a back end without native objects.
-  virtual native_access *natives() { return nullptr; }
 
   // Sub-devices, for a device that has them. Counts are of compute units, and come to at most all of them.
   virtual bool can_split() const { return false; }

@@ -1,6 +1,7 @@
 // What a back end knows about a device without opening it.
 #pragma once
 
+#include "abi/aspects.hpp"
 #include "device/identity.hpp"
 
 #include <array>
@@ -67,7 +68,7 @@ struct device_facts {
   bool system_scope = true;      // for atomics and fences
   bool float_subnormals = true;
   bool exact_float_division = true; // and square root
-  uint64_t absent_aspects = 0;      // one bit for each sycl::aspect that it would otherwise have
+  aspect_set absent_aspects;        // that it would otherwise have
 };
 
 } // namespace falx

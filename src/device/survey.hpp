@@ -12,6 +12,7 @@
 namespace falx {
 
 struct executor;
+struct native_access;
 
 // A value under the driver's own name for it, for listing.
 struct property {
@@ -39,7 +40,7 @@ struct route {
   std::string unusable_reason;           // and then why
   std::function<uint64_t()> free_memory; // in bytes; empty if the driver cannot tell
   property_source properties;
-  void *native = nullptr; // a cl_device_id
+  std::shared_ptr<native_access> natives; // null if it has no native objects
 };
 
 // Something that the user may want to know or mend.

@@ -1,6 +1,8 @@
 // The builtins that are the same on every target.
 #include "devicelib/launch.hpp"
 
+#include <falx/output_window.hpp>
+
 using falx::devicelib::launch;
 
 extern "C" {
@@ -12,4 +14,15 @@ uint32_t __falx_group_size(uint32_t dimension) noexcept { return launch().group_
 void __falx_work_item_scope(falx::scope_function *body, const void *context) noexcept { body(context); }
 void __falx_note_index(uint64_t, uint64_t, uint32_t) noexcept {}
 void *__falx_reduction_scratch() noexcept { return launch().scratch; }
+
+void __falx_write_record(void *records, uint32_t capacity, uint64_t work_item, uint32_t bytes, uint32_t what,
+                         uint64_t bits) noexcept {
+  using namespace falx;
+  auto &header = *static_cast<stream_header *>(records);
+  write_output(header.reserved, header.window, capacity, 1, [&](uint32_t index) {
+    static_cast<stream_record *>(records)[1 + index] = {work_item, bytes,
+                                                        static_cast<stream_record::kind>(what), bits};
+    output_atomic<atomic_operation::add, atomic_order::release>(&header.written, 1);
+  });
+}
 }

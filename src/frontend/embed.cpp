@@ -101,8 +101,8 @@ void embed_device_code(Module &host, Module &device, const device_roots &roots) 
                                           ConstantPointerNull::get(types.getPtrTy()), table}),
                  false);
 
-  appendToGlobalCtors(host, make_caller(host, builtin::register_image, image), registration_priority);
-  appendToGlobalDtors(host, make_caller(host, builtin::unregister_image, image), registration_priority);
+  appendToGlobalCtors(host, make_caller(host, builtin::add_image, image), registration_priority);
+  appendToGlobalDtors(host, make_caller(host, builtin::remove_image, image), registration_priority);
 
   for (const auto &[index, kernel] : enumerate(roots.on_host)) {
     GlobalVariable *handle =

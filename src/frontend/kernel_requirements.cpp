@@ -20,21 +20,28 @@ namespace {
 
 using namespace llvm;
 
-constexpr uint64_t bit(sycl::aspect which) { return uint64_t{1} << static_cast<unsigned>(which); }
+aspect_set bit(sycl::aspect which) { return aspect_set().set(static_cast<size_t>(which)); }
 
-constexpr uint64_t optional_features =
+const aspect_set optional_features =
     bit(sycl::aspect::fp16) | bit(sycl::aspect::fp64) | bit(sycl::aspect::atomic64);
 
-std::string spell_aspects(uint64_t aspects) {
+aspect_set listed_aspects(const attribute_value &value) {
+  aspect_set listed;
+  for (const auto &[word, bits] : enumerate(value.values)) listed |= aspect_set(bits) << 64 * word;
+  return listed;
+}
+
+std::string spell_aspects(const aspect_set &aspects) {
   SmallVector<StringRef> names;
 #define FALX_NAME(name)                                                                                      \
-  if (aspects & bit(sycl::aspect::name)) names.push_back("aspect::" #name);
+  if (aspects[static_cast<size_t>(sycl::aspect::name)]) names.push_back("aspect::" #name);
   FALX_ASPECTS(FALX_NAME)
   return join(names, ", ");
 }
 
 std::string spell(const kernel_attribute &attribute) {
-  if (attribute.name == "device_has") return "device_has(" + spell_aspects(attribute.value.values[0]) + ")";
+  if (attribute.name == "device_has")
+    return "device_has(" + spell_aspects(listed_aspects(attribute.value)) + ")";
   SmallVector<std::string> sizes;
   for (const uint64_t size : ArrayRef(attribute.value.values).take_front(attribute.value.count))
     sizes.push_back(utostr(size));
@@ -46,7 +53,7 @@ void report(const Function &function, DiagnosticSeverity severity, const std::st
 }
 
 // Moving a value needs no feature; computing with it does.
-uint64_t features_of(const Instruction &instruction) {
+aspect_set features_of(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   const Function *callee = call ? call->getCalledFunction() : nullptr;
   if (callee && has_trait(callee->getName(), trait::atomic_access)) {
@@ -59,11 +66,11 @@ uint64_t features_of(const Instruction &instruction) {
   if (!(callee && callee->isDeclaration()) &&
       (!isa<UnaryOperator, BinaryOperator, CmpInst, CastInst>(instruction) || isa<BitCastInst>(instruction)))
     return 0;
-  const auto of_type = [](const Value *value) -> uint64_t {
+  const auto of_type = [](const Value *value) -> aspect_set {
     if (value->getType()->getScalarType()->isHalfTy()) return bit(sycl::aspect::fp16);
     return value->getType()->getScalarType()->isDoubleTy() ? bit(sycl::aspect::fp64) : 0;
   };
-  uint64_t features = of_type(&instruction);
+  aspect_set features = of_type(&instruction);
   for (const Value *operand : instruction.operand_values()) features |= of_type(operand);
   return features;
 }
@@ -80,7 +87,7 @@ Constant *host_variable(Module &host, GlobalVariable &variable) {
 
 // Of a function and all that it calls.
 struct needs {
-  uint64_t aspects = 0;
+  aspect_set aspects;
   std::set<uint32_t> constants;
   const Function *kernel_function = nullptr; // if it has attributes
 };
@@ -209,11 +216,12 @@ private:
       if (earlier->second != spell(attribute))
         report(function, DS_Error, spell(attribute) + " conflicts with " + earlier->second);
       if (!lists_aspects || !is_first) continue;
-      if (const uint64_t missing = total.aspects & optional_features & ~attribute.value.values[0])
+      if (const aspect_set missing = total.aspects & optional_features & ~listed_aspects(attribute.value);
+          missing.any())
         report(function, DS_Warning,
                "this function uses " + spell_aspects(missing) +
                    ", which its device_has attribute does not list");
-      total.aspects |= attribute.value.values[0];
+      total.aspects |= listed_aspects(attribute.value);
     }
   }
 

@@ -54,6 +54,13 @@ bool share_a_binary(const void *first, const void *second) {
   return dladdr(first, &of_first) && dladdr(second, &of_second) && of_first.dli_fbase == of_second.dli_fbase;
 }
 
+void keep_loaded(const void *address) {
+  Dl_info info{};
+  link_map *map = nullptr;
+  if (dladdr1(address, &info, reinterpret_cast<void **>(&map), RTLD_DL_LINKMAP) && *map->l_name)
+    dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 std::filesystem::path own_binary() {
   Dl_info info{};
   link_map *map = nullptr;

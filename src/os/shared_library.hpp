@@ -29,6 +29,8 @@ private:
 void wait_for_loader();
 
 bool share_a_binary(const void *first, const void *second);
+// The library that holds the address is never unloaded.
+void keep_loaded(const void *address);
 
 // The library or executable that this code is linked into.
 std::filesystem::path own_binary();

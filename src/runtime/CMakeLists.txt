@@ -1,15 +1,17 @@
 add_library(
   falx_runtime STATIC
-  device.cpp exit.cpp switches.cpp
+  device.cpp switches.cpp
   check/checked_launch.cpp check/shadow.cpp check/turns.cpp check/work_item_hooks.cpp
+  commands/recording.cpp
   discovery/device_choice.cpp discovery/device_patterns.cpp discovery/inventory.cpp discovery/merge.cpp
   discovery/selection.cpp discovery/selector_text.cpp discovery/visible_devices.cpp
   memory/allocation_table.cpp memory/device_variables.cpp memory/usm.cpp
-  programs/background.cpp programs/build.cpp programs/code_generator.cpp programs/disk_cache.cpp programs/images.cpp
-  programs/kernel.cpp programs/launch.cpp programs/launch_facts.cpp programs/launch_history.cpp
-  programs/precompiled.cpp programs/variants.cpp
+  programs/background.cpp programs/build.cpp programs/code_generator.cpp programs/disk_cache.cpp
+  programs/fact_gatherer.cpp programs/images.cpp programs/kernel.cpp programs/kernel_code.cpp programs/launch.cpp
+  programs/launch_facts.cpp programs/launch_history.cpp programs/precompiled.cpp programs/variants.cpp
   scheduler/buffers/access_order.cpp scheduler/buffers/buffer_storage.cpp scheduler/buffers/replicas.cpp
-  scheduler/command.cpp scheduler/host_threads.cpp scheduler/loose_ends.cpp
-  scheduler/recent_kernels.cpp scheduler/timeline.cpp scheduler/work_queue.cpp)
+  scheduler/action.cpp scheduler/background_commands.cpp scheduler/command.cpp scheduler/host_threads.cpp
+  scheduler/recent_kernels.cpp scheduler/stream_pool.cpp scheduler/stream_queue.cpp scheduler/timeline.cpp
+  scheduler/work_queue.cpp)
 target_link_libraries(falx_runtime PUBLIC falx_backends)
 target_include_directories(falx_runtime INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)

@@ -1,19 +1,13 @@
 #include "runtime/device.hpp"
 
 #include "device/error.hpp"
-#include "runtime/exit.hpp"
-#include "runtime/scheduler/timeline.hpp"
-#include "runtime/scheduler/work_queue.hpp"
 
 namespace falx::runtime {
 
 device::device(route path, unsigned index)
-    : route_(std::move(path)), index_(index), selector_(concat(name_of(facts().backend), ':', index)),
-      service_queue_(std::make_shared<work_queue>(*this, queue_options{})) {
+    : route_(std::move(path)), index_(index), selector_(concat(name_of(facts().backend), ':', index)) {
   os::watch_forks();
 }
-
-device::~device() { service_queue_.reset(); }
 
 std::string device::unusable_reason() const {
   if (!route_.engine || !lost_in_fork()) return route_.unusable_reason;
@@ -29,6 +23,15 @@ executor &device::engine() const {
   return *route_.engine;
 }
 
+native_access &device::natives(backend_kind wanted) const {
+  if (facts().backend != wanted)
+    fail(error_kind::backend_mismatch, "the native object was asked of the back end '", name_of(wanted),
+         "', and its device is ", label(), ".");
+  if (!route_.natives || lost_in_fork()) engine(); // throws if that is the cause
+  if (!route_.natives) fail(error_kind::backend_mismatch, label(), " has no native objects.");
+  return *route_.natives;
+}
+
 std::string device::label() const {
   return concat(selector_, " (", facts().name, facts().board_name.empty() ? "" : ", ", facts().board_name,
                 ")");
@@ -42,6 +45,7 @@ std::vector<device *> device::children_for(const partition &how, bool as_roots) 
                                                                : engine().split_by_counts(how.counts)) {
     device &child = *children_.emplace_back(std::make_unique<device>(std::move(part), index_));
     child.selector_ = concat(selector_, '.', parts.size());
+    child.maker_ = this;
     child.parent_ = as_roots ? nullptr : this;
     child.origin_ = how;
     parts.push_back(&child);
@@ -58,54 +62,15 @@ std::vector<device *> device::pieces() {
   return children_for({partition::method::by_affinity, {}, domains.front()}, true);
 }
 
-device &device::make_twin(std::shared_ptr<executor> engine) {
+device &device::in_context(void *native_context) {
+  engine(); // throws if it cannot run kernels
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = by_context_.find(native_context); known != by_context_.end()) return *known->second;
   route path = route_;
-  path.engine = std::move(engine);
-  const std::scoped_lock lock(mutex_);
-  device &twin = *children_.emplace_back(std::make_unique<device>(std::move(path), index_));
-  twin.original_ = this;
-  return twin;
-}
-
-timeline &device::borrow_timeline(stream_priority priority) {
-  // One that is still busy would hold up its next user, but is better than streams without end.
-  constexpr size_t most_spares = 32;
-  std::unique_lock lock(mutex_);
-  std::deque<timeline *> &spares = spare_timelines_[priority];
-  if (!spares.empty() && (spares.size() >= most_spares || spares.front()->poll_idle())) {
-    timeline &line = *spares.front();
-    spares.pop_front();
-    return line;
-  }
-  lock.unlock();
-  return adopt_timeline(engine().open_stream(priority));
-}
-
-timeline &device::adopt_timeline(std::unique_ptr<stream> native) {
-  const std::scoped_lock lock(mutex_);
-  timelines_.push_back(std::make_unique<timeline>(*this, std::move(native)));
-  if (timelines_.size() == 1) settle_at_exit(*this);
-  return *timelines_.back();
-}
-
-void device::return_timeline(timeline &line, stream_priority priority) {
-  const std::scoped_lock lock(mutex_);
-  spare_timelines_[priority].push_back(&line);
-}
-
-void device::drain() {
-  for (size_t index = 0;; ++index) {
-    device *child = nullptr;
-    if (const std::scoped_lock lock(mutex_); index < children_.size()) child = children_[index].get();
-    if (!child) break;
-    child->drain();
-  }
-  for (size_t index = 0;; ++index) {
-    timeline *line = nullptr;
-    if (const std::scoped_lock lock(mutex_); index < timelines_.size()) line = timelines_[index].get();
-    if (!line) return;
-    line->wait(line->end_position());
-  }
+  if (!route_.natives->move_to_context(native_context, path)) return *this;
+  device &made = *children_.emplace_back(std::make_unique<device>(std::move(path), index_));
+  made.original_ = made.maker_ = this;
+  return *(by_context_[native_context] = &made);
 }
 
 } // namespace falx::runtime

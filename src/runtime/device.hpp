@@ -1,18 +1,15 @@
-// A device as the runtime uses it: one route, with its sub-devices and the streams opened on it.
+// A device as the runtime uses it: one route, with its sub-devices.
 #pragma once
 
 #include "device/executor.hpp"
+#include "device/natives.hpp"
 #include "os/fork.hpp"
-#include "runtime/scheduler/recent_kernels.hpp"
 
-#include <deque>
+#include <atomic>
 #include <map>
 #include <mutex>
 
 namespace falx::runtime {
-
-class timeline;
-class work_queue;
 
 // How a device is split.
 struct partition {
@@ -33,7 +30,6 @@ public:
   device(route path, unsigned index);
   device(const device &) = delete;
   device &operator=(const device &) = delete;
-  ~device();
 
   const route &path() const { return route_; }
   const device_facts &facts() const { return route_.facts; }
@@ -49,6 +45,8 @@ public:
   void note_failure() { has_failed_ = true; }
   // Throws if the device is not usable.
   executor &engine() const;
+  // Throws errc::backend_mismatch if it is not of that back end, or that has no native objects.
+  native_access &natives(backend_kind wanted) const;
 
   // Among its back end's routes.
   unsigned index() const { return index_; }
@@ -64,20 +62,14 @@ public:
   device *parent() const { return parent_; }
   const partition &origin() const { return origin_; }
 
-  // The same device with another executor, as for a native context of the program's own.
-  device &make_twin(std::shared_ptr<executor> engine);
-  // What it is a twin of, or else itself.
+  // The device as it works in a native context of the program's own. That may be another object.
+  device &in_context(void *native_context);
+  // What `in_context` was called on, or else itself.
   device &original() const { return *original_; }
-
-  timeline &borrow_timeline(stream_priority priority);
-  void return_timeline(timeline &line, stream_priority priority);
-  // For a stream of the program's own, which is not returned.
-  timeline &adopt_timeline(std::unique_ptr<stream> native);
-  // For the copies that the runtime makes on its own account.
-  const std::shared_ptr<work_queue> &service_queue() const { return service_queue_; }
-  recent_kernels &last_kernels() { return last_kernels_; }
-  // Waits for all work that has reached the device or its sub-devices.
-  void drain();
+  // Whether it is `other`, a part of it, or one of those in another context.
+  bool is_made_from(const device &other) const {
+    return this == &other || (maker_ && maker_->is_made_from(other));
+  }
 
 private:
   std::vector<device *> children_for(const partition &how, bool as_roots);
@@ -86,6 +78,7 @@ private:
   unsigned index_;
   std::string selector_;
   device *original_ = this;
+  device *maker_ = nullptr;
   device *parent_ = nullptr;
   partition origin_;
   unsigned generation_ = os::forks.generation;
@@ -94,10 +87,7 @@ private:
   std::mutex mutex_;
   std::vector<std::unique_ptr<device>> children_;
   std::map<partition, std::vector<device *>> splits_[2]; // as sub-devices, and as roots
-  std::vector<std::unique_ptr<timeline>> timelines_;
-  std::map<stream_priority, std::deque<timeline *>> spare_timelines_;
-  std::shared_ptr<work_queue> service_queue_;
-  recent_kernels last_kernels_;
+  std::map<void *, device *> by_context_;
 };
 
 } // namespace falx::runtime

@@ -1,7 +1,10 @@
 // sycl-ls: lists the devices that a program would see, in DPC++'s format.
-#include "api/state.hpp"
+#include "device/error.hpp"
+#include "runtime/discovery/visible_devices.hpp"
 #include "tools/listing/sycl_properties.hpp"
 #include "tools/listing/terminal.hpp"
+
+#include <sycl/device_selector.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -57,7 +60,7 @@ void print_details(const runtime::visible_devices &visible) {
   for (const auto &[label, selector] : selectors) {
     const auto best = std::ranges::max_element(devices, {}, selector);
     std::cout << std::left << std::setw(24) << label << ": "
-              << (best != devices.end() && selector(*best) >= 0 ? listing_of(api::state_of(*best))
+              << (best != devices.end() && selector(*best) >= 0 ? listing_of(tools::device_behind(*best))
                                                                 : "No device of requested type available.")
               << '\n';
   }

@@ -234,8 +234,8 @@ TEST_P(queues, native_objects_go_out_and_come_back) {
     return;
   }
   auto out = shared<int>(1, 1);
-  sycl::queue twin = sycl::make_queue<cuda>(sycl::get_native<cuda>(queue), queue.get_context());
-  const sycl::event first = twin.single_task([out = out.data()] { *out += 2; });
+  sycl::queue adopted = sycl::make_queue<cuda>(sycl::get_native<cuda>(queue), queue.get_context());
+  const sycl::event first = adopted.single_task([out = out.data()] { *out += 2; });
   const sycl::event adopted = sycl::make_event<cuda>(sycl::get_native<cuda>(first), queue.get_context());
   sycl::queue(device).single_task(adopted, [out = out.data()] { *out *= 5; }).wait();
   EXPECT_EQ(out[0], 15);

@@ -42,6 +42,18 @@ TEST_P(streams, values_and_manipulators) {
   EXPECT_EQ(text, "more than eight letters c-12 true 0.5\n0xffff    7|1.00, 2.35 {3, 4}");
 }
 
+TEST_P(streams, both_scopes_of_a_hierarchical_kernel_print_many_values) {
+  const std::string text = output_of(queue, 1024, [](sycl::handler &group, const sycl::stream &out) {
+    group.parallel_for_work_group(sycl::range(1, 1), sycl::range(1, 1), [=](sycl::group<2> items) {
+      out << items << sycl::endl;
+      items.parallel_for_work_item([&](sycl::h_item<2> item) { out << item; });
+    });
+  });
+  const std::string item = "item(range: {1, 1}, id: {0, 0})";
+  EXPECT_EQ(text, "group(id: {0, 0}, local_range: {1, 1}, group_range: {1, 1})\nh_item(global: " + item +
+                      ", logical_local: " + item + ", physical_local: " + item + ")");
+}
+
 TEST_P(streams, work_items_keep_their_lines_and_formats) {
   std::istringstream text(output_of(queue, 20000, [](sycl::handler &group, const sycl::stream &out) {
     group.parallel_for(1000, [=](size_t i) { out << "item " << i << sycl::hex << ' ' << i << sycl::endl; });

@@ -85,6 +85,29 @@ auto checks_of_conversions(int two) {
                         holds(listed.swizzle<0, 0, 0, 0>() < proxy, -1, 0, 0, 0)};
 }
 
+struct packed {
+  union {
+    sycl::half2 pair;
+    sycl::marray<std::uint16_t, 2> halves;
+    sycl::vec<std::uint8_t, 3> three;
+    std::uint32_t bits;
+  };
+};
+
+TEST_P(vectors, they_sit_in_a_union_and_are_zero_when_value_initialised) {
+  static_assert(std::is_trivial_v<packed> && sycl::int3{}[2] == 0 && sycl::marray<double, 5>()[4] == 0);
+  auto results = shared<packed>(3);
+  EXPECT_EQ(results[2].bits, 0U);
+  queue
+      .single_task([out = results.data()] {
+        out[0].pair = sycl::half2(1, -2);
+        out[1].three = sycl::vec<std::uint8_t, 3>(1, 2, 3) + sycl::vec<std::uint8_t, 3>();
+      })
+      .wait();
+  EXPECT_EQ(sycl::bit_cast<std::uint32_t>(results[0]), 0xc0003c00U);
+  EXPECT_EQ(sycl::bit_cast<std::uint32_t>(results[1]), 0x00030201U);
+}
+
 } // namespace
 
 TEST_P(vectors, operands_may_be_lists_proxies_and_subclasses) {

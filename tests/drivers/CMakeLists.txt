@@ -1,34 +1,34 @@
-add_library(stand_in_faults SHARED stand_in_faults.cpp)
-set_target_properties(stand_in_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY stand_in)
+add_library(mock_faults SHARED mock_faults.cpp)
+set_target_properties(mock_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY mock)
 
 # falx_add_driver(TARGET FOLDER NAME VERSION) builds FOLDER/libNAME.so.VERSION from TARGET.cpp.
 function(falx_add_driver target folder name version)
   add_library(${target} SHARED ${target}.cpp)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${target} PRIVATE falx_os $<$<STREQUAL:${folder},stand_in>:stand_in_faults>)
+  target_link_libraries(${target} PRIVATE falx_os $<$<STREQUAL:${folder},mock>:mock_faults>)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY ${folder})
 endfunction()
 
-falx_add_driver(stand_in_hip stand_in amdhip64 6)
-falx_add_driver(stand_in_opencl stand_in stand_in_opencl 1)
-target_compile_definitions(stand_in_opencl PRIVATE CL_USE_DEPRECATED_OPENCL_1_1_APIS)
-target_sources(stand_in_opencl PRIVATE stand_in_opencl_work.cpp)
-file(GENERATE OUTPUT stand_in/stand_in.icd CONTENT "$<TARGET_FILE:stand_in_opencl>\n")
+falx_add_driver(mock_hip mock amdhip64 6)
+falx_add_driver(mock_opencl mock mock_opencl 1)
+target_compile_definitions(mock_opencl PRIVATE CL_USE_DEPRECATED_OPENCL_1_1_APIS)
+target_sources(mock_opencl PRIVATE mock_opencl_work.cpp)
+file(GENERATE OUTPUT mock/mock.icd CONTENT "$<TARGET_FILE:mock_opencl>\n")
 
 if(FALX_OCML)
   falx_add_sycl_program(hip_backend_tests hip_backend.cpp)
   target_include_directories(hip_backend_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(hip_backend_tests PRIVATE stand_in_hip GTest::gmock_main)
-  falx_add_test(hip_backend ${CMAKE_COMMAND} -E env "STAND_IN_HIP=MI210,1,1,90a$<SEMICOLON>RX 7900,2,2,1100"
+  target_link_libraries(hip_backend_tests PRIVATE mock_hip GTest::gmock_main)
+  falx_add_test(hip_backend ${CMAKE_COMMAND} -E env "MOCK_HIP=MI210,1,1,90a$<SEMICOLON>RX 7900,2,2,1100"
                 ONEAPI_DEVICE_SELECTOR=hip:* $<TARGET_FILE:hip_backend_tests>)
 endif()
 
 falx_add_sycl_program(failing_calls failing_calls.cpp)
 target_include_directories(failing_calls PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(failing_calls PRIVATE falx_os stand_in_faults GTest::gtest_main)
+target_link_libraries(failing_calls PRIVATE falx_os mock_faults GTest::gtest_main)
 target_compile_definitions(
-  failing_calls PRIVATE FALX_STAND_INS="opencl"$<$<BOOL:${FALX_OCML}>:,"hip">$<$<BOOL:${FALX_WITH_CUDA}>:,"cuda">)
-falx_add_test(failing_calls ${with_stand_ins} $<TARGET_FILE:failing_calls>)
+  failing_calls PRIVATE FALX_MOCKS="opencl"$<$<BOOL:${FALX_OCML}>:,"hip">$<$<BOOL:${FALX_WITH_CUDA}>:,"cuda">)
+falx_add_test(failing_calls ${with_mocks} $<TARGET_FILE:failing_calls>)
 
 find_library(FALX_OPENCL_LOADER libOpenCL.so.1)
 if(FALX_OPENCL_LOADER)
@@ -41,13 +41,13 @@ if(NOT FALX_WITH_CUDA)
 endif()
 
 include_directories(SYSTEM ${FALX_CUDA_INCLUDE})
-falx_add_driver(stand_in_cuda stand_in cuda 1)
-target_compile_definitions(stand_in_cuda PRIVATE FALX_PTXAS="${FALX_CUDA_BIN}/ptxas")
-falx_add_driver(stand_in_profiler stand_in profiler 1)
+falx_add_driver(mock_cuda mock cuda 1)
+target_compile_definitions(mock_cuda PRIVATE FALX_PTXAS="${FALX_CUDA_BIN}/ptxas")
+falx_add_driver(mock_profiler mock profiler 1)
 
-# Once the stand-in is loaded, it is what opening libcuda.so.1 finds.
+# Once the mock is loaded, it is what opening libcuda.so.1 finds.
 falx_add_sycl_program(cuda_backend_tests cuda_backend.cpp)
-target_link_libraries(cuda_backend_tests PRIVATE stand_in_cuda GTest::gtest_main)
+target_link_libraries(cuda_backend_tests PRIVATE mock_cuda GTest::gtest_main)
 falx_add_test(cuda_backend cuda_backend_tests)
 
 # An empty library, only there to put its name among the shim's dependencies.

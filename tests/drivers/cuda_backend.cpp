@@ -1,8 +1,10 @@
-// The CUDA back end, against the stand-in driver with three GPUs. Only the first two can reach each other.
-#include "drivers/stand_in_cuda.hpp"
+// The CUDA back end, against the mock driver with three GPUs. Only the first two can reach each other.
+#include "drivers/mock_cuda.hpp"
 #include "support/throws.hpp"
 
 #include <sycl/sycl.hpp>
+
+#include <thread>
 
 #include <future>
 #include <set>
@@ -17,9 +19,9 @@ using shape = std::array<unsigned, 3>;
 
 class cuda_backend : public testing::Test {
 protected:
-  void SetUp() override { stand_in::take_history(); }
+  void SetUp() override { mock::take_history(); }
 
-  static long count_of(const stand_in::history &history, const char *call) {
+  static long count_of(const mock::history &history, const char *call) {
     return std::count(history.calls.begin(), history.calls.end(), call);
   }
 
@@ -40,7 +42,7 @@ TEST_F(cuda_backend, the_last_dimension_is_the_fastest) {
     group.parallel_for<class shaped>(sycl::nd_range<3>{{4, 15, 64}, {2, 3, 8}},
                                      [=](sycl::nd_item<3>) { memory[0] = 1; });
   });
-  const stand_in::launch launch = stand_in::take_history().launches.at(0);
+  const mock::launch launch = mock::take_history().launches.at(0);
   EXPECT_EQ(launch.kernel, "falx_shaped");
   EXPECT_EQ(launch.grid, (shape{8, 5, 2}));
   EXPECT_EQ(launch.block, (shape{8, 3, 2}));
@@ -49,7 +51,7 @@ TEST_F(cuda_backend, the_last_dimension_is_the_fastest) {
 
 TEST_F(cuda_backend, a_range_of_many_rows_gets_groups_of_several) {
   for (const size_t rows : {1000, 5}) queue.parallel_for(sycl::range<2>(rows, 1000), [](sycl::id<2>) {});
-  const auto launches = stand_in::take_history().launches;
+  const auto launches = mock::take_history().launches;
   ASSERT_EQ(launches.size(), 2U);
   EXPECT_EQ(launches[0].block, (shape{64, 4, 1}));
   EXPECT_EQ(launches[0].grid, (shape{16, 250, 1}));
@@ -58,7 +60,7 @@ TEST_F(cuda_backend, a_range_of_many_rows_gets_groups_of_several) {
 
 TEST_F(cuda_backend, a_launch_beyond_the_grid_limit_goes_in_pieces) {
   queue.parallel_for(sycl::nd_range<2>{{70000, 2}, {1, 2}}, [](sycl::nd_item<2>) {});
-  const auto launches = stand_in::take_history().launches;
+  const auto launches = mock::take_history().launches;
   ASSERT_EQ(launches.size(), 2U);
   EXPECT_EQ(launches[0].grid, (shape{1, 65535, 1}));
   EXPECT_EQ(launches[1].grid, (shape{1, 70000 - 65535, 1}));
@@ -67,28 +69,28 @@ TEST_F(cuda_backend, a_launch_beyond_the_grid_limit_goes_in_pieces) {
 TEST_F(cuda_backend, freed_memory_serves_the_next_allocation) {
   void *first = sycl::malloc_device(123456, queue);
   sycl::free(first, queue);
-  stand_in::take_history();
+  mock::take_history();
   void *second = sycl::malloc_device(123456, queue);
   EXPECT_EQ(second, first);
-  EXPECT_EQ(count_of(stand_in::take_history(), "cuMemAlloc_v2"), 0);
+  EXPECT_EQ(count_of(mock::take_history(), "cuMemAlloc_v2"), 0);
   sycl::free(second, queue);
 }
 
 TEST_F(cuda_backend, a_kernel_is_loaded_a_few_times_and_unused_events_cost_nothing) {
   for (size_t count = 1; count <= 100; ++count) queue.parallel_for(count * 1000, [](auto) {});
   queue.wait();
-  const stand_in::history history = stand_in::take_history();
+  const mock::history history = mock::take_history();
   EXPECT_EQ(history.launches.size(), 100U);
   // Variants for what the launches have in common may arrive meanwhile.
   std::set<const void *> loaded;
-  for (const stand_in::launch &each : history.launches) loaded.insert(each.code);
+  for (const mock::launch &each : history.launches) loaded.insert(each.code);
   EXPECT_LE(loaded.size(), 4U);
   EXPECT_EQ(count_of(history, "cuEventRecord"), 0);
 }
 
 TEST_F(cuda_backend, an_event_on_another_gpu_is_awaited_by_the_stream) {
   sycl::queue(gpus[1]).single_task(queue.single_task([] {}), [] {});
-  const stand_in::history history = stand_in::take_history();
+  const mock::history history = mock::take_history();
   EXPECT_EQ(count_of(history, "cuStreamWaitEvent"), 1);
   EXPECT_EQ(count_of(history, "cuStreamSynchronize") + count_of(history, "cuEventSynchronize"), 0);
   EXPECT_EQ(history.launches.at(1).device, 1);
@@ -109,9 +111,9 @@ TEST_F(cuda_backend, buffers_move_only_what_is_needed) {
               [&](sycl::handler &group) { group.copy(data.get_access(group, sycl::read_only), seen.data()); })
           .wait();
   }
-  const std::vector<stand_in::copy> expected = {
+  const std::vector<mock::copy> expected = {
       {0, 1, 160}, {-1, 1, 240}, {1, -1, 400}, {1, -1, 400}, {0, -1, 160}};
-  EXPECT_EQ(stand_in::take_history().copies, expected);
+  EXPECT_EQ(mock::take_history().copies, expected);
   EXPECT_EQ(cells, seen);
   EXPECT_EQ(std::count(cells.begin(), cells.end(), 7), 40);
 }
@@ -120,16 +122,41 @@ TEST_F(cuda_backend, a_shared_stream_is_waited_for_and_keeps_its_device) {
   constexpr auto cuda = sycl::backend::cuda;
   sycl::queue second(gpus[1]);
   CUstream_st *stream = sycl::get_native<cuda>(second);
-  stand_in::take_history();
+  mock::take_history();
   second.wait();
-  EXPECT_EQ(count_of(stand_in::take_history(), "cuStreamSynchronize"), 1);
+  EXPECT_EQ(count_of(mock::take_history(), "cuStreamSynchronize"), 1);
 
   EXPECT_EQ(sycl::make_queue<cuda>(stream, queue.get_context()).get_device(), gpus[1]);
-  EXPECT_TRUE(throws(sycl::errc::invalid, {"primary context"},
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"CUstream", "native context"},
                      [&] { sycl::make_queue<cuda>(stream, sycl::context(gpus[0])); }));
   EXPECT_EQ(sycl::make_context<cuda>(sycl::get_native<cuda>(sycl::context(gpus[2])).at(0)).get_devices(),
             std::vector{gpus[2]});
   EXPECT_TRUE(throws(sycl::errc::invalid, {"CUdevice"}, [] { sycl::make_device<cuda>(7); }));
+}
+
+TEST_F(cuda_backend, a_native_command_joins_the_stream_on_the_submitting_thread_and_nothing_waits) {
+  constexpr auto cuda = sycl::backend::cuda;
+  sycl::queue second(gpus[1], sycl::property::queue::in_order{});
+  sycl::buffer<int> buffer(16);
+  const int *on_device = nullptr;
+  second.submit([&](sycl::handler &group) { group.fill(buffer.get_access(group), 7); });
+  mock::take_history();
+  std::thread::id caller;
+  CUstream_st *stream = nullptr;
+  second.submit([&](sycl::handler &group) {
+    group.ext_codeplay_enqueue_native_command(
+        [&, values = buffer.get_access(group)](sycl::interop_handle handle) {
+          caller = std::this_thread::get_id();
+          stream = handle.get_native_queue<cuda>();
+          on_device = handle.get_native_mem<cuda>(values);
+          EXPECT_EQ(handle.get_native_device<cuda>(), 1);
+        });
+  });
+  const mock::history history = mock::take_history();
+  EXPECT_EQ(caller, std::this_thread::get_id());
+  EXPECT_EQ(count_of(history, "cuStreamSynchronize") + count_of(history, "cuEventSynchronize"), 0);
+  EXPECT_EQ(stream, sycl::get_native<cuda>(second));
+  EXPECT_EQ(on_device[15], 7);
 }
 
 TEST_F(cuda_backend, advice_reaches_the_driver_for_shared_memory_only) {
@@ -139,7 +166,7 @@ TEST_F(cuda_backend, advice_reaches_the_driver_for_shared_memory_only) {
     for (const int advice : {0, read_mostly, 99}) queue.mem_advise(memory, 64, advice);
     sycl::free(memory, queue);
   }
-  EXPECT_EQ(count_of(stand_in::take_history(), "cuMemAdvise_v2"), 1);
+  EXPECT_EQ(count_of(mock::take_history(), "cuMemAdvise_v2"), 1);
 }
 
 TEST_F(cuda_backend, an_allocator_needs_a_device_of_its_context) {
@@ -154,7 +181,7 @@ TEST_F(cuda_backend, peer_access_is_asked_for_turned_on_and_turned_off) {
       gpus[0].ext_oneapi_can_access_peer(gpus[1], sycl::ext::oneapi::peer_access::atomics_supported));
   EXPECT_FALSE(gpus[0].ext_oneapi_can_access_peer(sycl::device(sycl::cpu_selector_v)));
   gpus[0].ext_oneapi_enable_peer_access(gpus[1]);
-  EXPECT_EQ(count_of(stand_in::take_history(), "cuCtxEnablePeerAccess"), 1);
+  EXPECT_EQ(count_of(mock::take_history(), "cuCtxEnablePeerAccess"), 1);
   EXPECT_TRUE(throws(sycl::errc::invalid, {"enabled already"},
                      [&] { gpus[0].ext_oneapi_enable_peer_access(gpus[1]); }));
   gpus[0].ext_oneapi_disable_peer_access(gpus[1]);
@@ -173,7 +200,7 @@ TEST_F(cuda_backend, usm_copies_are_direct_where_they_can_be) {
     queue.copy(source, target, 1);
     queue.copy(target, &arrived, 1).wait();
     EXPECT_EQ(arrived, 1234);
-    EXPECT_EQ(stand_in::take_history().direct_copies, other == 1 ? 1 : 0);
+    EXPECT_EQ(mock::take_history().direct_copies, other == 1 ? 1 : 0);
     sycl::free(target, queue);
   }
   sycl::free(source, queue);
@@ -181,10 +208,10 @@ TEST_F(cuda_backend, usm_copies_are_direct_where_they_can_be) {
 
 TEST_F(cuda_backend, a_context_across_platforms_says_what_would_work) {
   const sycl::device cpu{sycl::host_selector{}};
-  EXPECT_TRUE(throws(
-      sycl::errc::invalid,
-      {"'NVIDIA CUDA BACKEND': cuda:0 (Stand-in GPU), cuda:1 (Stand-in GPU)", "'Falx CPU': native_cpu:0"},
-      [&] { return sycl::context(std::vector{gpus[0], cpu, gpus[1]}); }));
+  EXPECT_TRUE(
+      throws(sycl::errc::invalid,
+             {"'NVIDIA CUDA BACKEND': cuda:0 (Mock GPU), cuda:1 (Mock GPU)", "'Falx CPU': native_cpu:0"},
+             [&] { return sycl::context(std::vector{gpus[0], cpu, gpus[1]}); }));
 }
 
 TEST_F(cuda_backend, selectors_in_code) {
@@ -207,20 +234,20 @@ TEST_F(cuda_backend, selectors_in_code) {
 
 TEST_F(cuda_backend, driver_errors_name_the_call_and_leave_the_queue_usable) {
   const auto launch = [&] { queue.single_task<class failing>([] {}); };
-  stand_in::fail_once("cuLaunchKernelEx", invalid_value);
+  mock::fail_once("cuLaunchKernelEx", invalid_value);
   EXPECT_TRUE(throws(sycl::errc::runtime,
-                     {"cuda:0 (Stand-in GPU)", "'failing'", "cuLaunchKernelEx", "CUDA_ERROR_INVALID_VALUE"},
+                     {"cuda:0 (Mock GPU)", "'failing'", "cuLaunchKernelEx", "CUDA_ERROR_INVALID_VALUE"},
                      launch));
   launch();
-  stand_in::fail_once("cuStreamSynchronize", illegal_address);
+  mock::fail_once("cuStreamSynchronize", illegal_address);
   EXPECT_TRUE(
       throws(sycl::errc::runtime,
              {"cuda:0", "cuStreamSynchronize", "CUDA_ERROR_ILLEGAL_ADDRESS", "In flight", "'failing'"},
              [&] { queue.wait(); }));
-  stand_in::fail_once("cuMemAlloc_v2", 12345);
+  mock::fail_once("cuMemAlloc_v2", 12345);
   EXPECT_TRUE(throws(sycl::errc::runtime, {"cuMemAlloc", "12345"}, [&] { sycl::malloc_device(1, queue); }));
   queue.wait();
-  EXPECT_EQ(stand_in::take_history().launches.size(), 1U);
+  EXPECT_EQ(mock::take_history().launches.size(), 1U);
 }
 
 TEST_F(cuda_backend, only_a_small_reduction_target_is_kept_on_the_host) {
@@ -228,7 +255,7 @@ TEST_F(cuda_backend, only_a_small_reduction_target_is_kept_on_the_host) {
     int *sum = sycl::malloc_shared<int>(count, queue);
     for (int round = 0; round < 3; ++round)
       queue.parallel_for(8, sycl::reduction(sum, sycl::plus<>()), [](auto, auto &total) { ++total; });
-    EXPECT_EQ(count_of(stand_in::take_history(), "cuMemAdvise_v2"), count == 1 ? 2 : 0);
+    EXPECT_EQ(count_of(mock::take_history(), "cuMemAdvise_v2"), count == 1 ? 2 : 0);
     sycl::free(sum, queue);
   }
 }
@@ -237,7 +264,7 @@ TEST_F(cuda_backend, running_out_of_memory) {
   EXPECT_EQ(sycl::malloc_device(size_t{1} << 31, queue), nullptr);
   // Memory that is kept for later goes back to the driver first.
   sycl::free(sycl::malloc_device(1000, queue), queue);
-  stand_in::fail_once("cuMemAllocManaged", out_of_memory);
+  mock::fail_once("cuMemAllocManaged", out_of_memory);
   void *second_try = sycl::malloc_shared(7777777, queue);
   EXPECT_NE(second_try, nullptr);
   sycl::free(second_try, queue);
@@ -255,7 +282,7 @@ TEST_F(cuda_backend, an_error_in_a_deferred_command_is_there_once_its_wait_ends)
     const sycl::event held =
         careful.submit([&](sycl::handler &group) { group.host_task([&] { gate.get_future().wait(); }); });
     sycl::event doomed = careful.single_task(held, [] {});
-    stand_in::fail_once("cuLaunchKernelEx", invalid_value);
+    mock::fail_once("cuLaunchKernelEx", invalid_value);
     gate.set_value();
     ASSERT_TRUE(throws(sycl::errc::runtime, {"cuLaunchKernelEx"},
                        [&] { round % 2 ? careful.wait_and_throw() : doomed.wait_and_throw(); }));

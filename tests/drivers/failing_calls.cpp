@@ -1,6 +1,6 @@
-// Each call of each stand-in driver fails in turn, once or until the end of the work. The program must hear
+// Each call of each mock driver fails in turn, once or until the end of the work. The program must hear
 // of it, and must neither hang, leak device memory, nor lose a buffer's contents.
-#include "drivers/stand_in_faults.hpp"
+#include "drivers/mock_faults.hpp"
 #include "os/file.hpp"
 #include "os/process.hpp"
 
@@ -23,7 +23,7 @@ constexpr int initial = 7, unwritten = -1;
 
 std::unordered_set<sycl::device> gpus_in_use;
 
-// Each step writes its number into a slot of one buffer. Kernels, which stand-ins do not run, move all of it.
+// Each step writes its number into a slot of one buffer. Kernels, which mocks do not run, move all of it.
 class workload {
 public:
   // Returns what is wrong.
@@ -32,7 +32,7 @@ public:
     {
       sycl::buffer values(contents), copy(duplicate);
       attempt([&] { use_devices(values, copy); });
-      stand_in::fail_when(nullptr);
+      mock::fail_when(nullptr);
       for (sycl::queue &each : queues_) attempt([&] { each.wait_and_throw(); });
     }
     for (size_t index = 0; index < size; ++index) {
@@ -158,7 +158,7 @@ call_counts count_calls(const char *cache) {
   std::istringstream calls(in_child([&] {
     setenv("FALX_CACHE_DIR", cache, 1);
     std::string names;
-    stand_in::fail_when([&](const std::string &function) { return names += function + ' ', false; });
+    mock::fail_when([&](const std::string &function) { return names += function + ' ', false; });
     workload clean;
     const std::string wrong = clean.run();
     return wrong.empty() && clean.errors() == 0 ? names : "";
@@ -173,7 +173,7 @@ bool leaks() {
   for (const sycl::device &gpu : gpus_in_use)
     if (gpu.get_backend() != sycl::backend::opencl)
       sycl::aligned_alloc_device(4096, gpu.get_info<sycl::info::device::global_mem_size>(), sycl::queue(gpu));
-  const std::vector<size_t> sizes = stand_in::live_allocation_sizes();
+  const std::vector<size_t> sizes = mock::live_allocation_sizes();
   return std::any_of(sizes.begin(), sizes.end(),
                      [](size_t bytes) { return bytes - size * sizeof(int) < 8192; });
 }
@@ -181,7 +181,7 @@ bool leaks() {
 std::string run_with_fault(const char *cache, const std::string &failing, int occurrence, bool lasting) {
   return in_child([&]() -> std::string {
     setenv("FALX_CACHE_DIR", cache, 1);
-    stand_in::fail_when([&, seen = 0](const std::string &function) mutable {
+    mock::fail_when([&, seen = 0](const std::string &function) mutable {
       seen += function == failing;
       return lasting ? seen >= occurrence : seen == occurrence && function == failing;
     });
@@ -214,7 +214,7 @@ TEST_P(failing_calls, leave_buffers_whole) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, failing_calls, testing::Values(FALX_STAND_INS),
+INSTANTIATE_TEST_SUITE_P(, failing_calls, testing::Values(FALX_MOCKS),
                          [](const auto &each) { return std::string(each.param); });
 
 } // namespace

@@ -1,6 +1,6 @@
-// The HIP back end, against the stand-in library with a gfx90a and a gfx1100.
+// The HIP back end, against the mock library with a gfx90a and a gfx1100.
 #include "abi/launch_extras.hpp"
-#include "drivers/stand_in_hip.hpp"
+#include "drivers/mock_hip.hpp"
 #include "support/throws.hpp"
 
 #include <sycl/sycl.hpp>
@@ -20,8 +20,8 @@ template <class T> T read_at(const std::string &bytes, size_t offset) {
 
 class hip_backend : public testing::Test {
 protected:
-  void SetUp() override { stand_in::take_hip_history(); }
-  void TearDown() override { stand_in::act_as_kernel(nullptr); }
+  void SetUp() override { mock::take_hip_history(); }
+  void TearDown() override { mock::act_as_kernel(nullptr); }
 
   std::vector<sycl::device> gpus = sycl::device::get_devices(sycl::info::device_type::gpu);
   sycl::queue queue{gpus.at(0), sycl::property::queue::in_order{}};
@@ -31,7 +31,7 @@ TEST_F(hip_backend, each_gpu_gets_code_for_its_architecture_and_has_its_sub_grou
   ASSERT_EQ(gpus.size(), 2U);
   for (const sycl::device &each : gpus)
     sycl::queue(each).parallel_for<class everywhere>(1000, [](auto) {}).wait();
-  EXPECT_EQ(stand_in::take_hip_history().launches.size(), 2U);
+  EXPECT_EQ(mock::take_hip_history().launches.size(), 2U);
   EXPECT_THAT(gpus[0].get_info<sycl::info::device::sub_group_sizes>(), ElementsAre(32, 64));
   EXPECT_THAT(gpus[1].get_info<sycl::info::device::sub_group_sizes>(), ElementsAre(32));
   const auto launch_wide = [](sycl::queue target) {
@@ -43,6 +43,33 @@ TEST_F(hip_backend, each_gpu_gets_code_for_its_architecture_and_has_its_sub_grou
                      [&] { launch_wide(sycl::queue(gpus[1])); }));
 }
 
+TEST_F(hip_backend, native_objects_go_out_and_come_back) {
+  constexpr auto hip = sycl::backend::ext_oneapi_hip;
+  EXPECT_EQ(sycl::get_native<hip>(gpus[1]), 1);
+  EXPECT_EQ(sycl::make_device<hip>(1), gpus[1]);
+  EXPECT_THAT(sycl::get_native<hip>(gpus[0].get_platform()), ElementsAre(0, 1));
+  sycl::queue second(gpus[1]);
+  ihipStream_t *stream = sycl::get_native<hip>(second);
+  sycl::queue adopted = sycl::make_queue<hip>(stream, queue.get_context());
+  EXPECT_EQ(adopted.get_device(), gpus[1]);
+  EXPECT_TRUE(adopted.is_in_order());
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"hipStream_t"},
+                     [&] { sycl::make_queue<hip>(stream, sycl::context(gpus[0])); }));
+  EXPECT_TRUE(throws(sycl::errc::backend_mismatch, {"'cuda'", "hip:0"},
+                     [&] { sycl::get_native<sycl::backend::cuda>(queue); }));
+
+  ihipStream_t *given = nullptr;
+  const sycl::event native = adopted.submit([&](sycl::handler &group) {
+    group.ext_codeplay_enqueue_native_command(
+        [&](sycl::interop_handle handle) { given = handle.get_native_queue<hip>(); });
+  });
+  EXPECT_EQ(given, stream);
+  ihipEvent_t *event = sycl::get_native<hip>(native);
+  mock::take_hip_history();
+  EXPECT_EQ(sycl::get_native<hip>(sycl::make_event<hip>(event, queue.get_context())), event);
+  EXPECT_THAT(mock::take_hip_history().calls, Contains("hipStreamWaitEvent"));
+}
+
 TEST_F(hip_backend, a_launch_has_its_shape_local_memory_and_captures) {
   const uint64_t captured = 0x1122334455667788;
   queue.submit([&](sycl::handler &group) {
@@ -50,7 +77,7 @@ TEST_F(hip_backend, a_launch_has_its_shape_local_memory_and_captures) {
     group.parallel_for<class shaped>(sycl::nd_range<3>{{4, 15, 64}, {2, 3, 8}},
                                      [captured, memory](sycl::nd_item<3>) { memory[0] = *&captured; });
   });
-  const stand_in::hip_launch launch = stand_in::take_hip_history().launches.at(0);
+  const mock::hip_launch launch = mock::take_hip_history().launches.at(0);
   EXPECT_EQ(launch.kernel, "falx_shaped");
   EXPECT_THAT(launch.grid, ElementsAre(8, 5, 2));
   EXPECT_THAT(launch.block, ElementsAre(8, 3, 2));
@@ -61,7 +88,7 @@ TEST_F(hip_backend, a_launch_has_its_shape_local_memory_and_captures) {
 TEST_F(hip_backend, a_launch_of_more_than_32_bits_of_items_goes_in_pieces) {
   queue.parallel_for(sycl::nd_range<1>(size_t{5} << 30, 256), [](sycl::nd_item<1>) {});
   uint64_t groups = 0;
-  for (const stand_in::hip_launch &piece : stand_in::take_hip_history().launches) {
+  for (const mock::hip_launch &piece : mock::take_hip_history().launches) {
     EXPECT_EQ(read_at<falx::launch_block>(piece.parameters, 0).group_base[0], groups);
     groups += piece.grid[0];
   }
@@ -73,7 +100,7 @@ TEST_F(hip_backend, large_captures_go_through_device_memory) {
   table.back() = 77;
   int *out = sycl::malloc_device<int>(1, queue);
   queue.single_task([table, out] { *out = table[*out]; });
-  const std::string parameters = stand_in::take_hip_history().launches.at(0).parameters;
+  const std::string parameters = mock::take_hip_history().launches.at(0).parameters;
   ASSERT_EQ(parameters.size(), sizeof(void *));
   EXPECT_EQ(read_at<const int *>(parameters, 0)[sizeof(falx::launch_block) / sizeof(int) + 4999], 77);
   sycl::free(out, queue);
@@ -82,7 +109,7 @@ TEST_F(hip_backend, large_captures_go_through_device_memory) {
 TEST_F(hip_backend, a_reduction_gets_zeroed_scratch_memory_and_few_groups) {
   int *sum = sycl::malloc_shared<int>(1, queue);
   queue.parallel_for(1 << 24, sycl::reduction(sum, sycl::plus<>()), [](auto, auto &total) { ++total; });
-  const stand_in::hip_launch launch = stand_in::take_hip_history().launches.at(0);
+  const mock::hip_launch launch = mock::take_hip_history().launches.at(0);
   EXPECT_THAT(launch.grid, ElementsAre(40 * 8, 1, 1));
   const void *scratch = read_at<falx::launch_block>(launch.parameters, 0).scratch;
   EXPECT_THAT(static_cast<const falx::reduction_scratch *>(scratch)->slot_state, testing::Each(0));
@@ -112,7 +139,7 @@ TEST_F(hip_backend, a_buffer_moves_between_gpus_which_wait_for_each_other_in_the
     sycl::buffer<int> values(host, 2);
     queue.submit([&](sycl::handler &group) { group.fill(values.get_access(group), 5); });
     sycl::queue(gpus[1]).submit([&](sycl::handler &group) { group.fill(values.get_access(group, 1, 1), 6); });
-    EXPECT_THAT(stand_in::take_hip_history().calls, Contains("hipStreamWaitEvent"));
+    EXPECT_THAT(mock::take_hip_history().calls, Contains("hipStreamWaitEvent"));
   }
   EXPECT_THAT(host, ElementsAre(5, 6));
 }
@@ -130,7 +157,7 @@ TEST_F(hip_backend, commands_are_timed_and_peers_are_enabled_once) {
 }
 
 TEST_F(hip_backend, what_a_kernel_leaves_in_its_message_buffer_is_delivered_once) {
-  stand_in::act_as_kernel([](const stand_in::hip_launch &launch) {
+  mock::act_as_kernel([](const mock::hip_launch &launch) {
     const auto extras = read_at<falx::launch_extras>(launch.parameters,
                                                      launch.parameters.size() - sizeof(falx::launch_extras));
     const uint64_t record[] = {3, '%' | 'x' << 8, 0xbeef};

@@ -359,6 +359,39 @@ TEST_P(interop, a_sycl_kernel_has_a_cl_kernel) {
   EXPECT_THAT(sycl::get_native<opencl>(bundle), ElementsAre(of_kernel));
 }
 
+// The user event holds up the driver's queue, so nothing before `wait` can have blocked.
+TEST_P(interop, a_native_command_works_on_a_buffer_in_stream_order) {
+  sycl::queue in_order(context, device, sycl::property::queue::in_order());
+  cl_event gate = clCreateUserEvent(native_context, nullptr);
+  int *untouched = sycl::malloc_shared<int>(1, in_order);
+  *untouched = 0;
+  std::vector<int> values(8, 1);
+  {
+    sycl::buffer buffer(values);
+    in_order.submit([&](sycl::handler &group) {
+      group.ext_codeplay_enqueue_native_command(
+          [=, all = buffer.get_access(group)](sycl::interop_handle handle) {
+            cl_command_queue stream = handle.get_native_queue<opencl>();
+            cl_mem memory = handle.get_native_mem<opencl>(all).at(0);
+            const int seven = 7;
+            clEnqueueFillBuffer(stream, memory, &seven, sizeof seven, 0, 2 * sizeof seven, 1, &gate, nullptr);
+            clEnqueueCopyBuffer(stream, memory, memory, sizeof seven, 6 * sizeof seven, 2 * sizeof seven, 0,
+                                nullptr, nullptr);
+          });
+    });
+    in_order.single_task([=] { *untouched = 1; });
+    EXPECT_FALSE(in_order.khr_empty());
+    EXPECT_EQ(*untouched, 0);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    in_order.submit([&](sycl::handler &group) {
+      group.parallel_for(8, [all = buffer.get_access(group)](size_t i) { all[i] *= 2; });
+    });
+  }
+  EXPECT_THAT(values, ElementsAre(14, 14, 2, 2, 2, 2, 14, 2));
+  clReleaseEvent(gate);
+  sycl::free(untouched, in_order);
+}
+
 TEST_P(interop, one_buffer_passes_between_back_ends_and_contexts) {
   sycl::queue native(device_of(sycl::backend::native_cpu));
   sycl::queue usual(device);

@@ -5,7 +5,7 @@
 // RUN: %t | FileCheck %s
 // RUN: rm -rf %t.cache && FALX_CACHE_DIR=%t.cache %t | FileCheck %s
 // RUN: %t stuck 2>&1 | FileCheck --check-prefix=STUCK %s
-// RUN: %if cuda %{ %stand_ins STAND_IN_CUDA=G,1,1,86 ONEAPI_DEVICE_SELECTOR='*:*' && %t 2>&1 | FileCheck --check-prefixes=CHECK,GPU %s %}
+// RUN: %if cuda %{ %mocks MOCK_CUDA=G,1,1,86 ONEAPI_DEVICE_SELECTOR='*:*' && %t 2>&1 | FileCheck --check-prefixes=CHECK,GPU %s %}
 //
 // GPU: child: {{.*}}cuda:0 (G) cannot run kernels: this process was forked after its parent had loaded the driver
 // CHECK: child has 111

@@ -32,7 +32,7 @@ class Job:
     program: Program
     kernels: list[int]
     form: Form
-    library: Path  # libfalx.so.1
+    library: Path  # libfalx.so.2
     timeout: int
 
     def run(self) -> list[Outcome]:

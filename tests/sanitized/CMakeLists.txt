@@ -1,6 +1,6 @@
 # The runtime and its tests again, under the sanitizers. Each library is compiled as one unit, which is quick.
 set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
-file(CREATE_LINK ${FALX_PRIVATE} ${CMAKE_CURRENT_BINARY_DIR}/falx SYMBOLIC)
+file(CREATE_LINK ${FALX_PRIVATE} ${CMAKE_CURRENT_BINARY_DIR}/${FALX_PRIVATE_NAME} SYMBOLIC)
 
 function(sources_of target result)
   get_target_property(sources ${target} SOURCES)
@@ -9,7 +9,7 @@ function(sources_of target result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# add_sanitized(NAME FLAGS...) adds the library falx_NAME, and the tests NAME and NAME_on_stand_ins.
+# add_sanitized(NAME FLAGS...) adds the library falx_NAME, and the tests NAME and NAME_on_mocks.
 function(add_sanitized name)
   set(library falx_${name})
   add_library(${library} STATIC)
@@ -34,7 +34,7 @@ function(add_sanitized name)
   falx_add_test(${name} ${name}_tests --gtest_brief=1 --gtest_filter=-math_bounds.*:*.memory_stays_flat/*:private_memory.*)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1
                                                         TSAN_OPTIONS=allocator_may_return_null=1)
-  falx_add_test(${name}_on_stand_ins ${with_stand_ins} ${all_back_ends} ./${name}_tests --gtest_filter=random_graphs.*)
+  falx_add_test(${name}_on_mocks ${with_mocks} ${all_back_ends} ./${name}_tests --gtest_filter=random_graphs.*)
 endfunction()
 
 add_sanitized(asan -fsanitize=address,undefined,fuzzer-no-link)

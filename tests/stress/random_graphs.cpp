@@ -48,7 +48,7 @@ struct station {
 struct world {
   explicit world(std::mt19937 &random) {
     for (const sycl::device &device : sycl::device::get_devices()) {
-      const bool runs_kernels = device.get_info<sycl::info::device::name>().find("Stand-in") != 0;
+      const bool runs_kernels = device.get_info<sycl::info::device::name>().find("Mock") != 0;
       stations.push_back({sycl::queue(device), runs_kernels});
       stations.push_back({sycl::queue(device, sycl::property::queue::in_order{}), runs_kernels});
     }

@@ -51,7 +51,7 @@
 // RUN: %if cuda %{ falx dump %t ptx --kernel twice | grep "entry falx_twice" %}
 
 // On a GPU, the log has the driver's calls, and says why a buffer moves.
-// RUN: %if cuda %{ %stand_ins STAND_IN_CUDA=G,1,1,90 ONEAPI_DEVICE_SELECTOR=cuda:*; \
+// RUN: %if cuda %{ %mocks MOCK_CUDA=G,1,1,90 ONEAPI_DEVICE_SELECTOR=cuda:*; \
 // RUN:   falx trace -c -d %t 2>&1 | FileCheck --check-prefix=CUDA %s %}
 // CUDA: cuLaunchKernelEx({{.*}}) -> CUDA_SUCCESS
 // CUDA-DAG: buffer from cuda:0 to the host, 4000 bytes at offset 0: a host task needs them

@@ -1,6 +1,7 @@
 // The kernel image format.
 #include "abi/image.hpp"
 #include "abi/hash.hpp"
+#include "abi/json.hpp"
 #include "abi/precompiled.hpp"
 
 #include <falx/kernel_abi.hpp>
@@ -75,9 +76,53 @@ TEST(image, a_newer_version_is_named) {
               ThrowsMessage<std::runtime_error>(HasSubstr("newer Falx (kernel image version 99")));
 }
 
+// An image of that version without bitcode, whose description is given.
+falx::image read_described(uint32_t version, nlohmann::json description) {
+  description["content_hash"] = falx::content_hash("");
+  const std::string encoded = falx::encode(description);
+  const uint64_t header[] = {uint64_t{version} << 32, 0, encoded.size()};
+  std::string bytes = std::string(reinterpret_cast<const char *>(header), sizeof header) + encoded;
+  std::string_view view = bytes.replace(0, 4, "FALX");
+  return falx::read_image(view);
+}
+
+TEST(image, missing_keys_have_defaults_and_unknown_ones_are_skipped) {
+  const auto description = nlohmann::json::parse(R"({"later": [1], "constants": [{"size": 4, "later": 2}],
+      "kernels": [{"name": "k", "functor_size": 16, "later": {}, "accessors": [{"later": 3}], "fields": [{}]}]})");
+  const falx::image found = read_described(2, description);
+  EXPECT_EQ(found.kernels, (std::vector<falx::kernel_description>{
+                               {.name = "k", .functor_size = 16, .accessors = {{}}, .fields = {{}}}}));
+  EXPECT_EQ(found.constants.at(0).alignment, 1U);
+}
+
+TEST(image, aspects_are_a_list_and_were_a_mask_in_version_1) {
+  const auto aspects_in = [](uint32_t version, const char *stored) {
+    return read_described(version,
+                          nlohmann::json::parse(std::string(R"({"kernels": [{"aspects": )") + stored + "}]}"))
+        .kernels.at(0)
+        .aspects;
+  };
+  EXPECT_EQ(aspects_in(1, "192"), falx::aspect_set().set(6).set(7));
+  EXPECT_EQ(aspects_in(2, "[7, 100]"), falx::aspect_set().set(7).set(100));
+  EXPECT_EQ(aspects_in(2, "[5000]"), falx::aspect_set().set(falx::most_aspects - 1));
+}
+
+TEST(image, precompiled_code_of_a_newer_version_is_left_out) {
+  nlohmann::json stored = falx::decode(falx::write_precompiled({{.symbol = "newer"}, {.symbol = "known"}}));
+  stored[0] = {{"version", falx::precompiled_version + 1}};
+  stored[1]["later"] = true;
+  EXPECT_THAT(falx::read_precompiled(falx::encode(stored)),
+              testing::ElementsAre(testing::Field(&falx::precompiled_kernel::symbol, "known")));
+}
+
+TEST(image, a_floating_point_number_is_no_count) {
+  EXPECT_THAT([] { read_described(2, nlohmann::json::parse(R"({"kernels": [{"functor_size": -1e300}]})")); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("floating-point")));
+}
+
 // Compiled programs hold these layouts. A change needs a new image version, and the old one must still run.
-TEST(image, version_1_layouts) {
-  EXPECT_EQ(falx::image_version, 1U);
+TEST(image, layouts_of_versions_1_and_2) {
+  EXPECT_EQ(falx::image_version, 2U);
   EXPECT_EQ(sizeof(falx::launch_block), 152U);
   EXPECT_EQ(sizeof(falx::accessor_slot), 16U);
   EXPECT_EQ(sizeof(falx::reduction_scratch), 8448U);

@@ -8,10 +8,10 @@ namespace {
 using namespace falx;
 using namespace falx::runtime;
 
-constexpr known_word shape{0, 256};
+constexpr known_word configuration{0, 256};
 constexpr known_word steady{200, 7};
 
-launch_facts with_step(uint64_t step) { return {{shape, steady, {208, step}}, 1}; }
+launch_facts with_step(uint64_t step) { return {{configuration, steady, {208, step}}, 1}; }
 
 const fact_list *note(launch_history &history, const launch_facts &facts, uint64_t items = 1) {
   return history.note(facts, history.repeats_last(facts), items);
@@ -36,7 +36,7 @@ TEST(launch_history, values_that_change_are_left_out_and_wishes_grow_rare) {
   for (uint64_t step = 0; step < 10000; ++step)
     if (const fact_list *earned = note(history, with_step(step))) {
       ++wishes;
-      EXPECT_EQ(*earned, (fact_list{shape, steady}));
+      EXPECT_EQ(*earned, (fact_list{configuration, steady}));
     }
   EXPECT_EQ(wishes, 4);
 }
@@ -44,9 +44,9 @@ TEST(launch_history, values_that_change_are_left_out_and_wishes_grow_rare) {
 TEST(launch_facts, a_variant_fits_only_if_all_that_it_assumes_holds) {
   const fact_list facts = with_step(1).all;
   EXPECT_TRUE(implies(facts, {}));
-  EXPECT_TRUE(implies(facts, fact_list{shape, {208, 1}}));
+  EXPECT_TRUE(implies(facts, fact_list{configuration, {208, 1}}));
   EXPECT_FALSE(implies(facts, with_step(2).all));
-  EXPECT_FALSE(implies(facts, fact_list{shape, {200, 7, fact_kind::alignment}}));
+  EXPECT_FALSE(implies(facts, fact_list{configuration, {200, 7, fact_kind::alignment}}));
 }
 
 } // namespace

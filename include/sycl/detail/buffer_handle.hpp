@@ -11,47 +11,41 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
-// A part of an array of up to three dimensions, counted in elements, slowest dimension first.
-struct region {
-  template <int D>
-  region(std::size_t element_size, const range<D> &whole, const range<D> &part, const id<D> &start)
-      : element_size(element_size), dimensions(D) {
-    for (int d = 0; d < D; ++d) {
-      extent[3 - D + d] = whole[d];
-      size[3 - D + d] = part[d];
-      offset[3 - D + d] = start[d];
-    }
-  }
-
-  std::size_t element_size;
-  int dimensions;
-  std::size_t extent[3] = {1, 1, 1};
-  std::size_t size[3] = {1, 1, 1};
-  std::size_t offset[3] = {};
-};
-
 // A buffer's initial contents.
 struct host_data {
+  host_data() = default;
+  // If it is `writable`, commands may work on it in place, and what they write ends up in it.
+  host_data(const void *address, bool writable) : address(address), writable(writable) {}
+  template <class T>
+  host_data(const void *address, bool writable, const std::shared_ptr<T> &shared, bool is_own_copy = false)
+      : address(address), writable(writable), is_own_copy(is_own_copy), owner(keep(shared)),
+        is_shared([](const void *kept) {
+          return static_cast<const std::shared_ptr<T> *>(kept)->use_count() != 1;
+        }) {}
+
   const void *address = nullptr;
-  bool writable = false; // commands may work on it in place, and what they write ends up in it
-  std::shared_ptr<const void> owner;
+  bool writable = false;
+  bool is_own_copy = false; // it is no memory of the program's, so the destructor has nothing to wait for
+  counted owner;
+  bool (*is_shared)(const void *owner) = nullptr;
 };
 
-// Gives at least that many bytes. Empty for the default allocator, whose work the runtime does better.
-using host_allocator = std::function<std::shared_ptr<void>(std::size_t bytes)>;
-
-template <class Allocator> host_allocator host_allocator_from(const Allocator &allocator) {
+// Empty for the default allocator, whose work the runtime does better.
+template <class Allocator> closure host_allocator_from(const Allocator &allocator) {
   using element = typename Allocator::value_type;
   if constexpr (std::is_same_v<Allocator, std::allocator<element>>)
-    return nullptr;
+    return {};
   else
-    return [source = allocator](std::size_t bytes) mutable {
-      const std::size_t count = (bytes + sizeof(element) - 1) / sizeof(element);
-      element *memory = source.allocate(count);
-      return std::shared_ptr<void>(const_cast<std::remove_const_t<element> *>(memory), [=](void *) mutable {
-        if (memory) source.deallocate(memory, count);
-      });
-    };
+    return closure([source = allocator](void *argument) mutable {
+      auto &asked = *static_cast<host_allocation *>(argument);
+      const std::size_t count = (asked.bytes + sizeof(element) - 1) / sizeof(element);
+      element *first = source.allocate(count);
+      // The allocator is copied only now, as it may remember what it has given.
+      auto give_back = [source, count](element *given) mutable { source.deallocate(given, count); };
+      std::unique_ptr<element, decltype(give_back)> memory(first, std::move(give_back));
+      asked.address = const_cast<std::remove_const_t<element> *>(memory.get());
+      asked.owner = keep(std::move(memory)).disown();
+    });
 }
 
 template <class T> inline constexpr bool is_shared_pointer = false;
@@ -59,37 +53,44 @@ template <class T> inline constexpr bool is_shared_pointer<std::shared_ptr<T>> =
 
 class buffer_handle : public with_properties<buffer_handle> {
 public:
-  bool is_sub_buffer() const;
-  void set_write_back(bool wanted = true);
-  std::size_t byte_size() const noexcept;
+  bool is_sub_buffer() const { return falx_buffer_is_part(state_); }
+  void set_write_back(bool wanted = true) { falx_buffer_set_write_back(state_, wanted); }
+  std::size_t byte_size() const noexcept { return falx_buffer_bytes(state_); }
   std::size_t get_size() const { return byte_size(); }
 
 protected:
-  buffer_handle(const region &whole, std::size_t alignment, host_data initial, host_allocator allocate,
-                const property_list &properties);
-  buffer_handle(const buffer_handle &parent, const region &part);
+  buffer_handle(const region &whole, std::size_t alignment, const host_data &initial, callback allocate,
+                const property_list &properties) {
+    const buffer_request request{sizeof request,   &whole,
+                                 alignment,        initial.address,
+                                 initial.writable, initial.is_own_copy,
+                                 initial.owner,    initial.is_shared,
+                                 allocate,         internals::properties(properties)};
+    state_ = object_in(falx_buffer_make(&request));
+  }
+  buffer_handle(const buffer_handle &parent, const region &part)
+      : state_(object_in(falx_buffer_make_part(parent.state_, &part))) {}
 
   template <class T, class Destination> void write_finally_to(Destination destination) {
     if constexpr (std::is_null_pointer_v<Destination>)
-      set_destination(nullptr);
+      falx_buffer_set_destination(state_, {});
     else if constexpr (is_shared_pointer<Destination>)
       write_finally_to<T>(typename Destination::weak_type(destination));
     else
-      set_destination([destination, count = byte_size() / sizeof(T)](const void *contents) {
-        write_to(destination, static_cast<const T *>(contents), count);
-      });
+      falx_buffer_set_destination(
+          state_, closure([destination, count = byte_size() / sizeof(T)](const void *contents) {
+            write_to(destination, static_cast<const T *>(contents), count);
+          }));
   }
-  // The initial contents are no memory of the program's, so the destructor has nothing to wait for.
-  void mark_as_own_copy();
-  void check_reinterpretation(std::size_t bytes) const;
+  void check_reinterpretation(std::size_t bytes) const {
+    check(falx_buffer_check_reinterpretation(state_, bytes));
+  }
 
-  std::shared_ptr<void> state_;
+  counted state_;
 
 private:
   friend internals;
-  const property_list &properties() const;
-  // `write` is given the final contents; an empty function turns writing back off.
-  void set_destination(std::function<void(const void *contents)> write);
+  property_set properties() const { return falx_buffer_properties(state_); }
 
   template <class Output, class T>
   static void write_to(Output destination, const T *contents, std::size_t count) {

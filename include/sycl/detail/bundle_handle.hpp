@@ -9,48 +9,45 @@ namespace detail {
 
 class bundle_handle {
 public:
-  // With all the kernels that one of the devices can run, or with the given ones.
-  bundle_handle(bundle_state state, const context &owner, const std::vector<device> &devices,
-                const std::vector<kernel_id> *kernels);
-  static bool exists(bundle_state state, const context &owner, const std::vector<device> &devices,
-                     const std::vector<kernel_id> *kernels);
-
-  static bundle_handle join(const std::vector<bundle_handle> &bundles);
-  // Compiles, links or builds. Without `devices`, it is for those that all the bundles have.
-  static bundle_handle advance(const std::vector<bundle_handle> &bundles, const std::vector<device> *devices,
-                               bundle_state state);
-
-  bool empty() const noexcept;
+  bool empty() const noexcept { return falx_bundle_is_empty(state_); }
   backend get_backend() const noexcept { return get_context().get_backend(); }
-  context get_context() const noexcept;
-  std::vector<device> get_devices() const noexcept;
+  context get_context() const noexcept {
+    return internals::make<context>(counted(falx_bundle_context(state_)));
+  }
+  FALX_UNSHARED std::vector<device> get_devices() const noexcept {
+    return collect<std::vector<device>>(falx_bundle_devices(state_));
+  }
 
-  std::vector<kernel_id> get_kernel_ids() const { return kernel_ids(); }
-  bool has_kernel(const kernel_id &wanted) const noexcept;
-  bool has_kernel(const kernel_id &wanted, const device &target) const noexcept;
+  FALX_UNSHARED std::vector<kernel_id> get_kernel_ids() const {
+    return collect<std::vector<kernel_id>>(falx_bundle_kernel_ids(state_));
+  }
+  bool has_kernel(const kernel_id &wanted) const noexcept {
+    return falx_bundle_has_kernel(state_, internals::state(wanted));
+  }
+  bool has_kernel(const kernel_id &wanted, const device &target) const noexcept {
+    return has_kernel(wanted) && runs_on(wanted, target);
+  }
   template <class Name> bool has_kernel() const noexcept { return has_kernel(get_kernel_id<Name>()); }
   template <class Name> bool has_kernel(const device &target) const noexcept {
     return has_kernel(get_kernel_id<Name>(), target);
   }
 
-  bool contains_specialization_constants() const noexcept { return uses_constant(nullptr); }
+  bool contains_specialization_constants() const noexcept {
+    return falx_bundle_uses_constant(state_, nullptr);
+  }
   bool native_specialization_constant() const noexcept { return contains_specialization_constants(); }
 
 protected:
-  const std::vector<kernel_id> &kernel_ids() const noexcept;
-  kernel find_kernel(const kernel_id &wanted) const;
-  bool equals(const bundle_handle &other) const;
+  explicit bundle_handle(counted state) : state_(std::move(state)) {}
 
-  // Any, if `id` is null.
-  bool uses_constant(const void *id) const noexcept;
-  void set_constant(const void *id, const void *value, std::size_t bytes);
-  const void *find_constant(const void *id) const;
+  kernel find_kernel(const kernel_id &wanted) const {
+    return internals::make<kernel>(object_in(falx_bundle_find_kernel(state_, internals::state(wanted))));
+  }
+
+  counted state_;
 
 private:
   friend internals;
-  explicit bundle_handle(shared_state state) : state_(std::move(state.pointer)) {}
-
-  std::shared_ptr<void> state_;
 };
 
 } // namespace detail

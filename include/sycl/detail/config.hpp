@@ -25,12 +25,17 @@
 #pragma falx
 #endif
 
+// The inline namespace has DPC++'s name, under which programs declare classes ahead.
 #define FALX_BEGIN_NAMESPACE                                                                                 \
   namespace sycl {                                                                                           \
-  inline namespace v1 {
+  inline namespace _V1 {
 #define FALX_END_NAMESPACE                                                                                   \
   }                                                                                                          \
   }
+
+// For a function whose symbol does not show the standard library's types that it returns. Files that differ
+// in those types must not share its code.
+#define FALX_UNSHARED [[gnu::always_inline]]
 
 // Ends a template parameter list; the template takes part in overload resolution only if the condition holds.
 #define FALX_REQUIRES(...) std::enable_if_t<(__VA_ARGS__), int> = 0

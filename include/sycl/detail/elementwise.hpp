@@ -55,7 +55,7 @@ template <class A> constexpr auto &without_subclass(A &array) {
 }
 
 template <class Result, class Element> constexpr Result generate(Element make) {
-  Result result;
+  Result result{};
   for (std::size_t index = 0; index < Result::size(); ++index)
     result[index] = static_cast<typename Result::value_type>(make(index));
   return result;

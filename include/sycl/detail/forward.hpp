@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/access.hpp>
+#include <sycl/detail/boundary.hpp>
 
 #include <memory>
 #include <type_traits>
@@ -18,7 +19,6 @@ class kernel_id;
 class platform;
 class queue;
 
-enum class bundle_state { input, object, executable };
 template <bundle_state State> class kernel_bundle;
 
 template <int Dimensions = 1> class group;

@@ -1,23 +1,20 @@
 // Common reference semantics: copies share one state, and compare and hash by it.
 #pragma once
 
-#include <sycl/detail/internals.hpp>
+#include <sycl/detail/calls.hpp>
 
 #include <functional>
-#include <memory>
 
 FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
-// Wraps the state, so that no public constructor competes with the one that takes it.
-struct shared_state {
-  std::shared_ptr<void> pointer;
-};
-
+// A `Derived` adds no data, so that an array of them is one of raw handles.
 template <class Derived> class handle {
 public:
-  friend bool operator==(const Derived &left, const Derived &right) { return left.state_ == right.state_; }
+  friend bool operator==(const Derived &left, const Derived &right) {
+    return left.state_.get() == right.state_.get();
+  }
   friend bool operator!=(const Derived &left, const Derived &right) { return !(left == right); }
 
   // A back end's descriptor answers for itself. None of Falx's back ends defines one.
@@ -26,9 +23,9 @@ public:
   }
 
 protected:
-  explicit handle(shared_state state) : state_(std::move(state.pointer)) {}
+  explicit handle(counted state) : state_(std::move(state)) {}
 
-  std::shared_ptr<void> state_;
+  counted state_;
 
 private:
   friend internals;

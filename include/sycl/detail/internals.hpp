@@ -14,7 +14,7 @@ struct internals {
     return T(std::forward<Arguments>(arguments)...);
   }
   template <class T> static const auto &state(const T &object) { return object.state_; }
-  template <class T> static const auto &properties(const T &object) { return object.properties(); }
+  template <class T> static auto properties(const T &object) { return object.properties(); }
 };
 
 // Keeps a parameter out of template argument deduction.

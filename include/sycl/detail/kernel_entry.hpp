@@ -69,27 +69,17 @@ template <class Name, class UserKernel, falx::launch_kind Kind, int D, class Fun
   }
 }
 
-// A launch as the library sees it. Sizes are fastest dimension first. For a hierarchical kernel,
-// `global_size` counts work-groups, and a `group_size` of zero leaves the choice to the runtime.
-struct kernel_call {
-  template <int D> void set_space(const nd_range<D> &items) {
-    dimensions = D;
-    for (int d = 0; d < D; ++d) {
-      global_size[D - 1 - d] = items.get_global_range()[d];
-      group_size[D - 1 - d] = items.get_local_range()[d];
-      global_offset[D - 1 - d] = items.get_offset()[d];
-    }
+template <int D> kernel_call call_over(falx::launch_kind kind, const nd_range<D> &items) {
+  kernel_call call;
+  call.kind = kind;
+  call.dimensions = D;
+  for (int d = 0; d < D; ++d) {
+    call.global_size[D - 1 - d] = items.get_global_range()[d];
+    call.group_size[D - 1 - d] = items.get_local_range()[d];
+    call.global_offset[D - 1 - d] = items.get_offset()[d];
   }
-
-  const falx::kernel_handle *kernel;
-  const void *functor;
-  falx::launch_kind kind;
-  std::size_t reduction_bytes = 0;
-  int dimensions = 1;
-  std::size_t global_size[3] = {1, 1, 1};
-  std::size_t group_size[3] = {1, 1, 1};
-  std::size_t global_offset[3] = {};
-};
+  return call;
+}
 
 } // namespace detail
 

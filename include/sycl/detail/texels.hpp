@@ -1,23 +1,11 @@
-// How an image's texels lie in memory, and how they are read, written and sampled.
+// How an image's texels are read, written and sampled.
 #pragma once
 
+#include <sycl/detail/image_layout.hpp>
 #include <sycl/math/common.hpp>
 #include <sycl/vec.hpp>
 
 FALX_BEGIN_NAMESPACE
-
-// clang-format off
-// Each with its channels' type, and whether they stand for 0 to 1.
-#define FALX_IMAGE_FORMATS(X) \
-  X(r8g8b8a8_unorm, std::uint8_t, true) X(r16g16b16a16_unorm, std::uint16_t, true) \
-  X(r8g8b8a8_sint, std::int8_t, false) X(r16g16b16a16_sint, std::int16_t, false) X(r32b32g32a32_sint, std::int32_t, false) \
-  X(r8g8b8a8_uint, std::uint8_t, false) X(r16g16b16a16_uint, std::uint16_t, false) X(r32b32g32a32_uint, std::uint32_t, false) \
-  X(r16b16g16a16_sfloat, half, false) X(r32g32b32a32_sfloat, float, false) X(b8g8r8a8_unorm, std::uint8_t, true)
-// clang-format on
-
-#define FALX_FORMAT_NAME(name, Channel, normalized) name,
-enum class image_format { FALX_IMAGE_FORMATS(FALX_FORMAT_NAME) };
-#undef FALX_FORMAT_NAME
 
 enum class addressing_mode { mirrored_repeat, repeat, clamp_to_edge, clamp, none };
 enum class filtering_mode { nearest, linear };
@@ -30,19 +18,6 @@ struct image_sampler {
 };
 
 namespace detail {
-
-// Unlike a buffer's, an image's first dimension is its fastest.
-struct image_layout {
-  image_format format;
-  std::size_t extent[3] = {1, 1, 1};
-  std::size_t stride[3] = {}; // in bytes
-
-  std::size_t bytes() const { return stride[2] * extent[2]; }
-  // Memory has the channels in this order.
-  int channel(int position) const {
-    return format == image_format::b8g8r8a8_unorm && position % 2 == 0 ? 2 - position : position;
-  }
-};
 
 // `action` is called with a value of the channels' type, and whether they are normalized.
 template <class Action>
@@ -89,7 +64,7 @@ struct texels {
 
   // Zero outside the image, which is the border colour too.
   template <class Colour> Colour read(const int (&position)[3]) const {
-    Colour colour;
+    Colour colour{};
     if (const char *address = find(position))
       with_channel_type(layout.format, [&](auto channel, auto normalized) {
         for (int i = 0; i < 4; ++i) {
@@ -151,7 +126,8 @@ struct texels {
       around[d] = locate(coordinates[d], static_cast<int>(layout.extent[d]), sampler, linear);
     if (!linear) return read<Colour>({around[0].index[0], around[1].index[0], around[2].index[0]});
 
-    vec<float, 4> sum;
+    using mixture = typename Colour::template like<float>;
+    mixture sum{};
     for (int corner = 0; corner < 1 << D; ++corner) {
       int position[3] = {};
       float weight = 1;
@@ -160,9 +136,9 @@ struct texels {
         position[d] = around[d].index[side];
         weight *= side ? around[d].weight : 1 - around[d].weight;
       }
-      sum += weight * read<vec<float, 4>>(position);
+      sum += weight * read<mixture>(position);
     }
-    return sum.convert<typename Colour::value_type>();
+    return sum.template convert<typename Colour::value_type>();
   }
 };
 

@@ -1,7 +1,7 @@
 // Selectors that take their choice as text.
 #pragma once
 
-#include <sycl/device.hpp>
+#include <sycl/device_selector.hpp>
 
 FALX_BEGIN_NAMESPACE
 
@@ -10,10 +10,17 @@ namespace detail {
 // Accepts a fixed set of devices.
 class listed_selector : public device_selector {
 public:
-  int operator()(const device &candidate) const override;
+  int operator()(const device &candidate) const override {
+    for (const device &each : accepted_)
+      if (each == candidate) return default_selector_v(candidate);
+    return -1;
+  }
 
 protected:
-  std::vector<device> accepted_;
+  explicit listed_selector(const reply &accepted) : accepted_(accepted) {}
+
+private:
+  list<device> accepted_;
 };
 
 } // namespace detail
@@ -24,7 +31,8 @@ namespace ext::oneapi {
 // A malformed text throws errc::runtime.
 class filter_selector : public sycl::detail::listed_selector {
 public:
-  explicit filter_selector(const std::string &filters);
+  explicit filter_selector(const std::string &filters)
+      : listed_selector(sycl::detail::falx_device_filter(filters.c_str())) {}
   // It keeps no state between selections.
   void reset() const {}
 };
@@ -37,7 +45,8 @@ namespace ext::falx {
 // constructed, and a malformed text throws errc::invalid.
 class selector : public sycl::detail::listed_selector {
 public:
-  explicit selector(const std::string &choice);
+  explicit selector(const std::string &choice)
+      : listed_selector(sycl::detail::falx_device_choose(choice.c_str())) {}
 };
 
 } // namespace ext::falx

@@ -7,8 +7,9 @@ FALX_BEGIN_NAMESPACE
 
 namespace khr::info::device {
 
+using described = sycl::device;
 template <int Dimensions = 3> struct max_work_group_range {
-  using return_type = range<Dimensions>;
+  FALX_DESCRIPTOR_MEMBERS(max_work_group_range, range<Dimensions>)
 };
 FALX_DESCRIPTOR(max_work_group_range_size, std::size_t)
 

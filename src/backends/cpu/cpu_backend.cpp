@@ -79,7 +79,7 @@ public:
   }
 
   // A group is one work-item with a run of the range. Several runs a thread let uneven work balance out.
-  void shape_range(launch_block &launch, range_use use) const override {
+  void divide_range(launch_block &launch, range_use use) const override {
     const uint64_t items = launch.global_size[0] * launch.global_size[1] * launch.global_size[2];
     const uint64_t runs = threads_ * std::clamp<uint64_t>(items / threads_ / 256, 4, 32);
     uint64_t length = items / runs + 1;

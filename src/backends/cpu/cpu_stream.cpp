@@ -104,7 +104,7 @@ struct cpu_fence final : fence {
 
 class cpu_stream final : public stream {
 public:
-  explicit cpu_stream(thread_pool &pool) : steps_(pool), threads_(pool.seats()) {}
+  explicit cpu_stream(thread_pool &pool) : steps_(pool), threads_(pool.slots()) {}
 
   void launch(launch_request request) override {
     launch_block &launch = request.arguments.launch();

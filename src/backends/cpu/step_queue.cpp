@@ -74,9 +74,9 @@ void step_queue::advance(uint64_t followers) {
 
 void step_queue::wait(uint64_t position) {
   if (has_reached(position)) return;
-  thread_pool::guest guest(pool_);
+  thread_pool::helper helper(pool_);
   for (uint64_t seen = finished_; seen < position; seen = finished_) {
-    if (guest.take_seat()) {
+    if (helper.claim_slot()) {
       std::shared_ptr<step> running;
       uint64_t followers = 0;
       if (const std::scoped_lock lock(lock_); !has_reached(position)) {
@@ -87,11 +87,11 @@ void step_queue::wait(uint64_t position) {
       // A step is helped once it is posted, which can be a moment after it comes first.
       bool helped = false;
       const auto progressed = [&] {
-        if (!helped) helped = guest.help(*running, followers);
+        if (!helped) helped = helper.help(*running, followers);
         return finished_ != seen;
       };
       if (!running->awaited && spin_until(progressed)) continue;
-      guest.leave_seat();
+      helper.release_slot();
     }
     std::unique_lock lock(sleep_mutex_);
     ++sleepers_;

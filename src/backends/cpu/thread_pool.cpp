@@ -17,31 +17,31 @@ constexpr uint64_t standby_spin_nanoseconds = 50'000;
 
 } // namespace
 
-thread_pool::thread_pool(unsigned seats, const std::vector<unsigned> &processors)
-    : seats_(seats), processors_(processors), pinned_(false) {
+thread_pool::thread_pool(unsigned slots, const std::vector<unsigned> &processors)
+    : slots_(slots), processors_(processors), pinned_(false) {
   start_threads();
   enlist();
 }
 
 thread_pool::thread_pool(const std::vector<unsigned> &processors)
-    : seats_(processors.size()), processors_(processors), pinned_(true), first_seat_taken_(true) {
+    : slots_(processors.size()), processors_(processors), pinned_(true), first_slot_taken_(true) {
   start_threads();
   enlist();
 }
 
 // Any one thread can do all the work.
 void thread_pool::start_threads() {
-  for (threads_ = 0; threads_ < seats_; ++threads_) {
-    const unsigned seat = threads_;
+  for (threads_ = 0; threads_ < slots_; ++threads_) {
+    const unsigned slot = threads_;
     const std::error_code refusal =
-        seat == 0 && !pinned_
+        slot == 0 && !pinned_
             ? os::start_thread("falx-standby", processors_, [this] { stand_by(); })
-            : os::start_thread("falx-cpu", pinned_ ? std::vector{processors_[seat]} : processors_,
-                               [this, seat] { work(seat); });
+            : os::start_thread("falx-cpu", pinned_ ? std::vector{processors_[slot]} : processors_,
+                               [this, slot] { work(slot); });
     if (!refusal) continue;
     const std::string cause = spell_refused_thread("the CPU's kernels", refusal);
     if (threads_ == 0 && !threads_lost_) fail(error_kind::runtime, cause);
-    return report(std::runtime_error(concat(cause, " They run on ", threads_, " of ", seats_, " threads.")));
+    return report(std::runtime_error(concat(cause, " They run on ", threads_, " of ", slots_, " threads.")));
   }
 }
 
@@ -60,7 +60,7 @@ void thread_pool::forget_threads() {
 }
 
 void thread_pool::post(std::shared_ptr<batch> work) {
-  const unsigned count = work->share_count_ = std::min<uint64_t>(seats_, work->units);
+  const unsigned count = work->share_count_ = std::min<uint64_t>(slots_, work->units);
   const uint64_t length = work->units / count;
   const uint64_t longer = work->units % count;
   if (count > 1) {
@@ -90,11 +90,11 @@ void thread_pool::post(std::shared_ptr<batch> work) {
   }
 }
 
-bool thread_pool::participate(batch &work, unsigned seat, uint64_t followers) {
+bool thread_pool::participate(batch &work, unsigned slot, uint64_t followers) {
   if (work.unfinished_.load(std::memory_order_acquire) == 0) return false; // done, or not posted yet
   uint64_t done = 0;
   for (unsigned step = 0; step < work.share_count_; ++step) {
-    batch::share &share = work.shares_[(seat + step) % work.share_count_];
+    batch::share &share = work.shares_[(slot + step) % work.share_count_];
     while (share.next.load(std::memory_order_relaxed) < share.end) {
       const uint64_t first = share.next.fetch_add(work.chunk_, std::memory_order_relaxed);
       if (first >= share.end) break;
@@ -112,10 +112,10 @@ bool thread_pool::participate(batch &work, unsigned seat, uint64_t followers) {
   return true;
 }
 
-uint64_t thread_pool::run_next(unsigned seat) {
+uint64_t thread_pool::run_next(unsigned slot) {
   std::shared_ptr<batch> next;
   if (const std::scoped_lock lock(open_lock_); !open_.empty()) next = open_.front();
-  if (next) participate(*next, seat, most_followers);
+  if (next) participate(*next, slot, most_followers);
   return next ? next->units : 0;
 }
 
@@ -127,11 +127,11 @@ void thread_pool::sleep_until_posted() {
   --sleepers_;
 }
 
-void thread_pool::work(unsigned seat) {
+void thread_pool::work(unsigned slot) {
   for (;;) {
     if (!spin_until([&] { return open_count_.load(std::memory_order_relaxed) > 0; })) {
       sleep_until_posted();
-    } else if (run_next(seat) == 1) {
+    } else if (run_next(slot) == 1) {
       // Taking single tasks as they come would pull each cache line from under the submitter. Let a few
       // gather.
       for (const uint64_t end = os::monotonic_nanoseconds() + rest_nanoseconds;
@@ -148,24 +148,26 @@ void thread_pool::stand_by() {
     std::this_thread::sleep_for(standby_period);
     if (open_count_ == 0) {
       if (posts_ == posts_before) sleep_until_posted();
-    } else if (!first_seat_taken_.exchange(true)) {
-      while (run_next(0) > 0 && guests_ == 0)
-        spin_until([&] { return open_count_ > 0 || guests_ > 0; }, standby_spin_nanoseconds);
-      first_seat_taken_ = false;
+    } else if (!first_slot_taken_.exchange(true)) {
+      while (run_next(0) > 0 && helpers_ == 0)
+        spin_until([&] { return open_count_ > 0 || helpers_ > 0; }, standby_spin_nanoseconds);
+      first_slot_taken_ = false;
     }
   }
 }
 
-thread_pool::guest::~guest() {
-  leave_seat();
-  --pool_.guests_;
+thread_pool::helper::~helper() {
+  release_slot();
+  --pool_.helpers_;
 }
 
-bool thread_pool::guest::take_seat() { return seated_ = seated_ || !pool_.first_seat_taken_.exchange(true); }
+bool thread_pool::helper::claim_slot() {
+  return has_slot_ = has_slot_ || !pool_.first_slot_taken_.exchange(true);
+}
 
-void thread_pool::guest::leave_seat() {
-  if (seated_) pool_.first_seat_taken_ = false;
-  seated_ = false;
+void thread_pool::helper::release_slot() {
+  if (has_slot_) pool_.first_slot_taken_ = false;
+  has_slot_ = false;
 }
 
 } // namespace falx::cpu

@@ -43,34 +43,34 @@ private:
   std::atomic<uint64_t> unfinished_{0};
 };
 
-// There is a seat for each processor. Seat 0 is kept for a thread that waits for the work, since it holds a
+// There is a slot for each processor. Slot 0 is kept for a thread that waits for the work, since it holds a
 // processor anyway; if none comes, a standby thread takes it. The pool lives until the process ends.
 class thread_pool final : os::thread_owner {
 public:
   // The threads may run on any of the processors, wherever the thread that starts them is pinned.
-  thread_pool(unsigned seats, const std::vector<unsigned> &processors);
-  // Each seat has a thread that stays on its processor, and guests only wait.
+  thread_pool(unsigned slots, const std::vector<unsigned> &processors);
+  // Each slot has a thread that stays on its processor, and helpers only wait.
   explicit thread_pool(const std::vector<unsigned> &processors);
 
-  unsigned seats() const { return seats_; }
+  unsigned slots() const { return slots_; }
   void post(std::shared_ptr<batch> work);
 
   // Held by a thread while it waits for the pool.
-  class guest {
+  class helper {
   public:
-    explicit guest(thread_pool &pool) : pool_(pool) { ++pool_.guests_; }
-    guest(const guest &) = delete;
-    guest &operator=(const guest &) = delete;
-    ~guest();
+    explicit helper(thread_pool &pool) : pool_(pool) { ++pool_.helpers_; }
+    helper(const helper &) = delete;
+    helper &operator=(const helper &) = delete;
+    ~helper();
 
-    bool take_seat();
-    void leave_seat();
-    // Needs the seat. Returns false if the batch is not in the pool.
+    bool claim_slot();
+    void release_slot();
+    // Needs the slot. Returns false if the batch is not in the pool.
     bool help(batch &work, uint64_t followers) { return pool_.participate(work, 0, followers); }
 
   private:
     thread_pool &pool_;
-    bool seated_ = false;
+    bool has_slot_ = false;
     os::default_floating_point environment_; // a kernel computes the same on every thread
   };
 
@@ -80,14 +80,14 @@ private:
   void forget_threads() override;
 
   void start_threads();
-  void work(unsigned seat);
+  void work(unsigned slot);
   void stand_by();
   void sleep_until_posted();
   // Returns the units of the batch that it joined; 0 if there was none.
-  uint64_t run_next(unsigned seat);
-  bool participate(batch &work, unsigned seat, uint64_t followers);
+  uint64_t run_next(unsigned slot);
+  bool participate(batch &work, unsigned slot, uint64_t followers);
 
-  unsigned seats_;
+  unsigned slots_;
   std::vector<unsigned> processors_;
   bool pinned_;
   spin_lock open_lock_;
@@ -95,8 +95,8 @@ private:
   std::atomic<size_t> open_count_{0};
   std::atomic<uint64_t> posts_{0};
 
-  alignas(64) std::atomic<bool> first_seat_taken_{false};
-  std::atomic<unsigned> guests_{0};
+  alignas(64) std::atomic<bool> first_slot_taken_{false};
+  std::atomic<unsigned> helpers_{0};
   std::atomic<unsigned> sleepers_{0};
   unsigned threads_ = 0;
   bool threads_lost_ = false;

@@ -95,7 +95,7 @@ route describe(CUdevice device, const std::string &driver_version) {
   result.properties = [device] { return properties_of(device); };
   result.free_memory = [device] { return free_memory_of(device); };
   if (capability >= oldest_capability)
-    result.engine = make_executor(device);
+    add_executor(result, device);
   else
     result.unusable_reason =
         concat("its compute capability is ", result.facts.version, ", and Falx needs 7.0 or later");

@@ -102,14 +102,14 @@ public:
     return result;
   }
 
-  void shape_range(launch_block &launch, range_use use) const override {
-    gpu::shape_range(launch, use.reduces,
-                     {range_group_size, {1024, 1024, 64}, grid_limit, resident_groups_, longest_row});
+  void divide_range(launch_block &launch, range_use use) const override {
+    gpu::divide_range(launch, use.reduces,
+                      {range_group_size, {1024, 1024, 64}, grid_limit, resident_groups_, longest_row});
   }
 
   bool fits_one_grid(const launch_block &launch) const override { return gpu::fits_grid(launch, grid_limit); }
 
-  native_access *natives() override { return natives_.get(); }
+  context &gpu() { return gpu_; }
 
   bool can_access(executor &peer, bool with_atomics) override {
     return cuda::can_access(gpu_, static_cast<cuda_executor &>(peer).gpu_, with_atomics);
@@ -123,7 +123,6 @@ private:
 
   context gpu_;
   uint64_t resident_groups_;
-  std::unique_ptr<native_access> natives_ = make_native_access(gpu_);
 };
 
 } // namespace
@@ -134,6 +133,10 @@ int attribute_of(CUdevice device, CUdevice_attribute attribute) {
   return value;
 }
 
-std::shared_ptr<executor> make_executor(CUdevice device) { return std::make_shared<cuda_executor>(device); }
+void add_executor(route &path, CUdevice device) {
+  const auto engine = std::make_shared<cuda_executor>(device);
+  path.engine = engine;
+  path.natives = make_native_access(engine->gpu());
+}
 
 } // namespace falx::cuda

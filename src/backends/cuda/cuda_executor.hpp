@@ -1,4 +1,4 @@
-// Memory, programs and launch shapes on an NVIDIA GPU.
+// Memory, programs and work-group sizes on an NVIDIA GPU.
 #pragma once
 
 #include "backends/cuda/driver.hpp"
@@ -8,6 +8,7 @@ namespace falx::cuda {
 
 int attribute_of(CUdevice device, CUdevice_attribute attribute);
 
-std::shared_ptr<executor> make_executor(CUdevice device);
+// With the device's native objects.
+void add_executor(route &path, CUdevice device);
 
 } // namespace falx::cuda

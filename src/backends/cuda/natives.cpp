@@ -1,20 +1,16 @@
 #include "backends/cuda/natives.hpp"
 
 #include "backends/cuda/cuda_stream.hpp"
+#include "backends/gpu/vendor_natives.hpp"
 
 namespace falx::cuda {
 namespace {
 
-class cuda_natives final : public native_access {
+class cuda_natives final : public gpu::vendor_natives {
 public:
-  explicit cuda_natives(cuda::context &gpu) : gpu_(gpu) {}
+  explicit cuda_natives(cuda::context &gpu) : vendor_natives(gpu, gpu.device()), gpu_(gpu) {}
 
-  int device() override {
-    gpu_.enter();
-    return gpu_.device();
-  }
-
-  void *context() override {
+  std::optional<void *> context() override {
     gpu_.enter();
     return gpu_.handle();
   }
@@ -26,14 +22,13 @@ public:
     return owner == gpu_.device();
   }
 
-  std::unique_ptr<stream> adopt_stream(void *native) override {
+  std::optional<adopted_stream> adopt_stream(void *native) override {
     gpu_.enter();
     CUcontext owner = nullptr;
     driver.cuStreamGetCtx(static_cast<CUstream>(native), &owner);
-    return owner == gpu_.handle() ? make_stream(gpu_, static_cast<CUstream>(native)) : nullptr;
+    if (owner != gpu_.handle()) return std::nullopt;
+    return adopted_stream{make_stream(gpu_, static_cast<CUstream>(native))};
   }
-
-  std::shared_ptr<fence> adopt_event(void *native) override { return gpu_.events.adopt(native); }
 
 private:
   cuda::context &gpu_;
@@ -41,8 +36,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<native_access> make_native_access(context &gpu) {
-  return std::make_unique<cuda_natives>(gpu);
+std::shared_ptr<native_access> make_native_access(context &gpu) {
+  return std::make_shared<cuda_natives>(gpu);
 }
 
 } // namespace falx::cuda

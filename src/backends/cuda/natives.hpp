@@ -5,6 +5,6 @@
 
 namespace falx::cuda {
 
-std::unique_ptr<native_access> make_native_access(context &gpu);
+std::shared_ptr<native_access> make_native_access(context &gpu);
 
 } // namespace falx::cuda

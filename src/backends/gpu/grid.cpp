@@ -4,7 +4,7 @@
 
 namespace falx::gpu {
 
-void shape_range(launch_block &launch, bool reduces, const grid_rules &rules) {
+void divide_range(launch_block &launch, bool reduces, const grid_rules &rules) {
   const bool one_dimensional = launch.global_size[1] == 1 && launch.global_size[2] == 1;
   // With fewer, too much of the last groups would be idle.
   constexpr uint64_t many_rows = 16;

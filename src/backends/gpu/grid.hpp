@@ -1,4 +1,4 @@
-// The shapes of launches on devices that run a grid of work-groups.
+// The work-groups of launches on devices that run a grid of work-groups.
 #pragma once
 
 #include "abi/launch_extras.hpp"
@@ -23,7 +23,7 @@ struct grid_rules {
 };
 
 // Groups fill the fastest dimension first. Work-items take several indices where the grid is too small.
-void shape_range(launch_block &launch, bool reduces, const grid_rules &rules);
+void divide_range(launch_block &launch, bool reduces, const grid_rules &rules);
 
 // For drivers that count a dimension's work-items in 32 bits.
 extents groups_within_32_bits(const uint64_t (&group_size)[3]);

@@ -20,6 +20,11 @@ void vendor_stream::wait_for(const std::shared_ptr<fence> &other) {
   gpu_.wait_in(handle_, other->native());
 }
 
+void vendor_stream::enqueue_native(const std::function<void()> &enqueue) {
+  gpu_.enter();
+  enqueue();
+}
+
 bool vendor_stream::idle() {
   gpu_.enter();
   return gpu_.is_idle(handle_);

@@ -23,6 +23,7 @@ public:
   bool idle() override;
   void synchronize() override;
   void *native() const final { return handle_; }
+  void enqueue_native(const std::function<void()> &enqueue) final;
 
 protected:
   scratch_memory scratch_;

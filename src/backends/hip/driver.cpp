@@ -47,6 +47,8 @@ uint32_t attribute_of(int device, attribute which) {
   return value;
 }
 
+int device_of_stream(void *stream) { return opened->get<int(void *)>("hipGetStreamDeviceId")(stream); }
+
 std::string architecture_of(int device) {
   int release = 0;
   driver.hipRuntimeGetVersion(&release);

@@ -24,6 +24,8 @@ extern driver_api driver;
 void open_driver();
 
 uint32_t attribute_of(int device, attribute which);
+// Negative for what is no stream.
+int device_of_stream(void *stream);
 // Without its features, as Falx's code suits any setting of them.
 std::string architecture_of(int device);
 

@@ -75,7 +75,7 @@ route describe(int device, const std::string &version) {
   };
   result.facts.max_group_extent.fill(result.facts.max_group_size);
   result.unusable_reason = why_unusable(architecture);
-  if (result.unusable_reason.empty()) result.engine = make_executor(device, architecture);
+  if (result.unusable_reason.empty()) add_executor(result, device, architecture);
   result.properties = [properties = properties_of(result.facts, architecture,
                                                   is_rdna(value_of(attribute::capability_major)))] {
     return properties;
@@ -113,10 +113,9 @@ void discover(survey &result) {
   surveyed_platform platform{{"AMD HIP BACKEND", "AMD Corporation", version}, "HIP"};
   for (int device = 0; device < count; ++device) platform.routes.push_back(describe(device, version));
   result.platforms.push_back(std::move(platform));
-  result.findings.push_back(
-      {finding::weight::note,
-       "Falx's HIP back end has not yet run on hardware, only against a stand-in library",
-       "Check a program's results against another device."});
+  result.findings.push_back({finding::weight::note,
+                             "Falx's HIP back end has not yet run on hardware, only against a mock library",
+                             "Check a program's results against another device."});
 }
 
 } // namespace falx::hip

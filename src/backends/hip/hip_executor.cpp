@@ -2,6 +2,7 @@
 
 #include "backends/gpu/grid.hpp"
 #include "backends/hip/hip_stream.hpp"
+#include "backends/hip/natives.hpp"
 
 namespace falx::hip {
 namespace {
@@ -48,8 +49,8 @@ public:
     return result;
   }
 
-  void shape_range(launch_block &launch, range_use use) const override {
-    gpu::shape_range(
+  void divide_range(launch_block &launch, range_use use) const override {
+    gpu::divide_range(
         launch, use.reduces,
         {range_group_size, gpu::unlimited, gpu::unlimited, std::max<uint64_t>(resident_groups_, 1)});
   }
@@ -57,6 +58,8 @@ public:
   bool fits_one_grid(const launch_block &launch) const override {
     return gpu::fits_grid(launch, gpu::groups_within_32_bits(launch.group_size));
   }
+
+  hip_device &gpu() { return gpu_; }
 
   bool can_access(executor &peer, bool with_atomics) override {
     const int other = static_cast<hip_executor &>(peer).gpu_.number();
@@ -85,8 +88,10 @@ private:
 
 } // namespace
 
-std::shared_ptr<executor> make_executor(int device, std::string architecture) {
-  return std::make_shared<hip_executor>(device, std::move(architecture));
+void add_executor(route &path, int device, std::string architecture) {
+  const auto engine = std::make_shared<hip_executor>(device, std::move(architecture));
+  path.engine = engine;
+  path.natives = make_native_access(engine->gpu());
 }
 
 } // namespace falx::hip

@@ -1,11 +1,11 @@
-// Memory, programs and launch shapes on an AMD GPU.
+// Memory, programs and work-group sizes on an AMD GPU.
 #pragma once
 
 #include "device/executor.hpp"
 
 namespace falx::hip {
 
-// `architecture` is as in "gfx90a".
-std::shared_ptr<executor> make_executor(int device, std::string architecture);
+// With the device's native objects. `architecture` is as in "gfx90a".
+void add_executor(route &path, int device, std::string architecture);
 
 } // namespace falx::hip

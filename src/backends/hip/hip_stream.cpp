@@ -87,9 +87,13 @@ private:
 
 } // namespace
 
+std::unique_ptr<stream> make_stream(hip_device &gpu, void *existing) {
+  return std::make_unique<hip_stream>(gpu, existing);
+}
+
 std::unique_ptr<stream> make_stream(hip_device &gpu, stream_priority priority) {
   gpu.enter();
-  return std::make_unique<hip_stream>(gpu, gpu.create_stream(priority));
+  return make_stream(gpu, gpu.create_stream(priority));
 }
 
 } // namespace falx::hip

@@ -12,5 +12,6 @@ struct hip_program final : program {
 };
 
 std::unique_ptr<stream> make_stream(hip_device &gpu, stream_priority priority);
+std::unique_ptr<stream> make_stream(hip_device &gpu, void *existing);
 
 } // namespace falx::hip

@@ -115,7 +115,7 @@ abilities examine(const subject &device, device_facts &facts) {
   describe_memory(device, able, facts);
 
   const auto require = [&](sycl::aspect aspect, bool present) {
-    facts.absent_aspects |= uint64_t{!present} << static_cast<unsigned>(aspect);
+    if (!present) facts.absent_aspects.set(static_cast<size_t>(aspect));
   };
   require(sycl::aspect::fp64, able.features.fp64);
   require(sycl::aspect::atomic64, has_extension(device, "cl_khr_int64_base_atomics") &&

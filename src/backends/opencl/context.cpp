@@ -33,6 +33,12 @@ cl_context context::handle() {
   return handle_;
 }
 
+void context::check_same(cl_context native, const char *object) {
+  if (native != handle())
+    fail(error_kind::invalid, "the ", object, " is of another cl_context than the SYCL context. ",
+         "Create it in the one from get_native, or make the SYCL context with make_context.");
+}
+
 owned<cl_command_queue> context::open_queue(cl_device_id device, stream_priority priority) {
   const bool urgent =
       priority == stream_priority::high && has_extension(subject_of(device), "cl_khr_priority_hints");

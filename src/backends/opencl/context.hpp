@@ -32,6 +32,8 @@ public:
   // The first call opens it.
   cl_context handle();
   bool is(cl_context native) const { return handle_ == native; }
+  // Throws unless `native`, which is the context of such an `object`, is this one.
+  void check_same(cl_context native, const char *object);
   owned<cl_command_queue> open_queue(cl_device_id device, stream_priority priority);
   // `finish` waits for the work in a queue.
   void add_user(std::function<void()> finish);

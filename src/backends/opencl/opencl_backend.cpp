@@ -1,7 +1,7 @@
 #include "backends/opencl/opencl_backend.hpp"
 
 #include "backends/opencl/icd_files.hpp"
-#include "backends/opencl/opencl_executor.hpp"
+#include "backends/opencl/natives.hpp"
 #include "backends/opencl/properties.hpp"
 #include "backends/vendor_driver.hpp"
 #include "device/error.hpp"
@@ -66,14 +66,15 @@ route describe(cl_device_id handle, const platform_facts &platform, const std::s
   result.facts.max_group_extent = device(CL_DEVICE_MAX_WORK_ITEM_SIZES)
                                       .as<std::array<uint64_t, 3>>()
                                       .value_or(result.facts.max_group_extent);
-  result.native = handle;
   result.unusable_reason = why_unusable(device);
   const abilities able = result.unusable_reason.empty() ? examine(device, result.facts) : abilities{};
   if (starved) result.unusable_reason = concat("clGetDeviceInfo failed with ", name_of(*starved));
+  std::shared_ptr<opencl_executor> engine;
   if (result.unusable_reason.empty()) {
     shared->add(handle, able);
-    result.engine = std::make_shared<opencl_executor>(shared, handle, result.facts, able);
+    result.engine = engine = std::make_shared<opencl_executor>(shared, handle, result.facts, able);
   }
+  result.natives = make_native_access(handle, engine.get(), result.unusable_reason);
   result.properties = [handle] { return device_properties(subject_of(handle)); };
   if (amd) result.free_memory = [handle] { return free_memory_of(subject_of(handle)); };
   return result;

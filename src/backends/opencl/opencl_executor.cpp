@@ -20,8 +20,8 @@ std::unique_ptr<stream> opencl_executor::adopt_stream(cl_command_queue native) {
   return adopted;
 }
 
-std::shared_ptr<executor> opencl_executor::twin_in(cl_context native,
-                                                   std::shared_ptr<context> &shared) const {
+std::shared_ptr<opencl_executor> opencl_executor::in_context(cl_context native,
+                                                             std::shared_ptr<context> &shared) const {
   if (!shared) shared = std::make_shared<context>(native, *owner_);
   return std::make_shared<opencl_executor>(shared, device_, facts_, able_);
 }
@@ -77,13 +77,13 @@ std::unique_ptr<program> opencl_executor::load(std::string_view binary, const st
   return result;
 }
 
-void opencl_executor::shape_range(launch_block &launch, range_use use) const {
+void opencl_executor::divide_range(launch_block &launch, range_use use) const {
   const bool reduces = use.reduces;
   // A CPU pays for each group. It runs the items of a reducing one in turn, so each would stride through
   // memory.
   const uint64_t wanted = able_.features.cpu ? (reduces ? 1 : 1024) : 256;
   const uint64_t items = std::bit_floor(std::min({wanted, facts_.max_group_size, use.most_group_items}));
-  gpu::shape_range(
+  gpu::divide_range(
       launch, reduces,
       {items, facts_.max_group_extent, gpu::unlimited, uint64_t{4} * std::max(facts_.compute_units, 1U)});
 }

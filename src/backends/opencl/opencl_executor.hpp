@@ -1,4 +1,4 @@
-// Memory, programs and launch shapes on an OpenCL device.
+// Memory, programs and work-group sizes on an OpenCL device.
 #pragma once
 
 #include "backends/gpu/memory_source.hpp"
@@ -21,7 +21,7 @@ public:
   std::unique_ptr<program> load(std::string_view binary, const std::filesystem::path &file,
                                 const std::string &symbol) override;
 
-  void shape_range(launch_block &launch, range_use use) const override;
+  void divide_range(launch_block &launch, range_use use) const override;
   bool fits_one_grid(const launch_block &launch) const override;
 
   const void *fence_domain() const override { return owner_.get(); }
@@ -29,14 +29,11 @@ public:
 
   // For interoperability.
   std::string link(std::string_view code, std::vector<cl_program> objects);
-  cl_context native_context() { return owner_->handle(); }
-  bool is_in(cl_context native) const { return owner_->is(native); }
-  // The first device of the context fills in `shared`.
-  std::shared_ptr<executor> twin_in(cl_context native, std::shared_ptr<context> &shared) const;
+  context &owner() const { return *owner_; }
+  cl_device_id device() const { return device_; }
+  // The same device in a context of the program's own. Its first device fills in `shared`.
+  std::shared_ptr<opencl_executor> in_context(cl_context native, std::shared_ptr<context> &shared) const;
   std::unique_ptr<stream> adopt_stream(cl_command_queue native);
-  void set_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
-    owner_->set_pointer(kernel, index, pointer);
-  }
 
 private:
   const char *build_options() const;

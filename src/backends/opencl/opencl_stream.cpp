@@ -86,6 +86,11 @@ public:
     return queue_;
   }
 
+  void enqueue_native(const std::function<void()> &enqueue) override {
+    enqueue();
+    mark();
+  }
+
   void retire() noexcept override {
     run_or_report([&] { mark(); });
     const std::scoped_lock lock(mutex_);

@@ -164,6 +164,10 @@ public:
       builtins.insert(builtins.begin(), libraries::cpu_range_gang);
     }
     kernel().link(builtins);
+    // It waits only for the host, so it need not yield. A copy of its loop for each value that a kernel
+    // prints would take the optimiser minutes.
+    if (Function *write = module().getFunction(builtin::write_record); write && !write->isDeclaration())
+      keep_as_call(*write);
     define_sub_group_size();
     define_constant(module(), builtin::cpu_lanes_are_fixed, range_width_ > 0);
     define_constant(module(), builtin::cpu_rows_are_short, !is_vectorised() || has_short_rows(request()));

@@ -12,6 +12,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringLiteral stays_a_call = "falx-stays-a-call";
+
 // The functions that mention a chosen one, directly or through others.
 template <class Choose> SetVector<Function *> users_of(Module &module, Choose choose) {
   SetVector<Function *> found;
@@ -59,11 +61,20 @@ uint64_t inlined_size(const Function &function, DenseMap<const Function *, uint6
 
 } // namespace
 
+void keep_as_call(Function &function) {
+  function.setName("falx." + function.getName());
+  function.removeFnAttr(Attribute::AlwaysInline);
+  function.addFnAttr(Attribute::NoInline);
+  function.addFnAttr(stays_a_call);
+}
+
 void request_inlining(kernel_module &kernel, Function &item) {
   DenseMap<const Function *, uint64_t> sizes;
   if (inlined_size(item, sizes) == largest_inlined_size) return;
   for (Function &function : kernel.module()) {
-    if (function.isDeclaration() || &function == &item || !isInlineViable(function).isSuccess()) continue;
+    if (function.isDeclaration() || &function == &item || function.hasFnAttribute(stays_a_call) ||
+        !isInlineViable(function).isSuccess())
+      continue;
     function.removeFnAttr(Attribute::NoInline);
     function.addFnAttr(Attribute::AlwaysInline);
   }
@@ -74,7 +85,8 @@ void flatten(kernel_module &kernel, Function &item) {
   kernel.export_only(&item);
   mark_synchronisation(module);
   for (Function *function : users_of(module, is_reserved_name))
-    if (function != &item && !function->isDeclaration()) function->addFnAttr(Attribute::AlwaysInline);
+    if (function != &item && !function->isDeclaration() && !function->hasFnAttribute(stays_a_call))
+      function->addFnAttr(Attribute::AlwaysInline);
 
   // Each iteration can turn a call through a function pointer into a direct one.
   constexpr int most_iterations = 16;

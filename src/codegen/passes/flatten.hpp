@@ -8,10 +8,14 @@
 
 namespace falx::codegen {
 
+// Makes a builtin an ordinary function, which neither of these inlines. It must call no builtin that depends
+// on the work-item or the launch.
+void keep_as_call(llvm::Function &function);
+
 // Has `flatten` inline all calls that have bodies, unless the kernel is huge.
 void request_inlining(kernel_module &kernel, llvm::Function &item);
 
-// Afterwards only `item` calls builtins. Barriers and collectives are convergent.
+// Afterwards only `item` and such functions call builtins. Barriers and collectives are convergent.
 void flatten(kernel_module &kernel, llvm::Function &item);
 
 // For a flattened `item`: replaces each of the builtins with the parameter at the same position.

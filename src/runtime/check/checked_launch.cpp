@@ -2,7 +2,6 @@
 
 #include "device/error.hpp"
 #include "os/file.hpp"
-#include "runtime/check/work_item_hooks.hpp"
 #include "runtime/memory/usm.hpp"
 #include "runtime/switches.hpp"
 
@@ -27,10 +26,11 @@ bool in_one_library(const void *a, const void *b) {
 
 } // namespace
 
-checked_launch::checked_launch(runtime::kernel_launch &launch, const program &code, uint32_t sub_group_size)
-    : hooks(work_item_hooks), serial(++launch_count), shape(launch.arguments.launch()), kind(launch.kind),
+checked_launch::checked_launch(const hooks &calls, runtime::kernel_launch &launch, const program &code,
+                               uint32_t sub_group_size)
+    : hooks(calls), serial(++launch_count), geometry(launch.arguments.launch()), kind(launch.kind),
       dimensions(launch.dimensions),
-      group_size(shape.group_size[0] * shape.group_size[1] * shape.group_size[2]),
+      group_size(geometry.group_size[0] * geometry.group_size[1] * geometry.group_size[2]),
       sub_group_size(sub_group_size), local_bytes(launch.local_bytes), code_(*launch.code),
       accessors_(std::move(launch.extents)), arguments_begin_(number(launch.arguments.data())),
       arguments_bytes_(launch.arguments.size()) {
@@ -120,11 +120,6 @@ void checked_launch::report(const std::string &work_item, uint32_t site, const s
                                   work_item, " of ", code_.label(), '\n');
   std::fputs(text.c_str(), stderr);
   std::ofstream(os::environment(runtime::findings_variable).value_or(""), std::ios::app) << position << '\n';
-}
-
-std::shared_ptr<void> make_checker(runtime::kernel_launch &launch, const program &code,
-                                   uint32_t sub_group_size) {
-  return std::make_shared<checked_launch>(launch, code, sub_group_size);
 }
 
 } // namespace falx::check

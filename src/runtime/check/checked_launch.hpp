@@ -3,7 +3,7 @@
 
 #include "abi/checker.hpp"
 #include "runtime/check/shadow.hpp"
-#include "runtime/programs/launch.hpp"
+#include "runtime/programs/kernel_launch.hpp"
 
 #include <array>
 #include <deque>
@@ -22,7 +22,8 @@ struct region : bounds {
 class checked_launch : public hooks {
 public:
   // Also puts its address in the launch's arguments.
-  checked_launch(runtime::kernel_launch &launch, const program &code, uint32_t sub_group_size);
+  checked_launch(const hooks &calls, runtime::kernel_launch &launch, const program &code,
+                 uint32_t sub_group_size);
 
   // For an origin in global memory.
   region region_around(uint64_t origin, const void *kernel_code) const;
@@ -37,7 +38,7 @@ public:
   void report(const std::string &work_item, uint32_t site, const std::string &what) const;
 
   const uint64_t serial; // unique in the process
-  const launch_block shape;
+  const launch_block geometry;
   const launch_kind kind;
   const unsigned dimensions;
   const uint32_t group_size;
@@ -60,8 +61,5 @@ private:
   std::vector<std::string> positions_ = {""};
   std::vector<uint32_t> site_positions_;
 };
-
-std::shared_ptr<void> make_checker(runtime::kernel_launch &launch, const program &code,
-                                   uint32_t sub_group_size);
 
 } // namespace falx::check

@@ -94,7 +94,7 @@ std::string turns::spell_ids(std::array<uint64_t, 3> ids) const {
 }
 
 std::string turns::spell_item(uint32_t item) const {
-  const uint64_t *size = launch_->shape.group_size;
+  const uint64_t *size = launch_->geometry.group_size;
   return "work-item " + spell_ids({item % size[0], item / size[0] % size[1], item / size[0] / size[1]});
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/discovery/selection.hpp"
 
+#include <deque>
 #include <map>
 
 namespace falx::runtime {

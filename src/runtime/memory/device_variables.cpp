@@ -38,15 +38,15 @@ std::byte *instance_of(const void *variable, size_t bytes, const work_queue &que
   const std::scoped_lock lock(instances().mutex);
   instance &own = instance_in(queue.options().context, instances().by_variable[variable][{bytes, &target}]);
   // Kernels of a library that was closed may still be using what the same library, opened again, gets.
-  if (own.memory && !own.initialised) target.drain();
+  if (own.memory && !own.initialised) drain(target);
   if (!own.memory) own.memory = target.engine().allocate(memory_kind::device, bytes);
   if (!own.memory)
     fail(error_kind::memory_allocation, target.label(), " has no room for a device_global of ", bytes,
          " bytes.");
   if (!own.initialised) {
-    const auto own_queue = std::make_shared<work_queue>(target, queue_options{});
-    own_queue->submit({make_operation([&](stream &line) { line.copy(own.memory, variable, bytes); })})
-        ->wait();
+    const copy_action::part whole{static_cast<std::byte *>(own.memory),
+                                  static_cast<const std::byte *>(variable), bytes};
+    submit_alone(target, {copy_action{{whole}}})->wait();
     own.initialised = true;
   }
   return static_cast<std::byte *>(own.memory);

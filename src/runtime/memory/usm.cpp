@@ -2,6 +2,7 @@
 
 #include "device/error.hpp"
 #include "os/machine.hpp"
+#include "runtime/scheduler/stream_pool.hpp"
 #include "runtime/switches.hpp"
 
 #include <atomic>
@@ -93,7 +94,7 @@ void free_usm(void *memory, const void *context) {
   // Freeing on a GPU waits for its kernels, and programs have come to rely on that.
   lock.unlock();
   if (allocation.owner->facts().uses_host_memory && !allocation.owner->lost_in_fork())
-    allocation.owner->drain();
+    drain(*allocation.owner);
   lock.lock();
   const bool was_live = live().allocations.remove(memory);
   lock.unlock();

@@ -5,7 +5,6 @@
 #include "device/trace_file.hpp"
 #include "runtime/programs/code_generator.hpp"
 #include "runtime/programs/disk_cache.hpp"
-#include "runtime/programs/kernel.hpp"
 #include "runtime/programs/precompiled.hpp"
 #include "runtime/switches.hpp"
 
@@ -20,7 +19,7 @@ void add_bitcode(codegen_request &request, const std::vector<const image *> &ima
 }
 
 // The cache cannot tell what such a kernel is linked with.
-std::unique_ptr<program> build_linked(const kernel &code, device &target, codegen_request request) {
+std::unique_ptr<program> build_linked(const kernel_code &code, device &target, codegen_request request) {
   request.imports = true;
   add_bitcode(request, images_needed_by(code.home()));
   return target.engine().load(code.linker()(target, generate_code(request)), {},
@@ -40,7 +39,7 @@ std::string generate_in_any_form(codegen_request request) {
   return generate_code(request);
 }
 
-std::unique_ptr<program> build_request(const kernel &code, device &target, codegen_request request,
+std::unique_ptr<program> build_request(const kernel_code &code, device &target, codegen_request request,
                                        build_effort effort, std::string &origin) {
   origin = "compiled, and linked with OpenCL C";
   if (code.linker())
@@ -99,7 +98,7 @@ void trace_build(const program &built, const device &target, std::span<const kno
 
 } // namespace
 
-std::unique_ptr<program> build(kernel &code, device &target, std::span<const known_word> known,
+std::unique_ptr<program> build(kernel_code &code, device &target, std::span<const known_word> known,
                                build_effort effort) {
   static const bool vectorise = switched_on("FALX_VECTORIZE");
   try {

@@ -1,16 +1,14 @@
 // Makes one variant of a kernel ready to launch: from the cache, from the program, or by compiling it.
 #pragma once
 
-#include "runtime/device.hpp"
+#include "runtime/programs/kernel_code.hpp"
 
 namespace falx::runtime {
-
-class kernel;
 
 enum class build_effort : uint8_t { cached_only, compile };
 
 // Null if the effort is not enough.
-std::unique_ptr<program> build(kernel &code, device &target, std::span<const known_word> known,
+std::unique_ptr<program> build(kernel_code &code, device &target, std::span<const known_word> known,
                                build_effort effort);
 
 } // namespace falx::runtime

@@ -1,5 +1,6 @@
 #include "runtime/programs/code_generator.hpp"
 
+#include "abi/installation.hpp"
 #include "device/error.hpp"
 #include "os/fork.hpp"
 #include "os/server_process.hpp"
@@ -16,7 +17,8 @@ namespace {
 // The runtime is in lib/libfalx.so, or inside one of the tools in bin.
 const std::filesystem::path &program_path = *new std::filesystem::path([] {
   const std::filesystem::path folder = os::own_binary().parent_path();
-  return (folder.filename() == "bin" ? folder.parent_path() / "lib" : folder) / "falx/falx-codegen";
+  return (folder.filename() == "bin" ? folder.parent_path() / "lib" : folder) / private_folder /
+         "falx-codegen";
 }());
 
 constexpr char deadline_variable[] = "FALX_COMPILE_TIMEOUT";
@@ -66,8 +68,8 @@ std::unique_ptr<os::server_process> start_generator() {
     return std::make_unique<os::server_process>(std::vector<std::string>{program_path, "--serve"},
                                                 deadline());
   } catch (const std::system_error &problem) {
-    fail(error_kind::build, problem.what(),
-         ". Falx's code generator belongs in the folder falx beside libfalx. Without it, a program needs "
+    fail(error_kind::build, problem.what(), ". Falx's code generator belongs in the folder ", private_folder,
+         " beside libfalx. Without it, a program needs "
          "this device in its -fsycl-targets.");
   }
 }

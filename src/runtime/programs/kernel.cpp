@@ -1,27 +1,67 @@
 #include "runtime/programs/kernel.hpp"
 
-#include "abi/checker.hpp"
 #include "runtime/programs/background.hpp"
-#include "runtime/switches.hpp"
 
+#include <deque>
 #include <set>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
 namespace falx::runtime {
+namespace {
 
-const kernel_arguments &kernel::arguments() {
-  std::call_once(laid_out_, [&] {
-    const std::vector<const image *> images = images_needed_by(home_);
-    static_cast<argument_layout &>(arguments_) = layout_for(description_, images);
-    if (is_checked()) arguments_.size += sizeof(check::hooks *);
-    for (const image *each : images)
-      for (size_t index = 0; const constant_description &constant : each->constants) {
-        const void *id = static_cast<const program_image *>(each)->constant_ids[index++];
-        const auto placed = std::ranges::find(arguments_.constants, constant.key, &placed_constant::key);
-        if (placed != arguments_.constants.end())
-          arguments_.used.push_back({id, placed->offset, constant.size, constant.variable_bytes});
-      }
-  });
-  return arguments_;
+struct kernel_table {
+  std::mutex mutex;
+  std::unordered_map<const program_image *, std::deque<kernel>> by_image;
+  std::unordered_map<const void *, kernel *> by_tag; // filled on demand
+  uint64_t tags_as_of = 0;                           // a count of registrations
+};
+
+kernel_table &known() {
+  static auto &instance = *new kernel_table;
+  return instance;
+}
+
+// Needs the table's lock.
+std::deque<kernel> &kernels_in(const program_image &home) {
+  std::deque<kernel> &kernels = known().by_image[&home];
+  while (kernels.size() < home.kernels.size()) kernels.emplace_back(home, kernels.size());
+  return kernels;
+}
+
+} // namespace
+
+kernel &kernel_of(const kernel_handle &handle) {
+  const std::atomic_ref remembered(handle.image->runtime_state);
+  auto *kernels = static_cast<std::deque<kernel> *>(remembered.load(std::memory_order_acquire));
+  if (!kernels) {
+    const std::scoped_lock lock(known().mutex);
+    kernels = &kernels_in(image_of(*handle.image));
+    remembered.store(kernels, std::memory_order_release);
+  }
+  return kernels->at(handle.index);
+}
+
+std::vector<kernel *> all_kernels() {
+  std::vector<kernel *> kernels;
+  std::unordered_set<const void *> tags;
+  const std::scoped_lock lock(known().mutex);
+  for (const program_image *home : all_images())
+    for (kernel &each : kernels_in(*home))
+      if (tags.insert(each.tag()).second) kernels.push_back(&each);
+  return kernels;
+}
+
+kernel *kernel_named(const void *tag) {
+  const std::scoped_lock lock(known().mutex);
+  auto &by_tag = known().by_tag;
+  if (const uint64_t now = count_registrations(); std::exchange(known().tags_as_of, now) != now)
+    by_tag.clear();
+  if (const auto found = by_tag.find(tag); found != by_tag.end()) return found->second;
+  for (const program_image *home : all_images())
+    for (kernel &each : kernels_in(*home)) by_tag.emplace(each.tag(), &each);
+  return by_tag[tag];
 }
 
 variants &kernel::variants_on(device &target) {

@@ -1,59 +1,27 @@
-// A kernel, with the variants of it that are loaded on each device.
+// The program's kernels, each with the variants of it that are loaded on each device.
 #pragma once
 
-#include "runtime/device.hpp"
-#include "runtime/programs/images.hpp"
 #include "runtime/programs/variants.hpp"
-
-#include <functional>
 
 namespace falx::runtime {
 
-struct used_constant {
-  const void *id;  // the specialization_id, which holds the default value
-  uint64_t offset; // in the argument block
-  uint64_t bytes;
-  uint64_t variable_bytes; // if `id` is a device_global, whose address is the value
-};
-
-struct kernel_arguments : argument_layout {
-  std::vector<used_constant> used; // one for each of `constants`
-};
-
-// Takes the place of executor::finish_compiling, and adds the program's own OpenCL C functions.
-using native_linker = std::function<std::string(device &target, const std::string &code)>;
-
-class kernel {
+// Lives until the process ends.
+class kernel : public kernel_code {
 public:
-  kernel(const program_image &home, size_t index)
-      : home_(home), description_(home.kernels[index]), tag_(home.name_tags[index]) {}
+  using kernel_code::kernel_code;
 
-  kernel(const kernel &original, native_linker linker)
-      : home_(original.home_), description_(original.description_), tag_(original.tag_),
-        linker_(std::move(linker)) {}
-
-  const kernel_description &description() const { return description_; }
-  // Identifies the kernel across files.
-  const void *tag() const { return tag_; }
-  const kernel_arguments &arguments();
-  // "kernel 'blur' (blur.cpp:41)", for messages.
-  const std::string &label() const { return label_; }
-
-  const program_image &home() const { return home_; }
-  const native_linker &linker() const { return linker_; }
   variants &variants_on(device &target);
 
 private:
-  const program_image &home_;
-  const kernel_description &description_;
-  const void *tag_;
-  native_linker linker_;
-  std::string label_ = "kernel '" + description_.name + "' (" + description_.source + ")";
-  std::once_flag laid_out_;
-  kernel_arguments arguments_;
   std::mutex mutex_;
   std::map<const device *, variants> variants_;
 };
+
+kernel &kernel_of(const kernel_handle &handle);
+// One for each name. Where several files have the same kernel, it is always the same one of them.
+std::vector<kernel *> all_kernels();
+// Null if there is none.
+kernel *kernel_named(const void *tag);
 
 // Starts loading the program's kernels for the device in the background, the first time it is called.
 void prepare_kernels(device &target);

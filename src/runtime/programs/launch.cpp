@@ -1,7 +1,7 @@
 #include "runtime/programs/launch.hpp"
 
 #include "device/error.hpp"
-#include "runtime/programs/launch_facts.hpp"
+#include "runtime/programs/fact_gatherer.hpp"
 
 #include <optional>
 
@@ -41,7 +41,6 @@ std::optional<std::array<uint64_t, 3>> required_group_size(const kernel_launch &
 void spread_groups(kernel_launch &launch) {
   launch_block &block = launch.arguments.launch();
   if (std::ranges::count(block.group_size, 0) == launch.dimensions) {
-
     std::ranges::copy(required_group_size(launch).value_or(std::array<uint64_t, 3>{1, 1, 1}),
                       block.group_size);
   }
@@ -113,12 +112,12 @@ void check_private_memory(const device &target, const kernel_launch &launch, con
         "work-group");
 }
 
-void shape(const device &target, kernel_launch &launch, bool empty, uint64_t most_group_items,
-           uint64_t most_group_indices) {
+void choose_groups(const device &target, kernel_launch &launch, bool empty, uint64_t most_group_items,
+                   uint64_t most_group_indices) {
   launch_block &block = launch.arguments.launch();
   if (launch.kind == launch_kind::range) {
-    target.engine().shape_range(block, {launch.reduction_bytes > 0 && !launch.prints, launch.prints,
-                                        most_group_items, most_group_indices});
+    target.engine().divide_range(block, {launch.reduction_bytes > 0 && launch.streams.empty(),
+                                         !launch.streams.empty(), most_group_items, most_group_indices});
   } else {
     // An empty reduction still needs one work-item, to store its result.
     if (empty || launch.kind == launch_kind::single_task) std::ranges::fill(block.group_size, 1);
@@ -135,7 +134,7 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
   variants &forms = launch.code->variants_on(target);
   uint64_t most_group_indices = forms.most_group_indices();
   const auto choose = [&](uint64_t most_group_items) -> const program & {
-    shape(target, launch, items == 0, most_group_items, most_group_indices);
+    choose_groups(target, launch, items == 0, most_group_items, most_group_indices);
     if (launch.reduction_bytes > 0 && volume(block.group_count) > UINT32_MAX)
       fail(error_kind::nd_range, launch.code->label(), ": a reduction has at most ", UINT32_MAX,
            " work-groups. Use larger ones.");
@@ -163,7 +162,7 @@ std::string spell_space(const kernel_launch &launch) {
              : "range " + whole + " in groups of " + spell(block.group_size, launch.dimensions);
 }
 
-std::unique_ptr<operation> prepare_launch(device &target, kernel_launch launch) {
+const program *prepare_launch(device &target, kernel_launch &launch) {
   if (launch.kind == launch_kind::hierarchical) spread_groups(launch);
   const launch_block &block = launch.arguments.launch();
   const std::optional<uint64_t> items = volume(block.global_size);
@@ -186,28 +185,7 @@ std::unique_ptr<operation> prepare_launch(device &target, kernel_launch launch) 
     fail(error_kind::nd_range, launch.code->label(), ": its registers allow work-groups of ",
          code.max_group_size, " work-items on ", target.label(), ", not ",
          spell(block.group_size, launch.dimensions), ". Use a smaller local range.");
-  std::shared_ptr<void> checker;
-  if (launch.make_checker) {
-    const uint64_t required = launch.code->description().sub_group_size;
-    checker = launch.make_checker(launch, code, required ? required : target.facts().usual_sub_group_size);
-  }
-  const uint64_t scratch_bytes =
-      launch.reduction_bytes
-          ? sizeof(reduction_scratch) +
-                reduction_scratch::places_for(volume(block.group_count).value_or(0)) * launch.reduction_bytes
-          : 0;
-  std::unique_ptr<operation> work =
-      make_operation([request = launch_request{&code, std::move(launch.arguments), launch.local_bytes,
-                                               scratch_bytes, std::move(checker)},
-                      origin = launch.code](stream &line) mutable {
-        try {
-          line.launch(std::move(request));
-        } catch (const error &problem) {
-          fail(problem.kind(), origin->label(), " was not launched: ", problem.cause());
-        }
-      });
-  work->kernel_label = &launch.code->label();
-  return work;
+  return &code;
 }
 
 } // namespace falx::runtime

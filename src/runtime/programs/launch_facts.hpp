@@ -5,22 +5,17 @@
 
 namespace falx::runtime {
 
-class device;
-struct kernel_launch;
-
 // The facts of a kernel's launches always come in the same order.
 using fact_list = std::vector<known_word>;
 
 struct launch_facts {
   // The work-group size, the layout of local memory and specialization constants: these seldom change, and
   // matter the most. Ranges, captured numbers and facts about pointers follow them.
-  std::span<const known_word> shape() const { return std::span(all).first(shape_count); }
+  std::span<const known_word> configuration() const { return std::span(all).first(configuration_count); }
 
   fact_list all;
-  size_t shape_count = 0;
+  size_t configuration_count = 0;
 };
-
-launch_facts facts_of(const device &target, const kernel_launch &launch);
 
 // Whether each of `assumed` is among `facts`.
 bool implies(std::span<const known_word> facts, std::span<const known_word> assumed);

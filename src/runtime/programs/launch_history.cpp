@@ -6,7 +6,7 @@
 namespace falx::runtime {
 namespace {
 
-constexpr size_t most_shapes = 16;
+constexpr size_t most_configurations = 16;
 constexpr uint64_t long_streak = 8;
 // A launch of this many work-items may be worth a variant by itself.
 constexpr uint64_t many_items = 65536;
@@ -17,12 +17,12 @@ bool is_power_of_8(uint64_t number) {
 
 } // namespace
 
-launch_history::shape_record *launch_history::record_for(const launch_facts &facts) {
-  const std::span<const known_word> shape = facts.shape();
-  for (shape_record &each : shapes_)
-    if (std::ranges::equal(each.shape, shape)) return &each;
-  if (shapes_.size() == most_shapes) return nullptr;
-  return &shapes_.emplace_back(fact_list(shape.begin(), shape.end()), facts.all);
+launch_history::configuration_record *launch_history::record_for(const launch_facts &facts) {
+  const std::span<const known_word> configuration = facts.configuration();
+  for (configuration_record &each : configurations_)
+    if (std::ranges::equal(each.configuration, configuration)) return &each;
+  if (configurations_.size() == most_configurations) return nullptr;
+  return &configurations_.emplace_back(fact_list(configuration.begin(), configuration.end()), facts.all);
 }
 
 const fact_list *launch_history::note(const launch_facts &facts, bool repeats, uint64_t items) {

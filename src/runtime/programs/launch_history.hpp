@@ -15,16 +15,16 @@ public:
   const fact_list *note(const launch_facts &facts, bool repeats, uint64_t items);
 
 private:
-  struct shape_record {
-    fact_list shape;
-    fact_list common; // to all launches of this shape
+  struct configuration_record {
+    fact_list configuration;
+    fact_list common; // to all launches of this configuration
     uint64_t launches = 0;
   };
 
-  shape_record *record_for(const launch_facts &facts);
+  configuration_record *record_for(const launch_facts &facts);
 
-  std::deque<shape_record> shapes_;
-  shape_record *current_ = nullptr;
+  std::deque<configuration_record> configurations_;
+  configuration_record *current_ = nullptr;
   fact_list last_;
   uint64_t streak_ = 0;
 };

@@ -5,7 +5,6 @@
 #include "runtime/programs/background.hpp"
 #include "runtime/programs/code_generator.hpp"
 #include "runtime/programs/disk_cache.hpp"
-#include "runtime/programs/kernel.hpp"
 
 #include <ranges>
 #include <set>
@@ -14,9 +13,9 @@
 namespace falx::runtime {
 namespace {
 
-constexpr size_t most_variants = 16;     // that a run adds, and that the cache lists
-constexpr size_t most_values = 6;        // that are folded for one field
-constexpr size_t most_shaped_stalls = 2; // after which a launch compiles the generic variant
+constexpr size_t most_variants = 16;          // that a run adds, and that the cache lists
+constexpr size_t most_values = 6;             // that are folded for one field
+constexpr size_t most_specialised_stalls = 2; // after which a launch compiles the generic variant
 
 } // namespace
 
@@ -80,13 +79,14 @@ variants::variant &variants::best_for(const launch_facts &facts) {
         make_ready(each, build_effort::cached_only))
       best = &each;
   if (best) return *best;
-  variant &needed = add(stalls_ < most_shaped_stalls ? facts.shape() : std::span<const known_word>());
+  variant &needed =
+      add(stalls_ < most_specialised_stalls ? facts.configuration() : std::span<const known_word>());
   make_ready(needed, build_effort::compile);
   ++stalls_;
   return needed;
 }
 
-void variants::wish_for(std::span<const known_word> facts, size_t shape_count) {
+void variants::request_variant(std::span<const known_word> facts, size_t configuration_count) {
   variant *wanted = find(facts);
   if (!wanted && added_ < most_variants) {
     const auto keeps_changing = [&](const known_word &fact) {
@@ -95,8 +95,9 @@ void variants::wish_for(std::span<const known_word> facts, size_t shape_count) {
         if (const auto value = known_value(each.assumed, fact.offset, fact.kind)) values.insert(*value);
       return values.size() > most_values;
     };
-    fact_list lasting(facts.begin(), facts.begin() + shape_count);
-    std::ranges::remove_copy_if(facts.subspan(shape_count), std::back_inserter(lasting), keeps_changing);
+    fact_list lasting(facts.begin(), facts.begin() + configuration_count);
+    std::ranges::remove_copy_if(facts.subspan(configuration_count), std::back_inserter(lasting),
+                                keeps_changing);
     wanted = &add(lasting);
   }
   if (wanted) order(*wanted);
@@ -111,9 +112,9 @@ const program &variants::choose(const launch_facts &facts, uint64_t items) {
     arrivals_at_last_ = arrivals;
   }
   if (const fact_list *lasting = history_.note(facts, repeats, items))
-    wish_for(*lasting, facts.shape_count);
+    request_variant(*lasting, facts.configuration_count);
   else if (!repeats && last_->assumed.empty())
-    wish_for(facts.shape(), facts.shape_count);
+    request_variant(facts.configuration(), facts.configuration_count);
   return *last_->ready;
 }
 

@@ -12,7 +12,7 @@ namespace falx::runtime {
 // Lives until the process ends.
 class variants {
 public:
-  variants(kernel &code, device &target) : code_(code), target_(target) {}
+  variants(kernel_code &code, device &target) : code_(code), target_(target) {}
 
   // The variant that assumes the most, of those that are right for the launch. It compiles only if there is
   // none, which happens three times at most.
@@ -46,9 +46,9 @@ private:
   variant *find(std::span<const known_word> facts);
   variant &add(std::span<const known_word> facts);
   variant &best_for(const launch_facts &facts);
-  void wish_for(std::span<const known_word> facts, size_t shape_count);
+  void request_variant(std::span<const known_word> facts, size_t configuration_count);
 
-  kernel &code_;
+  kernel_code &code_;
   device &target_;
   std::atomic<uint64_t> arrivals_{0}; // of programs
   std::atomic<uint64_t> most_group_indices_{UINT64_MAX};

@@ -2,37 +2,45 @@
 
 #include "device/error.hpp"
 #include "os/machine.hpp"
-#include "runtime/device.hpp"
 #include "runtime/scheduler/host_threads.hpp"
-#include "runtime/scheduler/timeline.hpp"
-#include "runtime/scheduler/work_queue.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace falx::runtime {
 
+command::command(kind where, std::shared_ptr<command_owner> queue, action &&work)
+    : kind_(where), queue_(std::move(queue)), work_(std::move(work)) {
+  assert(!on_device() || (queue_ && !std::holds_alternative<host_action>(work_)));
+  assert(kind_ != kind::held || is_empty(work_));
+}
+
+bool command::is_host_task() const {
+  const auto *host = std::get_if<host_action>(&work_);
+  return host && host->is_host_task;
+}
+
 void command::enable_timing() {
-  timed_ = true;
+  entry_.timed = true;
   submit_time_ = os::monotonic_nanoseconds();
 }
 
 void command::describe(trace::record::kind what, std::string_view name, std::string_view detail) {
   enable_timing();
-  trace_id_ = trace::new_id();
+  entry_.trace_id = trace::new_id();
   trace::append(
-      {.what = what, .id = trace_id_, .other = queue_ ? queue_->trace_id() : 0, .start = submit_time_}, name,
-      detail);
+      {.what = what, .id = entry_.trace_id, .other = queue_ ? queue_->trace_id() : 0, .start = submit_time_},
+      name, detail);
 }
 
 std::string command::spell() const {
-  if (operation_ && operation_->kernel_label) return *operation_->kernel_label;
-  if (kind_ == kind::held) return "a host accessor or a write-back";
-  return kind_ == kind::host ? "a host task" : "a copy, fill or update";
+  return kind_ == kind::held ? "a host accessor or a write-back" : runtime::spell(work_);
 }
 
 bool command::known_complete() const {
-  const stage reached = stage_;
-  return reached == stage::complete || (reached == stage::issued && timeline_->known_reached(position_));
+  const state reached = state_;
+  return reached == state::complete ||
+         (reached == state::issued && entry_.line->known_reached(entry_.position));
 }
 
 bool command::can_follow_in_stream(const command &earlier) const {
@@ -43,9 +51,11 @@ bool command::can_follow_in_stream(const command &earlier) const {
 }
 
 void command::depend_on(const command_ptr &earlier) {
+  assert(state_ == state::building);
   if (!earlier || earlier.get() == this) return;
-  if (trace_id_ && earlier->trace_id_)
-    trace::append({.what = trace::record::dependency, .id = trace_id_, .other = earlier->trace_id_});
+  if (entry_.trace_id && earlier->entry_.trace_id)
+    trace::append(
+        {.what = trace::record::dependency, .id = entry_.trace_id, .other = earlier->entry_.trace_id});
   if (earlier->known_complete()) return;
   const bool in_stream = can_follow_in_stream(*earlier);
   if (in_stream || kind_ == kind::held) {
@@ -55,10 +65,10 @@ void command::depend_on(const command_ptr &earlier) {
   }
 
   std::unique_lock lock(earlier->mutex_);
-  if (earlier->stage_ == stage::waiting) {
+  if (earlier->is_pending()) {
     ++blockers_;
     earlier->dependents_.push_back({shared_from_this(), !in_stream});
-  } else if (earlier->stage_ == stage::issued && !in_stream) {
+  } else if (earlier->state_ == state::issued && !in_stream) {
     lock.unlock();
     ++blockers_;
     earlier->unblock_when_complete(shared_from_this());
@@ -68,33 +78,41 @@ void command::depend_on(const command_ptr &earlier) {
 void command::rely_on(const command_ptr &earlier) {
   uses_buffers_.store(true, std::memory_order_relaxed);
   if (!earlier || earlier.get() == this) return;
-  if (earlier->stage_ == stage::waiting && (relied_on_.empty() || relied_on_.back() != earlier))
+  if (earlier->is_pending() && (relied_on_.empty() || relied_on_.back() != earlier))
     relied_on_.push_back(earlier);
   depend_on(earlier);
 }
 
 void command::unblock_when_complete(command_ptr later) {
   add_observer();
-  timeline_->watch(shared_from_this(), [this, later = std::move(later)](const std::exception_ptr &failure) {
-    if (failure && later->uses_buffers_) {
-      const std::scoped_lock lock(later->mutex_);
-      later->failure_ = failure;
-    } else if (failure) {
-      fail_later(failure);
-    }
-    std::vector<command_ptr> ready;
-    unblock(later, ready);
-    start_all(std::move(ready));
-  });
+  entry_.line->watch({shared_from_this(), &entry_},
+                     [this, later = std::move(later)](const std::exception_ptr &failure) {
+                       if (failure && later->uses_buffers_) {
+                         const std::scoped_lock lock(later->mutex_);
+                         later->failure_ = failure;
+                       } else if (failure) {
+                         fail_later(failure);
+                       }
+                       std::vector<command_ptr> ready;
+                       unblock(later, ready);
+                       start_all(std::move(ready));
+                     });
 }
 
 void command::unblock(command_ptr later, std::vector<command_ptr> &ready) {
   if (--later->blockers_ == 0) ready.push_back(std::move(later));
 }
 
+void command::leave_building() {
+  assert(state_ == state::building);
+  state_.store(state::blocked, std::memory_order_release);
+}
+
 void command::release() {
-  if (is_host_task_) note_host_task_submitted();
-  // With other blockers left, or on the host, the command outlasts this call, and queue::wait must find it.
+  assert(kind_ != kind::held);
+  leave_building();
+  if (is_host_task()) note_host_task_submitted();
+  // With other blockers left, or on the host, the command outlives this call, and queue::wait must find it.
   if (queue_ && (blockers_ > 1 || !on_device())) queue_ticket_ = queue_->track(shared_from_this());
   if (--blockers_ > 0) return;
   std::vector<command_ptr> ready;
@@ -120,6 +138,7 @@ void command::start_all(std::vector<command_ptr> ready) {
 }
 
 void command::start(std::vector<command_ptr> &ready, bool by_submitter) {
+  assert(state_ == state::blocked && blockers_ == 0);
   if (!on_device()) {
     const auto post = kind_ == kind::cleanup ? clean_up_on_host_thread : run_on_host_thread;
     post([self = shared_from_this()] { self->run_on_host(); });
@@ -131,12 +150,22 @@ void command::start(std::vector<command_ptr> &ready, bool by_submitter) {
   } catch (...) {
     give_up(std::current_exception());
     // Whoever wakes when the command advances looks for its error at once.
-    if (!quiet_ && !by_submitter) fail_later(failure_);
-    advance(timeline_ ? stage::issued : stage::complete, ready);
-    if (quiet_ || !by_submitter) return;
+    if (reports_errors_ && !by_submitter) fail_later(failure_);
+    advance(entry_.line ? state::issued : state::complete, ready);
+    drop_issued_action(by_submitter);
+    if (!reports_errors_ || !by_submitter) return;
     throw;
   }
-  advance(stage::issued, ready);
+  advance(state::issued, ready);
+  drop_issued_action(by_submitter);
+}
+
+// The program's captures may hold the last copy of a buffer, whose destructor waits for the commands that
+// this thread is about to start. A submitter still has its own reference.
+void command::drop_issued_action(bool by_submitter) {
+  if (auto *native = std::get_if<native_action>(&work_); native && !by_submitter)
+    run_on_host_thread([captures = std::move(*native)] {});
+  work_ = {};
 }
 
 std::exception_ptr command::inherited_failure() {
@@ -147,19 +176,13 @@ std::exception_ptr command::inherited_failure() {
 
 // What follows the command counts on it to have followed its own dependencies.
 void command::give_up(const std::exception_ptr &cause) {
-  for (const command_ptr &earlier : dependencies_) earlier->outlast();
+  for (const command_ptr &earlier : dependencies_) earlier->wait_ignoring_errors();
   for (const std::function<void()> &undo : undo_) undo();
   failure_ = cause;
 }
 
-void command::outlast() noexcept {
-  constexpr int attempts = 2;
-  for (int attempt = 0; attempt < attempts; ++attempt) {
-    try {
-      return wait();
-    } catch (const error &) { // NOLINT(bugprone-empty-catch): a device that keeps failing runs nothing more
-    }
-  }
+void command::wait_ignoring_errors() noexcept {
+  retry_and_ignore_errors([&] { wait(); });
 }
 
 void command::issue() {
@@ -167,47 +190,47 @@ void command::issue() {
   timeline &line = pinned_ ? *pinned_ : queue_->choose_timeline(dependencies_);
   std::vector<std::shared_ptr<fence>> awaited;
   for (const command_ptr &earlier : dependencies_)
-    if (earlier->timeline_ != &line)
-      if (std::shared_ptr<fence> after = earlier->timeline_->fence_after(*earlier))
-        awaited.push_back(std::move(after));
-  line.issue(shared_from_this(), awaited);
+    if (earlier->entry_.line != &line)
+      if (std::shared_ptr<fence> after = earlier->fence_after()) awaited.push_back(std::move(after));
+  line.issue({shared_from_this(), &entry_}, work_, awaited);
 }
 
 void command::run_on_host() {
-  running_on_host_ = true;
+  state_ = state::running;
   host_start_time_ = os::monotonic_nanoseconds();
   try {
     if (const std::exception_ptr cause = inherited_failure()) {
       give_up(cause);
-      if (!quiet_) fail_later(cause);
+      if (reports_errors_) fail_later(cause);
     } else {
-      host_action_();
+      runtime::run_on_host(work_);
     }
   } catch (...) {
     fail_later(std::current_exception());
   }
   host_end_time_ = os::monotonic_nanoseconds();
-  if (is_host_task_) note_host_task_ended();
-  if (trace_id_)
+  if (is_host_task()) note_host_task_ended();
+  if (entry_.trace_id)
     trace::append({.what = trace::record::ran,
-                   .id = trace_id_,
+                   .id = entry_.trace_id,
                    .other = host_start_time_,
                    .start = host_start_time_,
                    .end = host_end_time_});
   complete();
 }
 
-void command::advance(stage reached, std::vector<command_ptr> &ready) {
+void command::advance(state reached, std::vector<command_ptr> &ready) {
   std::vector<dependent> dependents;
   {
     const std::scoped_lock lock(mutex_);
-    stage_ = reached;
+    assert(is_pending() && (reached == state::complete || (reached == state::issued && entry_.line)));
+    state_ = reached;
     dependents.swap(dependents_);
   }
   advanced_.notify_all();
   if (queue_ticket_) queue_->untrack(queue_ticket_);
   for (dependent &each : dependents) {
-    if (each.needs_completion && reached == stage::issued)
+    if (each.needs_completion && reached == state::issued)
       unblock_when_complete(std::move(each.later));
     else
       unblock(std::move(each.later), ready);
@@ -215,10 +238,11 @@ void command::advance(stage reached, std::vector<command_ptr> &ready) {
   dependencies_.clear();
   relied_on_.clear();
   undo_.clear();
-  operation_.reset();
 }
 
 void command::wait_for_dependencies() {
+  assert(kind_ == kind::held);
+  leave_building();
   try {
     for (const command_ptr &earlier : dependencies_) earlier->wait();
     if (const std::exception_ptr cause = inherited_failure()) std::rethrow_exception(cause);
@@ -232,45 +256,54 @@ void command::wait_for_dependencies() {
 }
 
 void command::complete() {
+  assert(!on_device());
   std::vector<command_ptr> ready;
-  advance(stage::complete, ready);
+  advance(state::complete, ready);
   start_all(std::move(ready));
-  host_action_ = nullptr;
+  work_ = {}; // only now, as its captures may wait for those
   settled_ = true;
   settled_.notify_all();
 }
 
 void command::wait() {
-  if (stage_ == stage::waiting) {
+  if (is_pending()) {
     if (queue_ && queue_->target().lost_in_fork()) queue_->target().engine(); // throws
     if (os::forks.lost_work)
       fail(error_kind::runtime, "this process was forked while the work that it waits for was running.");
     add_observer();
     std::unique_lock lock(mutex_);
-    advanced_.wait(lock, [&] { return stage_ != stage::waiting; });
+    advanced_.wait(lock, [&] { return !is_pending(); });
   }
-  if (stage_ == stage::issued) timeline_->wait(*this);
+  if (state_ == state::issued) entry_.line->wait(entry_);
 }
 
 command::status command::poll() {
-  const stage reached = stage_;
-  if (reached == stage::waiting) return running_on_host_ ? status::running : status::submitted;
-  return reached == stage::complete || timeline_->poll(*this) ? status::complete : status::running;
+  const state reached = state_;
+  if (reached < state::issued) return reached == state::running ? status::running : status::submitted;
+  return reached == state::complete || entry_.line->poll(entry_) ? status::complete : status::running;
 }
 
 uint64_t command::start_time() {
   wait();
-  return std::max(submit_time_, start_ ? start_->nanoseconds() : host_start_time_);
+  return std::max(submit_time_, entry_.start ? entry_.start->nanoseconds() : host_start_time_);
 }
 
 uint64_t command::end_time() {
   const uint64_t start = start_time();
-  return start_ && end_ ? start + end_->nanoseconds_since(*start_) : std::max(start, host_end_time_);
+  return entry_.start && entry_.end ? start + entry_.end->nanoseconds_since(*entry_.start)
+                                    : std::max(start, host_end_time_);
 }
 
 void command::fail_later(const std::exception_ptr &problem) const {
   if (queue_ && queue_->add_error(problem)) return;
   run_or_report([&] { std::rethrow_exception(problem); });
+}
+
+command_ptr make_cleanup(std::span<const command_ptr> users, std::shared_ptr<const void> object) {
+  auto cleanup =
+      std::make_shared<command>(command::kind::cleanup, nullptr, host_action{[kept = std::move(object)] {}});
+  for (const command_ptr &user : users) cleanup->depend_on(user);
+  return cleanup;
 }
 
 } // namespace falx::runtime

@@ -1,59 +1,74 @@
-// A node of the dependency graph.
+// A node of the dependency graph: an action, and the commands that it follows.
+//
+//   building ──release──► blocked ──► issued                 a device command; its timeline knows the rest
+//                                 ├─► running ──► complete   a host command
+//                                 └─► complete               a held one, or one that could not start
+//
+// building  Only its maker uses it, to add dependencies. Later commands may already depend on it.
+// blocked   `blockers_` counts what holds it up. Whoever takes that to zero starts it, on their own thread.
+// issued    It has a position in a timeline, even if its action threw. So have all its dependencies, or else
+//           they are complete.
+// running   A host thread runs its action. All its dependencies are complete.
+// complete  It has run, or never will.
+//
+// Locks are taken in this order: a work_queue's order, buffers by address, and then at most one of a command,
+// a stream_queue or a timeline's watchers. A command's lock guards `dependents_` and the step to `issued` or
+// `complete`. Commands are started with none of these held, and only a timeline's lock is held while an
+// action is added to its stream.
 #pragma once
 
-#include "device/executor.hpp"
 #include "device/trace_file.hpp"
+#include "runtime/scheduler/timeline.hpp"
 
-#include <atomic>
 #include <condition_variable>
-#include <functional>
-#include <mutex>
 
 namespace falx::runtime {
 
 class command;
-class timeline;
-class work_queue;
-
 using command_ptr = std::shared_ptr<command>;
 
-// What a command adds to a stream.
-struct operation {
-  virtual ~operation() = default;
-  virtual void run(stream &target) = 0;
+// What a command needs of its queue.
+class command_owner {
+public:
+  explicit command_owner(device &target) : target_(target) {}
+  command_owner(const command_owner &) = delete;
+  command_owner &operator=(const command_owner &) = delete;
+  virtual ~command_owner() = default;
 
-  const std::string *kernel_label = nullptr;
+  device &target() const { return target_; }
+  virtual uint64_t trace_id() = 0;
+  // False if nobody is left to take it.
+  virtual bool add_error(const std::exception_ptr &problem) = 0;
+
+  // The dependencies are all issued.
+  virtual timeline &choose_timeline(const std::vector<command_ptr> &dependencies) = 0;
+  // For a command that is in no stream when its submission ends. Tickets count up from 1.
+  virtual uint64_t track(command_ptr unissued) = 0;
+  virtual void untrack(uint64_t ticket) = 0;
+
+private:
+  device &target_;
 };
 
-template <class Run> std::unique_ptr<operation> make_operation(Run body) {
-  struct holder final : operation {
-    explicit holder(Run body) : body(std::move(body)) {}
-    void run(stream &target) override { body(target); }
-    Run body;
-  };
-  return std::make_unique<holder>(std::move(body));
-}
-
-// A command is built, given its dependencies, and released. A device command is issued to a stream as soon as
-// its dependencies are in streams of the same back end; all others wait for their dependencies to complete.
 class command : public std::enable_shared_from_this<command> {
 public:
+  // A device command is issued as soon as its dependencies are in streams of the same back end. All others
+  // wait for their dependencies to complete.
   enum class kind : uint8_t {
     device,
-    blocking_device, // a device command whose issue blocks until earlier work is done, so it is held until
-                     // then
+    blocking_device, // issuing it blocks until earlier work is done, so it waits for that first
     host,            // runs on a host thread
     cleanup,         // frees what other commands have used, on a host thread that all such share
     held,            // its owner waits for the dependencies, and later completes it
   };
+  enum class state : uint8_t { building, blocked, running, issued, complete };
+  // As a program sees it.
   enum class status : uint8_t { submitted, running, complete };
 
-  command(kind where, std::shared_ptr<work_queue> queue) : kind_(where), queue_(std::move(queue)) {}
+  // `queue` is null for what the runtime does on the host on its own account.
+  command(kind where, std::shared_ptr<command_owner> queue, action &&work = {});
 
-  void set_operation(std::unique_ptr<operation> work) { operation_ = std::move(work); }
-  void set_host_action(std::function<void()> action) { host_action_ = std::move(action); }
-  // For host work that the program has asked for, whose loss at exit is a failure.
-  void mark_as_host_task() { is_host_task_ = true; }
+  // While it is `building`:
   void enable_timing();
   // Only while there is a trace, and before it has dependencies.
   void describe(trace::record::kind what, std::string_view name, std::string_view detail);
@@ -64,8 +79,7 @@ public:
   void rely_on(const command_ptr &earlier);
   // Called if the command is not run, before anything that depends on it starts.
   void undo_with(std::function<void()> undo) { undo_.push_back(std::move(undo)); }
-  // Its errors are left to the command that relies on it.
-  void keep_quiet() { quiet_ = true; }
+  void leave_errors_to_dependents() { reports_errors_ = false; }
   // Starts the command if nothing holds it up. An error in issuing it is then thrown from here.
   void release();
 
@@ -74,49 +88,55 @@ public:
   void complete();
 
   void wait();
-  // The same, but for errors.
-  void outlast() noexcept;
+  void wait_ignoring_errors() noexcept;
   // For host commands: also waits until what it held up has been started.
   void wait_until_settled() const { settled_.wait(false); }
   status poll();
-  // These two ask no driver.
+  // These ask no driver.
+  state current_state() const { return state_; }
   bool known_complete() const;
-  bool is_issued() const { return stage_ == stage::issued; }
+  bool is_issued() const { return state_ == state::issued; }
   // For issued commands.
-  timeline *line() const { return timeline_; }
-  uint64_t position() const { return position_; }
+  timeline *line() const { return entry_.line; }
+  uint64_t position() const { return entry_.position; }
+  // Null if it is known to be complete.
+  std::shared_ptr<fence> fence_after() const { return entry_.line->fence_after(entry_); }
 
   // While a command is observed, waiting for it waits for no later one.
-  void add_observer() { ++observers_; }
-  void remove_observer() { --observers_; }
+  void add_observer() { ++entry_.observers; }
+  void remove_observer() { --entry_.observers; }
 
   // For timed commands, in nanoseconds on the host's monotonic clock. The last two wait for the command.
   uint64_t submit_time() const { return submit_time_; }
   uint64_t start_time();
   uint64_t end_time();
 
-  const std::shared_ptr<work_queue> &queue() const { return queue_; }
-  // "kernel 'blur' (blur.cpp:41)", or its kind. Only before it is released.
+  const std::shared_ptr<command_owner> &queue() const { return queue_; }
+  // These three last until it starts. The dependencies are those that it follows by itself: in a stream, or
+  // as a held command.
+  const action &work() const { return work_; }
+  const std::vector<command_ptr> &dependencies() const { return dependencies_; }
   std::string spell() const;
   // Hands an error to the queue's asynchronous handler.
   void fail_later(const std::exception_ptr &problem) const;
 
 private:
-  friend class timeline;
-
-  enum class stage : uint8_t { waiting, issued, complete }; // device commands end at `issued`
   struct dependent {
     command_ptr later;
     bool needs_completion;
   };
 
   bool on_device() const { return kind_ == kind::device || kind_ == kind::blocking_device; }
+  bool is_pending() const { return state_ < state::issued; }
+  bool is_host_task() const;
   bool can_follow_in_stream(const command &earlier) const;
   void unblock_when_complete(command_ptr later);
-  void advance(stage reached, std::vector<command_ptr> &ready);
+  void leave_building();
+  void advance(state reached, std::vector<command_ptr> &ready);
   // Its error is thrown to a submitter, and otherwise goes to the queue's handler.
   void start(std::vector<command_ptr> &ready, bool by_submitter);
   void issue();
+  void drop_issued_action(bool by_submitter);
   void run_on_host();
   // Why it is not to run; null if it is.
   std::exception_ptr inherited_failure();
@@ -125,22 +145,18 @@ private:
   static void unblock(command_ptr later, std::vector<command_ptr> &ready);
 
   kind kind_;
-  std::shared_ptr<work_queue> queue_; // null for what the runtime does on the host on its own account
-  std::unique_ptr<operation> operation_;
-  std::function<void()> host_action_;
-  std::vector<command_ptr> dependencies_; // those that the command itself must wait for when it starts
+  std::shared_ptr<command_owner> queue_;
+  action work_;
+  std::vector<command_ptr> dependencies_;
 
   std::vector<command_ptr> relied_on_;
   std::vector<std::function<void()>> undo_;
   std::exception_ptr failure_; // why it was not run
   std::atomic<bool> uses_buffers_{false};
-  bool quiet_ = false;
-  bool is_host_task_ = false;
+  bool reports_errors_ = true;
 
-  std::atomic<stage> stage_{stage::waiting};
-  std::atomic<unsigned> blockers_{1};
-  std::atomic<unsigned> observers_{0};
-  std::atomic<bool> running_on_host_{false};
+  std::atomic<state> state_{state::building};
+  std::atomic<unsigned> blockers_{1}; // with one for its maker
   std::atomic<bool> settled_{false};
   std::mutex mutex_;
   std::condition_variable advanced_;
@@ -148,12 +164,11 @@ private:
   uint64_t queue_ticket_ = 0; // if its queue tracks it
 
   timeline *pinned_ = nullptr;
-  timeline *timeline_ = nullptr;
-  uint64_t position_ = 0;
-  std::shared_ptr<fence> start_, end_;
-  bool timed_ = false;
-  uint64_t trace_id_ = 0;
+  timeline_entry entry_;
   uint64_t submit_time_ = 0, host_start_time_ = 0, host_end_time_ = 0;
 };
+
+// Keeps `object` until the commands are complete. It is still to be released.
+command_ptr make_cleanup(std::span<const command_ptr> users, std::shared_ptr<const void> object);
 
 } // namespace falx::runtime

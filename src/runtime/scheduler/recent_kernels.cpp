@@ -1,9 +1,9 @@
 #include "runtime/scheduler/recent_kernels.hpp"
 
 #include "device/error.hpp"
-#include "runtime/scheduler/timeline.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace falx::runtime {
 
@@ -11,8 +11,8 @@ std::string recent_kernels::spell_in_flight() const {
   std::vector<const std::string *> labels;
   for (uint64_t step = 0, oldest = count_; step < entries_.size(); ++step) {
     const entry &slot = entries_[(oldest + step) % entries_.size()];
-    const timeline *line = slot.line;
-    if (line && !line->known_reached(slot.position) && std::ranges::count(labels, slot.label.load()) == 0)
+    const std::atomic<uint64_t> *completed = slot.completed;
+    if (completed && *completed < slot.position && std::ranges::count(labels, slot.label.load()) == 0)
       labels.push_back(slot.label);
   }
   if (labels.empty()) return {};

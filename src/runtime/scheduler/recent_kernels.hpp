@@ -9,16 +9,15 @@
 
 namespace falx::runtime {
 
-class timeline;
-
 class recent_kernels {
 public:
-  // `label` lives until the process ends.
-  void add(const timeline &line, uint64_t position, const std::string &label) {
+  // The kernel has finished once `completed` reaches `position`. That and `label` live until the process
+  // ends.
+  void add(const std::atomic<uint64_t> &completed, uint64_t position, const std::string &label) {
     entry &slot = entries_[count_.fetch_add(1, std::memory_order_relaxed) % entries_.size()];
     slot.position.store(position, std::memory_order_relaxed);
     slot.label.store(&label, std::memory_order_release);
-    slot.line.store(&line, std::memory_order_release);
+    slot.completed.store(&completed, std::memory_order_release);
   }
 
   // A sentence on those that are not known to have finished; empty if there are none.
@@ -26,7 +25,7 @@ public:
 
 private:
   struct entry {
-    std::atomic<const timeline *> line{nullptr};
+    std::atomic<const std::atomic<uint64_t> *> completed{nullptr};
     std::atomic<uint64_t> position{0};
     std::atomic<const std::string *> label{nullptr};
   };

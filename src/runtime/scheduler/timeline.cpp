@@ -1,10 +1,10 @@
 #include "runtime/scheduler/timeline.hpp"
 
 #include "device/trace.hpp"
-#include "runtime/device.hpp"
-#include "runtime/scheduler/command.hpp"
+#include "device/trace_file.hpp"
 #include "runtime/scheduler/host_threads.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace falx::runtime {
@@ -16,7 +16,7 @@ template <class Action> auto timeline::naming_device(Action action) {
   } catch (const error &problem) {
     if (problem.kind() == error_kind::runtime) owner_.note_failure();
     fail(problem.kind(), "on ", owner_.label(), ": ", problem.cause(),
-         problem.kind() == error_kind::runtime ? owner_.last_kernels().spell_in_flight() : "");
+         problem.kind() == error_kind::runtime ? launched_.spell_in_flight() : "");
   }
 }
 
@@ -51,50 +51,52 @@ void timeline::fence_the_end() {
   if (latest_fence_position_ == issued_) return;
   latest_fence_ = stream_->insert_fence(false);
   latest_fence_position_ = issued_;
-  if (const std::shared_ptr<command> last = last_.lock()) last->end_ = latest_fence_;
+  if (const std::shared_ptr<timeline_entry> last = last_.lock()) last->end = latest_fence_;
 }
 
-void timeline::run_timed(command &next) {
+void timeline::run_timed(timeline_entry &next, action &work) {
   const auto timed_fence = [&] {
     const trace::own_calls unlogged;
     return stream_->insert_fence(true);
   };
-  const uint64_t issue_time = next.trace_id_ ? os::monotonic_nanoseconds() : 0;
-  next.start_ = timed_fence();
-  if (next.operation_) next.operation_->run(*stream_);
-  next.end_ = timed_fence();
-  if (!next.trace_id_) return;
+  const uint64_t issue_time = next.trace_id ? os::monotonic_nanoseconds() : 0;
+  next.start = timed_fence();
+  run(work, *stream_);
+  next.end = timed_fence();
+  if (!next.trace_id) return;
   trace_finished();
   const std::scoped_lock lock(traced_mutex_);
-  traced_.push_back({next.trace_id_, issued_ + 1, issue_time, next.start_, next.end_});
+  traced_.push_back({next.trace_id, issued_ + 1, issue_time, next.start, next.end});
 }
 
-void timeline::issue(const std::shared_ptr<command> &next, std::span<const std::shared_ptr<fence>> awaited) {
+void timeline::issue(const std::shared_ptr<timeline_entry> &next, action &work,
+                     std::span<const std::shared_ptr<fence>> awaited) {
+  assert(!next->line);
   const std::scoped_lock lock(mutex_);
   const auto take_position = [&] {
-    next->timeline_ = this;
-    next->position_ = issued_ + 1;
+    next->line = this;
+    next->position = issued_ + 1;
     last_ = next;
-    if (next->end_) {
-      latest_fence_ = next->end_;
-      latest_fence_position_ = next->position_;
+    if (next->end) {
+      latest_fence_ = next->end;
+      latest_fence_position_ = next->position;
     }
-    issued_ = next->position_;
+    issued_ = next->position;
   };
   try {
     naming_device([&] {
       // Waiting for an event must not mean waiting for later commands, so this is the last chance for its
       // fence.
-      if (const std::shared_ptr<command> last = last_.lock();
-          last && last->observers_ > 0 && !known_reached(issued_))
+      if (const std::shared_ptr<timeline_entry> last = last_.lock();
+          last && last->observers > 0 && !known_reached(issued_))
         fence_the_end();
       for (const std::shared_ptr<fence> &each : awaited) stream_->wait_for(each);
-      if (next->timed_)
-        run_timed(*next);
-      else if (next->operation_)
-        next->operation_->run(*stream_);
-      if (next->operation_ && next->operation_->kernel_label)
-        owner_.last_kernels().add(*this, issued_ + 1, *next->operation_->kernel_label);
+      if (next->timed)
+        run_timed(*next, work);
+      else
+        run(work, *stream_);
+      if (const auto *launch = std::get_if<launch_action>(&work))
+        launched_.add(completed_, issued_ + 1, *launch->label);
     });
   } catch (...) {
     take_position();
@@ -103,17 +105,18 @@ void timeline::issue(const std::shared_ptr<command> &next, std::span<const std::
   take_position();
 }
 
-std::shared_ptr<fence> timeline::fence_after(const command &issued) {
-  if (known_reached(issued.position_)) return nullptr;
+std::shared_ptr<fence> timeline::fence_after(const timeline_entry &issued) {
+  assert(issued.line == this);
+  if (known_reached(issued.position)) return nullptr;
   const std::scoped_lock lock(mutex_);
-  if (latest_fence_position_ < issued.position_) naming_device([&] { fence_the_end(); });
-  return issued.end_ ? issued.end_ : latest_fence_;
+  if (latest_fence_position_ < issued.position) naming_device([&] { fence_the_end(); });
+  return issued.end ? issued.end : latest_fence_;
 }
 
-bool timeline::poll(const command &issued) {
+bool timeline::poll(const timeline_entry &issued) {
   const std::shared_ptr<fence> after = fence_after(issued);
-  if (after && naming_device([&] { return after->reached(); })) note_completed(issued.position_);
-  return known_reached(issued.position_);
+  if (after && naming_device([&] { return after->reached(); })) note_completed(issued.position);
+  return known_reached(issued.position);
 }
 
 void timeline::wait(uint64_t position) {
@@ -123,17 +126,17 @@ void timeline::wait(uint64_t position) {
   note_completed(end);
 }
 
-void timeline::wait(const command &issued) {
-  if (issued.position_ == issued_) {
-    wait(issued.position_);
+void timeline::wait(const timeline_entry &issued) {
+  if (issued.position == issued_) {
+    wait(issued.position);
   } else if (const std::shared_ptr<fence> after = fence_after(issued)) {
     naming_device([&] { after->wait(); });
-    note_completed(issued.position_);
+    note_completed(issued.position);
   }
 }
 
-void timeline::watch(std::shared_ptr<command> issued, completion_handler then) {
-  const uint64_t position = issued->position_;
+void timeline::watch(std::shared_ptr<timeline_entry> issued, completion_handler then) {
+  const uint64_t position = issued->position;
   const std::scoped_lock lock(watchers_mutex_);
   watchers_.emplace(position, watcher{std::move(issued), std::move(then)});
   if (!std::exchange(watching_, true)) watch_on_host_thread([this] { serve_watchers(); });
@@ -151,7 +154,7 @@ void timeline::serve_watchers() {
       wait(*next.awaited);
     } catch (const error &) {
       failure = std::current_exception();
-      next.awaited->outlast();
+      retry_and_ignore_errors([&] { wait(*next.awaited); });
     }
     next.then(failure);
   }

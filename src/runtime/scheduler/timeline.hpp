@@ -1,7 +1,10 @@
 // A stream, with a count of the commands issued to it. Fences are made only when something needs one.
 #pragma once
 
-#include "device/executor.hpp"
+#include "device/error.hpp"
+#include "runtime/device.hpp"
+#include "runtime/scheduler/action.hpp"
+#include "runtime/scheduler/recent_kernels.hpp"
 
 #include <atomic>
 #include <deque>
@@ -11,15 +14,39 @@
 
 namespace falx::runtime {
 
-class command;
-class device;
+class timeline;
+
+// A command as its timeline knows it. The timeline sets the last four fields, under its lock.
+struct timeline_entry {
+  bool timed = false;
+  uint64_t trace_id = 0;
+  std::atomic<unsigned> observers{0};
+
+  timeline *line = nullptr;
+  uint64_t position = 0;
+  std::shared_ptr<fence> start, end;
+};
+
+// For a wait that has to end before memory is used again. A device that keeps failing runs nothing more.
+template <class Wait> void retry_and_ignore_errors(Wait wait) noexcept {
+  constexpr int attempts = 2;
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    try {
+      return wait();
+    } catch (const error &) { // NOLINT(bugprone-empty-catch)
+    }
+  }
+}
 
 // Lives until the process ends. A position is a number of commands.
+// `mutex_` is held while work or a fence is added to the stream. It is recursive, as a native command's
+// function runs under it and may use SYCL. Waiting takes no lock.
 class timeline {
 public:
   using completion_handler = std::function<void(const std::exception_ptr &failure)>;
 
-  timeline(device &owner, std::unique_ptr<stream> native) : owner_(owner), stream_(std::move(native)) {}
+  timeline(device &owner, recent_kernels &launched, std::unique_ptr<stream> native)
+      : owner_(owner), launched_(launched), stream_(std::move(native)) {}
 
   device &owner() const { return owner_; }
   uint64_t end_position() const { return issued_; }
@@ -29,20 +56,21 @@ public:
   void limit_backlog() { stream_->limit_backlog(); }
   void retire() { stream_->retire(); }
 
-  // Gives the command its position, even if its operation throws.
-  void issue(const std::shared_ptr<command> &next, std::span<const std::shared_ptr<fence>> awaited);
+  // Gives the command its position, even if its action throws.
+  void issue(const std::shared_ptr<timeline_entry> &next, action &work,
+             std::span<const std::shared_ptr<fence>> awaited);
 
   // A fence at or after the command; null if the command is known to be complete.
-  std::shared_ptr<fence> fence_after(const command &issued);
-  bool poll(const command &issued);
-  void wait(const command &issued);
+  std::shared_ptr<fence> fence_after(const timeline_entry &issued);
+  bool poll(const timeline_entry &issued);
+  void wait(const timeline_entry &issued);
   void wait(uint64_t position);
   // Calls `then` on another thread once the command is complete or the device has failed.
-  void watch(std::shared_ptr<command> issued, completion_handler then);
+  void watch(std::shared_ptr<timeline_entry> issued, completion_handler then);
 
 private:
   struct watcher {
-    std::shared_ptr<command> awaited;
+    std::shared_ptr<timeline_entry> awaited;
     completion_handler then;
   };
 
@@ -55,17 +83,18 @@ private:
   // Records the times of the traced commands that have finished.
   void trace_finished();
   void fence_the_end();
-  void run_timed(command &next);
+  void run_timed(timeline_entry &next, action &work);
   void serve_watchers();
   template <class Action> auto naming_device(Action action);
 
   device &owner_;
+  recent_kernels &launched_;
   std::unique_ptr<stream> stream_;
   std::atomic<uint64_t> issued_{0};
   std::atomic<uint64_t> completed_{0};
 
-  std::mutex mutex_;
-  std::weak_ptr<command> last_;
+  std::recursive_mutex mutex_;
+  std::weak_ptr<timeline_entry> last_;
   std::shared_ptr<fence> latest_fence_;
   uint64_t latest_fence_position_ = 0;
 

@@ -1,4 +1,5 @@
 // falx bundle: gathers a program and what it needs on a machine without Falx.
+#include "abi/installation.hpp"
 #include "os/file.hpp"
 #include "os/process.hpp"
 #include "tools/falx/commands.hpp"
@@ -49,9 +50,10 @@ int make_bundle(const bundle_options &options) {
   const fs::path folder = options.folder;
   std::map<std::string, fs::path> libraries;
   add_libraries(program, libraries);
-  const auto runtime = libraries.find("libfalx.so.1");
+  const auto runtime = libraries.find(library_name);
   if (runtime == libraries.end())
-    throw std::runtime_error(options.program + " is not a program that uses libfalx.");
+    throw std::runtime_error(options.program + " is not a program that uses " + library_name +
+                             ". Build it with this Falx.");
   const fs::path start = folder / program.filename();
   if (program.filename() == "bin" || program.filename() == "lib" ||
       (fs::exists(start) && os::read_file(start) != launcher))
@@ -60,8 +62,8 @@ int make_bundle(const bundle_options &options) {
         " is taken, and the bundle's start script would go there. Use another folder or name.");
 
   if (!options.without_generator) {
-    const fs::path generator = fs::canonical(runtime->second).parent_path() / "falx/falx-codegen";
-    install(generator, folder / "lib/falx/falx-codegen");
+    const fs::path generator = fs::canonical(runtime->second).parent_path() / private_folder / "falx-codegen";
+    install(generator, folder / "lib" / private_folder / "falx-codegen");
     add_libraries(generator, libraries);
   }
   for (const auto &[name, path] : libraries) install(path, folder / "lib" / name);

@@ -14,11 +14,11 @@
 namespace falx::tools {
 namespace {
 
-constexpr uint64_t bit(sycl::aspect which) { return uint64_t{1} << static_cast<unsigned>(which); }
+aspect_set bit(sycl::aspect which) { return aspect_set().set(static_cast<size_t>(which)); }
 
 // A checked kernel may not use plain host memory, whatever the device.
-constexpr uint64_t always_absent = bit(sycl::aspect::usm_system_allocations);
-constexpr uint64_t absent_on_gpus = always_absent | bit(sycl::aspect::usm_atomic_host_allocations);
+const aspect_set always_absent = bit(sycl::aspect::usm_system_allocations);
+const aspect_set absent_on_gpus = always_absent | bit(sycl::aspect::usm_atomic_host_allocations);
 constexpr auto gpu = static_cast<uint8_t>(device_type::gpu);
 constexpr uint64_t gibibyte = uint64_t{1} << 30;
 

@@ -1,8 +1,9 @@
 #include "tools/listing/sycl_properties.hpp"
 
-#include "api/state.hpp"
+#include "api/device.hpp"
 
 #include <sycl/ext/device_info.hpp>
+#include <sycl/kernel_id.hpp>
 
 namespace falx::tools {
 namespace {
@@ -28,7 +29,7 @@ std::string word(const std::string &text) { return text; }
 std::string word(const sycl::kernel_id &kernel) { return kernel.get_name(); }
 std::string word(size_t number) { return std::to_string(number); }
 std::string word(const uuid &id) { return spell(id); }
-std::string word(const sycl::device &parent) { return api::state_of(parent).label(); }
+std::string word(const sycl::device &parent) { return device_behind(parent).label(); }
 std::string word(const sycl::range<3> &sizes) { return concat(sizes[0], ' ', sizes[1], ' ', sizes[2]); }
 
 template <class T> value to_value(const T &given) {
@@ -66,7 +67,9 @@ template <class Descriptor> property ask(runtime::device &subject, const char *n
     if constexpr (std::is_same_v<Descriptor, info::device::platform>)
       result.value = subject.facts().platform.name;
     else
-      result.value = to_value(api::handle_of(subject).get_info<Descriptor>());
+      result.value =
+          to_value(sycl::detail::internals::make<sycl::device>(sycl::detail::counted(api::handle_of(subject)))
+                       .get_info<Descriptor>());
   } catch (const sycl::exception &problem) {
     result.value = property::unavailable{
         problem.code() == sycl::errc::invalid ? "it does not apply" : "the driver does not report it"};
@@ -76,6 +79,10 @@ template <class Descriptor> property ask(runtime::device &subject, const char *n
 }
 
 } // namespace
+
+runtime::device &device_behind(const sycl::device &handle) {
+  return api::device_in(sycl::detail::internals::state(handle));
+}
 
 std::vector<property> sycl_properties(runtime::device &subject) {
   namespace identity = sycl::ext::falx::info::device;

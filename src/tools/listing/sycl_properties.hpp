@@ -3,7 +3,11 @@
 
 #include "runtime/device.hpp"
 
+#include <sycl/device.hpp>
+
 namespace falx::tools {
+
+runtime::device &device_behind(const sycl::device &handle);
 
 std::vector<property> sycl_properties(runtime::device &subject);
 

@@ -1,4 +1,4 @@
-// Launches a kernel and checks nothing, so a stand-in driver can run it.
+// Launches a kernel and checks nothing, so a mock driver can run it.
 #include <sycl/sycl.hpp>
 
 int main() {

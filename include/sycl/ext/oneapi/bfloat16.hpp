@@ -24,7 +24,8 @@ public:
     return static_cast<float>(*this);
   }
 
-// An operand of another type counts as a float.
+// An operand of another type counts as a float. The bodies apply no operator to a bfloat16, as Clang takes
+// milliseconds to weigh the built-in candidates for each.
 #define FALX_OPERATOR(Result, op)                                                                            \
   friend constexpr Result operator op(const bfloat16 &x, const bfloat16 &y) noexcept {                       \
     return static_cast<float>(x) op static_cast<float>(y);                                                   \
@@ -39,7 +40,9 @@ public:
   }
 #define FALX_CALCULATION(op)                                                                                 \
   FALX_OPERATOR(bfloat16, op)                                                                                \
-  constexpr bfloat16 &operator op## = (const bfloat16 &other) noexcept { return *this = *this op other; }
+  constexpr bfloat16 &operator op## = (const bfloat16 &other) noexcept {                                     \
+    return *this = static_cast<float>(*this) op static_cast<float>(other);                                   \
+  }
 #define FALX_COMPARISON(op) FALX_OPERATOR(bool, op)
   FALX_ARITHMETIC_OPERATORS(FALX_CALCULATION)
   FALX_ORDER_OPERATORS(FALX_COMPARISON)
@@ -51,16 +54,16 @@ public:
 
   constexpr bfloat16 operator+() const noexcept { return *this; }
   constexpr bfloat16 operator-() const noexcept { return -static_cast<float>(*this); }
-  constexpr bfloat16 &operator++() noexcept { return *this += 1; }
-  constexpr bfloat16 &operator--() noexcept { return *this -= 1; }
+  constexpr bfloat16 &operator++() noexcept { return *this = static_cast<float>(*this) + 1; }
+  constexpr bfloat16 &operator--() noexcept { return *this = static_cast<float>(*this) - 1; }
   constexpr bfloat16 operator++(int) noexcept {
     const bfloat16 before = *this;
-    ++*this;
+    operator++();
     return before;
   }
   constexpr bfloat16 operator--(int) noexcept {
     const bfloat16 before = *this;
-    --*this;
+    operator--();
     return before;
   }
 
@@ -145,7 +148,7 @@ template <> struct std::numeric_limits<sycl::ext::oneapi::bfloat16> : std::numer
 
   static constexpr type min() noexcept { return 0x1p-126F; }
   static constexpr type max() noexcept { return 0x1.fep127F; }
-  static constexpr type lowest() noexcept { return -max(); }
+  static constexpr type lowest() noexcept { return -0x1.fep127F; }
   static constexpr type epsilon() noexcept { return 0x1p-7F; }
   static constexpr type round_error() noexcept { return 0.5F; }
   static constexpr type denorm_min() noexcept { return 0x1p-133F; }

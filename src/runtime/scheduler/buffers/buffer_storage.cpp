@@ -1,11 +1,11 @@
 #include "runtime/scheduler/buffers/buffer_storage.hpp"
 
 #include "device/trace.hpp"
-#include "runtime/device.hpp"
+#include "runtime/scheduler/background_commands.hpp"
 #include "runtime/scheduler/host_threads.hpp"
-#include "runtime/scheduler/loose_ends.hpp"
-#include "runtime/scheduler/work_queue.hpp"
+#include "runtime/scheduler/stream_queue.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace falx::runtime {
@@ -34,22 +34,19 @@ void trace_transfer(command &transfer, const device *from, const device *to, byt
 
 command_ptr make_transfer(const replica &source, const replica &target, byte_range stretch,
                           const command &user) {
-  std::byte *to = target.address + stretch.begin;
-  const std::byte *from = source.address + stretch.begin;
-  const size_t bytes = stretch.size();
+  copy_action copy{{{target.address + stretch.begin, source.address + stretch.begin, stretch.size()}}};
   command_ptr transfer;
   if (target.place) {
-    transfer = std::make_shared<command>(command::kind::device, user.queue());
+    transfer = std::make_shared<command>(command::kind::device, user.queue(), std::move(copy));
   } else if (source.place) {
     // Drivers copy to pageable memory synchronously, which only a thread that is about to wait can afford.
-    transfer = std::make_shared<command>(
-        user.queue() ? command::kind::blocking_device : command::kind::device, source.place->service_queue());
+    transfer =
+        std::make_shared<command>(user.queue() ? command::kind::blocking_device : command::kind::device,
+                                  stream_queue::for_transfers_from(*source.place), std::move(copy));
   } else {
-    transfer = std::make_shared<command>(command::kind::host, nullptr);
-    transfer->set_host_action([=] { std::memcpy(to, from, bytes); });
+    transfer = std::make_shared<command>(command::kind::host, nullptr, std::move(copy));
   }
-  transfer->set_operation(make_operation([=](stream &line) { line.copy(to, from, bytes); }));
-  transfer->keep_quiet();
+  transfer->leave_errors_to_dependents();
   if (trace::on(trace::transfers | trace::records))
     trace_transfer(*transfer, source.place, target.place, stretch, user);
   return transfer;
@@ -80,7 +77,7 @@ std::vector<command_ptr> buffer_storage::users() {
 void buffer_storage::wait_for_users() noexcept {
   for (const command_ptr &user : users()) {
     run_or_report([&] { user->wait(); });
-    user->outlast();
+    user->wait_ignoring_errors();
   }
 }
 
@@ -88,10 +85,10 @@ void buffer_storage::release_when_unused(std::shared_ptr<buffer_storage> storage
                                          std::shared_ptr<const void> user_memory) {
   const std::vector<command_ptr> awaited = storage->users();
   if (awaited.empty()) return;
-  const auto release = std::make_shared<command>(command::kind::cleanup, nullptr);
-  for (const command_ptr &user : awaited) release->depend_on(user);
-  release->set_host_action(
-      [storage = std::move(storage), kept = std::move(user_memory)]() mutable { storage.reset(); });
+  // The storage goes first, as it is the second member.
+  const command_ptr release =
+      make_cleanup(awaited, std::make_shared<std::pair<std::shared_ptr<const void>, std::shared_ptr<void>>>(
+                                std::move(user_memory), std::move(storage)));
   pending_releases().add(release, awaited);
   release->release();
   limit_cleanup_backlog();
@@ -125,6 +122,7 @@ void buffer_storage::restore_unless_run(command &mover, byte_range stretch, cons
 
 void buffer_storage::bring(byte_range stretch, contents &part, replica &target, const command &user,
                            std::vector<command_ptr> &transfers) {
+  assert(!part.copies.empty());
   const auto on_host = [](const current_copy &each) { return each.where->place == nullptr; };
   const auto on_peer = [&](const current_copy &each) {
     return target.place && each.where->place && copies_directly(*target.place, *each.where->place);
@@ -209,10 +207,12 @@ std::vector<command_ptr> buffer_storage::schedule(std::vector<buffer_use> &uses,
   // Whatever can fail comes before the first change.
   for (const buffer_use &use : uses) {
     if (use.data.empty()) continue;
+    assert(use.whole.contains(use.data) && use.whole.end <= use.storage->bytes_);
     use.storage->replicas_.allocate_for(use.place);
     if (use.place && !use.place->facts().uses_host_memory && !std::exchange(use.storage->listed_, true)) {
       const std::scoped_lock lock(device_buffers::get().mutex);
       device_buffers::get().all[use.storage.get()] = use.storage;
+      call_before_driver_shutdown(rescue_from);
     }
   }
   std::vector<command_ptr> transfers;
@@ -229,7 +229,7 @@ command_ptr buffer_storage::acquire_on_host(const buffer_use &use) {
   return access;
 }
 
-void buffer_storage::bring_home(byte_range range) {
+void buffer_storage::copy_back(byte_range range) {
   const auto attempt = [&] { acquire_on_host({.storage = shared_from_this(), .data = range})->complete(); };
   try {
     attempt();
@@ -252,7 +252,7 @@ void buffer_storage::rescue_from(device &closing) {
            std::ranges::count(storage.replicas_.all(), &closing, &replica::place) > 0;
   };
   for (const std::shared_ptr<buffer_storage> &storage : buffers)
-    if (storage && needs_rescue(*storage)) storage->bring_home({0, storage->size()});
+    if (storage && needs_rescue(*storage)) storage->copy_back({0, storage->size()});
 }
 
 } // namespace falx::runtime

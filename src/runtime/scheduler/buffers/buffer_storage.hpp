@@ -23,6 +23,8 @@ struct buffer_use {
   bool discards = false; // the old contents are not needed
 };
 
+// `mutex_` guards the replicas, the order and the contents. Those describe the buffer as it will be once all
+// scheduled commands have run; a command that is not run undoes its part.
 class buffer_storage : public std::enable_shared_from_this<buffer_storage> {
 public:
   // The initial contents, if there are any, are at `user_memory`, which must last as long as this object.
@@ -53,9 +55,7 @@ public:
   // Blocks until the host may use the bytes. The caller completes the command when it is done with them.
   static command_ptr acquire_on_host(const buffer_use &use);
   // For a write-back, which is the last chance: it gets over one failure.
-  void bring_home(byte_range range);
-  // Brings what is wanted at exit, and is only on this device, to the host.
-  static void rescue_from(device &closing);
+  void copy_back(byte_range range);
 
 private:
   struct current_copy {
@@ -67,6 +67,8 @@ private:
     bool changed = false;             // from the initial ones
   };
 
+  // Brings what is wanted at exit, and is only on this device, to the host.
+  static void rescue_from(device &closing);
   std::vector<command_ptr> users();
   // Adds `target` to the end of the copies.
   void bring(byte_range stretch, contents &part, replica &target, const command &user,

@@ -2,8 +2,6 @@
 
 #include "device/error.hpp"
 #include "os/machine.hpp"
-#include "runtime/device.hpp"
-#include "runtime/scheduler/loose_ends.hpp"
 
 #include <cstdlib>
 
@@ -18,8 +16,8 @@ void *allocate_on(device &place, size_t bytes) {
 
 } // namespace
 
-loose_ends &pending_releases() {
-  static auto &instance = *new loose_ends;
+background_commands &pending_releases() {
+  static auto &instance = *new background_commands;
   return instance;
 }
 

@@ -1,6 +1,7 @@
 // A buffer's memory on the host and on each device that has memory of its own.
 #pragma once
 
+#include "runtime/scheduler/background_commands.hpp"
 #include "runtime/scheduler/buffers/stretch_map.hpp"
 
 #include <functional>
@@ -8,9 +9,6 @@
 #include <memory>
 
 namespace falx::runtime {
-
-class device;
-class loose_ends;
 
 // Gives memory for the host replica.
 using host_allocator = std::function<std::shared_ptr<void>(size_t bytes)>;
@@ -51,6 +49,6 @@ private:
 bool copies_directly(const device &to, const device &from);
 
 // Of the buffers that are destroyed, and whose commands are not complete.
-loose_ends &pending_releases();
+background_commands &pending_releases();
 
 } // namespace falx::runtime

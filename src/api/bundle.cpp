@@ -1,0 +1,58 @@
+#include "api/bundle.hpp"
+
+#include "api/device_info.hpp"
+#include "os/machine.hpp"
+
+namespace falx::api {
+
+void constant_values::set(const void *id, const void *value, size_t bytes) {
+  const std::shared_ptr<void> copy(os::allocate_memory(bytes, allocation_alignment), std::free);
+  if (!copy) throw std::bad_alloc();
+  std::memcpy(copy.get(), value, bytes);
+  values_[id] = copy;
+}
+
+const void *constant_values::find(const void *id) const {
+  const auto found = values_.find(id);
+  return found == values_.end() ? id : found->second.get();
+}
+
+void check_devices(const context_state &owner, const device_list &devices) {
+  if (devices.empty())
+    fail(error_kind::invalid, "a kernel bundle needs at least one device, and the list is empty.");
+  for (const runtime::device *each : devices)
+    if (!owner.contains(*each))
+      fail(error_kind::invalid, each->label(), " is not in the kernel bundle's context.");
+}
+
+std::string why_incompatible(const runtime::kernel &code, const runtime::device &target) {
+  const kernel_description &kernel = code.description();
+  const device_facts &facts = target.facts();
+#define FALX_ASPECT_NAME(name) #name,
+  static constexpr const char *names[] = {FALX_ASPECTS(FALX_ASPECT_NAME)};
+  if (kernel.aspects.any()) {
+    if ((kernel.aspects >> std::size(names)).any()) return "it needs an aspect that only a newer Falx knows";
+    for (size_t number = 0; number < std::size(names); ++number)
+      if (kernel.aspects[number] && !has(target, static_cast<sycl::aspect>(number)))
+        return concat("it needs aspect::", names[number], ", which the device lacks");
+  }
+
+  if (kernel.sub_group_size != 0) {
+    const std::vector<size_t> sizes = sub_group_sizes_of(facts);
+    if (std::ranges::count(sizes, kernel.sub_group_size) == 0)
+      return concat("it requires sub-groups of ", kernel.sub_group_size, ", and the device has sizes of ",
+                    join(sizes, ", ", [](size_t size) { return std::to_string(size); }));
+  }
+  uint64_t items = 1;
+  for (const uint64_t size : kernel.group_size)
+    if (__builtin_mul_overflow(items, size, &items) || items > facts.max_group_size)
+      return concat("its ", kernel.attributes, " exceeds the device's limit of ", facts.max_group_size,
+                    " work-items");
+  if (kernel.group_size.size() == 3 && kernel.dimensions == 3 &&
+      kernel.group_size[0] > facts.max_group_extent[2])
+    return concat("its ", kernel.attributes, " exceeds the device's limit of ", facts.max_group_extent[2],
+                  " in dimension 0");
+  return {};
+}
+
+} // namespace falx::api

@@ -1,0 +1,37 @@
+// Answers the info::device queries from a device's facts.
+#pragma once
+
+#include "api/device.hpp"
+
+namespace falx::api {
+
+// Of the widest type, a vec of sixteen 8-byte elements.
+inline constexpr size_t sub_buffer_alignment = 128;
+// Up to here, a float coordinate tells texels and their halves apart.
+inline constexpr size_t largest_image_extent = size_t{1} << 22;
+
+// A range in a reply, in SYCL's order.
+using extents = std::array<uint64_t, 3>;
+
+// The type in which the library holds the result of a descriptor.
+template <class T> struct held {
+  using type = T;
+};
+template <> struct held<sycl::device> {
+  using type = raw_handle;
+};
+template <> struct held<sycl::platform> {
+  using type = raw_handle;
+};
+template <> struct held<std::vector<sycl::kernel_id>> {
+  using type = std::vector<raw_handle>;
+};
+template <> struct held<sycl::range<3>> {
+  using type = extents;
+};
+template <class Descriptor> using result_of = typename held<typename Descriptor::return_type>::type;
+
+std::vector<size_t> sub_group_sizes_of(const device_facts &facts);
+reply query_device(const runtime::device &subject, const char *descriptor);
+
+} // namespace falx::api

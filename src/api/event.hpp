@@ -1,0 +1,27 @@
+// What is behind an event.
+#pragma once
+
+#include "api/queue.hpp"
+
+namespace falx::api {
+
+struct event_state {
+  event_state() = default;
+  event_state(const event_state &) = delete;
+  event_state &operator=(const event_state &) = delete;
+  ~event_state() {
+    if (command) command->remove_observer();
+  }
+
+  runtime::command_ptr command; // null for a default-constructed event
+  std::weak_ptr<queue_state> queue;
+  std::vector<std::weak_ptr<event_state>> waits_for;
+  bool is_profiled = false;
+  runtime::command_ptr timed; // the kernel, where `command` is what the runtime does after it
+
+  // Those that it was made from, or else one that is made on demand.
+  std::once_flag has_natives;
+  std::vector<std::shared_ptr<fence>> natives;
+};
+
+} // namespace falx::api

@@ -1,0 +1,14 @@
+// The functions through which a binary's constructors and destructors register its kernels.
+#include "runtime/programs/images.hpp"
+#include "runtime/programs/precompiled.hpp"
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+void __falx_add_image(falx::image_handle *image) { falx::runtime::register_image(*image); }
+void __falx_remove_image(falx::image_handle *image) { falx::runtime::unregister_image(*image); }
+
+void __falx_add_code(const char *bytes, uint64_t size) { falx::runtime::register_code({bytes, size}); }
+void __falx_remove_code(const char *bytes, uint64_t size) { falx::runtime::unregister_code({bytes, size}); }
+}
+#pragma GCC visibility pop

@@ -1,0 +1,146 @@
+#include "runtime/commands/recording.hpp"
+
+#include "runtime/check/checked_launch.hpp"
+#include "runtime/check/work_item_hooks.hpp"
+#include "runtime/memory/device_variables.hpp"
+#include "runtime/programs/launch.hpp"
+#include "runtime/switches.hpp"
+
+#include <cassert>
+
+namespace falx::runtime {
+namespace {
+
+class binder {
+public:
+  explicit binder(const work_queue &queue) : queue_(queue), target_(queue.target()) {}
+
+  action operator()(action &bound) const { return std::move(bound); }
+
+  action operator()(recorded_copy &copy) const {
+    assert(copy.from.size() <= copy.to.size());
+    const std::byte *from = start_of(copy.from);
+    std::byte *to = start_of(copy.to);
+    copy_action bound;
+    auto room = copy.to.runs.begin();
+    for (byte_run source : copy.from.runs)
+      while (source.bytes > 0) {
+        const size_t bytes = std::min(source.bytes, room->bytes);
+        bound.parts.push_back({to + room->offset, from + source.offset, bytes});
+        source = {source.offset + bytes, source.bytes - bytes};
+        *room = {room->offset + bytes, room->bytes - bytes};
+        if (room->bytes == 0) ++room;
+      }
+    return bound;
+  }
+
+  action operator()(recorded_fill &fill) const {
+    std::byte *to = start_of(fill.to);
+    fill_action bound{.pattern = std::move(fill.pattern)};
+    for (const byte_run &run : fill.to.runs)
+      if (run.bytes > 0) bound.parts.emplace_back(to + run.offset, run.bytes);
+    return bound;
+  }
+
+  action operator()(kernel_launch &launch) const {
+    bind_variables(launch);
+    try {
+      bind_buffers(launch);
+    } catch (const error &problem) {
+      if (problem.kind() != error_kind::memory_allocation) throw;
+      fail(problem.kind(), launch.code->label(), ": ", problem.cause());
+    }
+    const program *code = prepare_launch(target_, launch);
+    if (!code) return {};
+    std::shared_ptr<void> checker = is_checked() ? make_checker(launch, *code) : nullptr;
+    const uint64_t scratch = scratch_bytes(launch);
+    return launch_action{{code, std::move(launch.arguments), launch.local_bytes, scratch, std::move(checker)},
+                         &launch.code->label(),
+                         std::move(launch.streams)};
+  }
+
+private:
+  std::byte *start_of(const memory_operand &operand) const {
+    return operand.buffer ? operand.buffer->address(&target_) : operand.pointer;
+  }
+
+  void bind_variables(kernel_launch &launch) const {
+    for (const used_constant &constant : launch.code->arguments().used)
+      if (constant.variable_bytes > 0)
+        new (launch.arguments.data() + constant.offset)
+            std::byte *(instance_of(constant.id, constant.variable_bytes, queue_));
+  }
+
+  void bind_buffers(kernel_launch &launch) const {
+    const std::vector<accessor_position> &positions = launch.code->description().accessors;
+    assert(launch.buffers.size() == positions.size());
+    for (size_t index = 0; index < positions.size(); ++index) {
+      const auto &[storage, data] = launch.buffers[index];
+      if (!storage) continue;
+      std::byte *first = storage->address(&target_) + data.begin;
+      reinterpret_cast<accessor_slot *>(launch.arguments.functor() + positions[index].offset)
+          ->location.address = first;
+      if (is_checked())
+        launch.extents.push_back({reinterpret_cast<uintptr_t>(first), data.size(),
+                                  storage->size() - data.size(), "an accessor's range"});
+    }
+  }
+
+  std::shared_ptr<void> make_checker(kernel_launch &launch, const program &code) const {
+    const uint64_t required = launch.code->description().sub_group_size;
+    return std::make_shared<check::checked_launch>(
+        check::work_item_hooks, launch, code, required ? required : target_.facts().usual_sub_group_size);
+  }
+
+  static uint64_t scratch_bytes(const kernel_launch &launch) {
+    if (launch.reduction_bytes == 0) return 0;
+    const auto [x, y, z] = launch.arguments.launch().group_count;
+    return sizeof(reduction_scratch) + reduction_scratch::places_for(x * y * z) * launch.reduction_bytes;
+  }
+
+  const work_queue &queue_;
+  device &target_;
+};
+
+struct describer {
+  void set(trace::record::kind what, std::string name, std::string detail = {}) const {
+    traced.traced_as = what;
+    traced.name = std::move(name);
+    traced.detail = std::move(detail);
+  }
+  void set_memory(const char *name, size_t bytes) const {
+    set(trace::record::memory, name, concat(bytes, " bytes"));
+  }
+
+  void operator()(const kernel_launch &launch) const {
+    set(trace::record::kernel, launch.code->label(), spell_space(launch));
+  }
+  void operator()(const recorded_copy &copy) const { set_memory("copy", copy.from.size()); }
+  void operator()(const recorded_fill &fill) const { set_memory("fill", fill.to.size()); }
+  void operator()(const action &bound) const {
+    if (const auto *hint = std::get_if<hint_action>(&bound))
+      set_memory(hint->advice ? "mem_advise" : "prefetch", hint->bytes);
+    else if (std::holds_alternative<host_action>(bound))
+      set(trace::record::host_task, "host task");
+    else if (std::holds_alternative<native_action>(bound))
+      set(trace::record::kernel, "native command");
+  }
+
+  submission &traced;
+};
+
+} // namespace
+
+size_t memory_operand::size() const {
+  size_t total = 0;
+  for (const byte_run &run : runs) total += run.bytes;
+  return total;
+}
+
+action bind_addresses(recording &&recorded, const work_queue &queue) {
+  return std::visit(binder(queue), recorded);
+}
+
+void describe(const recording &recorded, submission &traced) { std::visit(describer{traced}, recorded); }
+
+} // namespace falx::runtime

@@ -1,0 +1,41 @@
+// A command as a command group records it: it names buffers, and no address of theirs.
+#pragma once
+
+#include "runtime/programs/kernel_launch.hpp"
+#include "runtime/scheduler/work_queue.hpp"
+
+namespace falx::runtime {
+
+struct byte_run {
+  size_t offset;
+  size_t bytes;
+};
+
+// Bytes in order, in one or more runs from the start of a buffer, or else from a pointer.
+struct memory_operand {
+  size_t size() const;
+
+  buffer_storage *buffer = nullptr; // the command's buffer uses keep it alive
+  std::byte *pointer = nullptr;
+  std::vector<byte_run> runs;
+};
+
+struct recorded_copy {
+  memory_operand from, to; // `to` may be the larger
+};
+
+struct recorded_fill {
+  memory_operand to;
+  std::vector<std::byte> pattern;
+};
+
+// An `action` here is one that needs no binding.
+using recording = std::variant<action, kernel_launch, recorded_copy, recorded_fill>;
+
+// Gives it the addresses and the code that it has on the queue's device. It may allocate, and compile.
+action bind_addresses(recording &&recorded, const work_queue &queue);
+
+// Sets how a trace shows the submission.
+void describe(const recording &recorded, submission &traced);
+
+} // namespace falx::runtime

@@ -1,0 +1,54 @@
+// A kernel as its image describes it, apart from any device.
+#pragma once
+
+#include "runtime/device.hpp"
+#include "runtime/programs/images.hpp"
+
+#include <functional>
+
+namespace falx::runtime {
+
+struct used_constant {
+  const void *id;  // the specialization_id, which holds the default value
+  uint64_t offset; // in the argument block
+  uint64_t bytes;
+  uint64_t variable_bytes; // if `id` is a device_global, whose address is the value
+};
+
+struct kernel_arguments : argument_layout {
+  std::vector<used_constant> used; // one for each of `constants`
+};
+
+// Takes the place of executor::finish_compiling, and adds functions from the program's own native programs.
+using native_linker = std::function<std::string(device &target, const std::string &code)>;
+
+class kernel_code {
+public:
+  kernel_code(const program_image &home, size_t index)
+      : home_(home), description_(home.kernels[index]), tag_(home.name_tags[index]) {}
+
+  kernel_code(const kernel_code &original, native_linker linker)
+      : home_(original.home_), description_(original.description_), tag_(original.tag_),
+        linker_(std::move(linker)) {}
+
+  const kernel_description &description() const { return description_; }
+  // Identifies the kernel across files.
+  const void *tag() const { return tag_; }
+  const kernel_arguments &arguments();
+  // "kernel 'blur' (blur.cpp:41)", for messages.
+  const std::string &label() const { return label_; }
+
+  const program_image &home() const { return home_; }
+  const native_linker &linker() const { return linker_; }
+
+private:
+  const program_image &home_;
+  const kernel_description &description_;
+  const void *tag_;
+  native_linker linker_;
+  std::string label_ = "kernel '" + description_.name + "' (" + description_.source + ")";
+  std::once_flag laid_out_;
+  kernel_arguments arguments_;
+};
+
+} // namespace falx::runtime

@@ -1,0 +1,70 @@
+// What a command does, as data with all its addresses. It can be printed, copied and run again.
+#pragma once
+
+#include "device/executor.hpp"
+
+#include <functional>
+#include <variant>
+
+namespace falx::runtime {
+
+// Empties a kernel's output buffer. It starts first, as a driver may run the kernel within the launch.
+struct output_reader {
+  virtual ~output_reader() = default;
+  virtual void before_launch() = 0;
+};
+
+struct launch_action {
+  launch_request request;
+  const std::string *label; // of the kernel; it lives until the process ends
+  std::vector<std::shared_ptr<output_reader>> readers;
+};
+
+struct copy_action {
+  struct part {
+    bool operator==(const part &) const = default;
+
+    std::byte *to;
+    const std::byte *from;
+    size_t bytes;
+  };
+  std::vector<part> parts;
+};
+
+struct fill_action {
+  std::vector<std::span<std::byte>> parts; // each holds whole patterns
+  std::vector<std::byte> pattern;
+};
+
+// A prefetch, unless it has advice.
+struct hint_action {
+  const void *memory;
+  size_t bytes;
+  std::optional<int> advice;
+};
+
+// Adds work through the driver's own interface, and does not wait for it.
+struct native_action {
+  std::function<void(stream &)> enqueue;
+};
+
+struct host_action {
+  std::function<void()> function;
+  bool is_host_task = false; // the program's own, whose loss at exit is a failure
+};
+
+// A command without an action only orders others.
+using action = std::variant<std::monostate, launch_action, copy_action, fill_action, hint_action,
+                            native_action, host_action>;
+
+inline bool is_empty(const action &work) { return std::holds_alternative<std::monostate>(work); }
+
+// Any but a host_action. A launch's arguments move to the stream, so run a copy of one that is to be kept.
+void run(action &work, stream &target);
+// A host_action, or a copy within the host's memory.
+void run_on_host(const action &work);
+
+// "kernel 'blur' (blur.cpp:41)", "a copy of 64 bytes", "a host task"
+std::string spell(const action &work);
+
+} // namespace falx::runtime

@@ -1,0 +1,90 @@
+#include "runtime/scheduler/stream_pool.hpp"
+
+#include "device/error.hpp"
+#include "os/at_exit.hpp"
+#include "runtime/scheduler/host_threads.hpp"
+
+namespace falx::runtime {
+namespace {
+
+struct pool_list {
+  std::mutex mutex;
+  std::deque<stream_pool> all;
+};
+
+pool_list &pools() {
+  static auto &instance = *new pool_list;
+  return instance;
+}
+
+constinit std::atomic<void (*)(device &)> last_step{nullptr};
+
+// Others may add to the list meanwhile, and no lock is held during a visit.
+template <class Item, class Visit>
+void visit_growing(std::deque<Item> &items, std::mutex &mutex, Visit visit) {
+  for (size_t index = 0;; ++index) {
+    Item *next = nullptr;
+    if (const std::scoped_lock lock(mutex); index < items.size()) next = &items[index];
+    if (!next) return;
+    visit(*next);
+  }
+}
+
+} // namespace
+
+stream_pool &stream_pool::of(device &owner) {
+  const std::scoped_lock lock(pools().mutex);
+  for (stream_pool &each : pools().all)
+    if (&each.owner_ == &owner) return each;
+  return pools().all.emplace_back(owner);
+}
+
+timeline &stream_pool::borrow(stream_priority priority) {
+  // One that is still busy would hold up its next user, but is better than streams without end.
+  constexpr size_t most_spares = 32;
+  std::unique_lock lock(mutex_);
+  std::deque<timeline *> &spares = spares_[priority];
+  if (!spares.empty() && (spares.size() >= most_spares || spares.front()->poll_idle())) {
+    timeline &line = *spares.front();
+    spares.pop_front();
+    return line;
+  }
+  lock.unlock();
+  return adopt(owner_.engine().open_stream(priority));
+}
+
+timeline &stream_pool::adopt(std::unique_ptr<stream> native) {
+  const std::scoped_lock lock(mutex_);
+  // The driver is open by now, so this handler runs before the driver's own.
+  if (timelines_.empty())
+    os::at_exit([](void *self) { static_cast<stream_pool *>(self)->finish_at_exit(); }, this);
+  return timelines_.emplace_back(owner_, last_kernels_, std::move(native));
+}
+
+void stream_pool::give_back(timeline &line, stream_priority priority) {
+  const std::scoped_lock lock(mutex_);
+  spares_[priority].push_back(&line);
+}
+
+void stream_pool::finish_at_exit() {
+  if (owner_.lost_in_fork()) return;
+  finish_host_threads();
+  const bool was_told = owner_.has_failed();
+  try {
+    drain(owner_);
+    if (const auto step = last_step.load()) step(owner_);
+  } catch (const error &problem) {
+    if (!was_told) report(problem);
+  }
+}
+
+void drain(const device &target) {
+  visit_growing(pools().all, pools().mutex, [&](stream_pool &pool) {
+    if (pool.owner_.is_made_from(target))
+      visit_growing(pool.timelines_, pool.mutex_, [](timeline &line) { line.wait(line.end_position()); });
+  });
+}
+
+void call_before_driver_shutdown(void (*step)(device &closing)) { last_step = step; }
+
+} // namespace falx::runtime

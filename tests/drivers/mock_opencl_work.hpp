@@ -1,0 +1,12 @@
+// The part of the mock OpenCL driver beyond discovery. Its SVM is the host's memory, it does copies and
+// fills at once, and it runs no kernels.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_icd.h>
+
+namespace mock {
+
+void add_work_functions(cl_icd_dispatch &dispatch);
+
+} // namespace mock

@@ -1,0 +1,113 @@
+// The dependencies and the transfers that buffer uses lead to.
+#include "unit/mock_device.hpp"
+
+#include <gmock/gmock.h>
+
+namespace {
+
+using namespace falx::runtime;
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+class buffer_tracking : public testing::Test {
+protected:
+  struct scheduled {
+    command_ptr user;
+    std::vector<command_ptr> transfers;
+  };
+
+  // No command is released until the test ends, so that each can be inspected.
+  scheduled schedule(const mock::gpu &place, buffer_use use) {
+    use.storage = buffer;
+    use.place = &place.target;
+    std::vector uses = {use};
+    scheduled made{std::make_shared<command>(command::kind::device, place.make_queue())};
+    made.transfers = buffer_storage::schedule(uses, made.user);
+    unreleased.insert(unreleased.end(), made.transfers.begin(), made.transfers.end());
+    unreleased.push_back(made.user);
+    return made;
+  }
+
+  void TearDown() override {
+    for (const command_ptr &each : unreleased) each->release();
+  }
+
+  // "host+0 > first+0: 64"
+  std::vector<std::string> spell(const std::vector<command_ptr> &transfers) {
+    const auto place_of = [&](const std::byte *address) {
+      for (const auto &[name, place] : {std::pair<const char *, device *>("host", nullptr),
+                                        {"first", &first.target},
+                                        {"second", &second.target},
+                                        {"foreign", &foreign.target}})
+        if (const size_t offset =
+                reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(buffer->address(place));
+            offset < contents.size())
+          return falx::concat(name, '+', offset);
+      return std::string("nowhere");
+    };
+    std::vector<std::string> lines;
+    for (const command_ptr &each : transfers)
+      for (const auto &[to, from, bytes] : std::get<copy_action>(each->work()).parts)
+        lines.push_back(falx::concat(place_of(from), " > ", place_of(to), ": ", bytes));
+    return lines;
+  }
+
+  mock::gpu first, second, foreign{falx::backend_kind::hip};
+  std::array<char, 64> contents{};
+  std::shared_ptr<buffer_storage> buffer =
+      std::make_shared<buffer_storage>(contents.size(), 1, contents.data(), true);
+  std::vector<command_ptr> unreleased;
+};
+
+TEST_F(buffer_tracking, contents_move_once_and_readers_follow_only_that_transfer) {
+  const auto [reader, transfers] = schedule(first, {.data = {0, 64}});
+  const auto [next_reader, more] = schedule(first, {.data = {0, 64}});
+  EXPECT_THAT(spell(transfers), ElementsAre("host+0 > first+0: 64"));
+  EXPECT_THAT(more, IsEmpty());
+  EXPECT_EQ(reader->dependencies(), transfers);
+  EXPECT_EQ(next_reader->dependencies(), transfers);
+}
+
+TEST_F(buffer_tracking, a_writer_follows_the_last_writer_and_the_readers_since) {
+  const command_ptr writer = schedule(first, {.data = {0, 64}, .writes = true, .discards = true}).user;
+  const command_ptr left = schedule(first, {.data = {0, 32}}).user;
+  const command_ptr right = schedule(first, {.data = {32, 64}}).user;
+  const command_ptr next = schedule(first, {.data = {0, 32}, .writes = true}).user;
+  EXPECT_THAT(writer->dependencies(), IsEmpty());
+  EXPECT_THAT(right->dependencies(), ElementsAre(writer));
+  EXPECT_THAT(next->dependencies(), UnorderedElementsAre(writer, left));
+}
+
+TEST_F(buffer_tracking, only_the_stale_bytes_move_and_from_a_peer_directly) {
+  schedule(first, {.data = {0, 64}});
+  const command_ptr writer = schedule(second, {.data = {16, 24}, .writes = true, .discards = true}).user;
+  const std::vector transfers = schedule(first, {.data = {0, 64}}).transfers;
+  EXPECT_THAT(spell(transfers), ElementsAre("second+16 > first+16: 8"));
+  EXPECT_THAT(transfers.at(0)->dependencies(), ElementsAre(writer));
+}
+
+TEST_F(buffer_tracking, another_back_end_gets_the_bytes_through_the_host) {
+  schedule(first, {.data = {0, 64}, .writes = true, .discards = true});
+  EXPECT_THAT(spell(schedule(foreign, {.data = {8, 16}}).transfers),
+              ElementsAre("first+8 > host+8: 8", "host+8 > foreign+8: 8"));
+}
+
+TEST_F(buffer_tracking, a_ranged_accessor_is_ordered_by_its_whole_buffer) {
+  const command_ptr left =
+      schedule(first, {.data = {0, 8}, .whole = {0, 64}, .writes = true, .discards = true}).user;
+  const auto [right, transfers] =
+      schedule(first, {.data = {56, 64}, .whole = {0, 64}, .writes = true, .discards = true});
+  EXPECT_THAT(transfers, IsEmpty());
+  EXPECT_THAT(right->dependencies(), ElementsAre(left));
+}
+
+TEST_F(buffer_tracking, a_command_that_cannot_start_leaves_the_contents) {
+  first.engine->calls.refuses_fills = true;
+  const fill_action fill{{{buffer->address(&first.target), 64}}, {std::byte{9}}};
+  const buffer_use overwrite{buffer, &first.target, {0, 64}, {0, 64}, true, true};
+  EXPECT_THROW(first.make_queue()->submit({fill, {}, {overwrite}}), falx::error);
+  EXPECT_THAT(spell(schedule(second, {.data = {0, 64}}).transfers), ElementsAre("host+0 > second+0: 64"));
+}
+
+} // namespace
