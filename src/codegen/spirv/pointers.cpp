@@ -2,6 +2,7 @@
 
 #include "codegen/kernel_module.hpp"
 #include "codegen/passes/rewriting.hpp"
+#include "codegen/passes/undefined_functions.hpp"
 #include "codegen/spirv/instructions.hpp"
 
 #include <falx/builtins.hpp>
@@ -73,6 +74,16 @@ Value *simplify_pointer_use(IRBuilder<> &builder, Instruction &instruction) {
              : builder.CreateIsNotNull(bits);
 }
 
+bool computes_with(const Instruction &instruction, const Type *type) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  if (call ? call->getCalledFunction() && is_import(*call->getCalledFunction())
+           : !isa<UnaryOperator, BinaryOperator, CmpInst, CastInst>(instruction) ||
+                 isa<BitCastInst>(instruction))
+    return false;
+  return instruction.getType() == type ||
+         any_of(instruction.operand_values(), [&](const Value *each) { return each->getType() == type; });
+}
+
 } // namespace
 
 bool fold_address_space_queries(Function &entry) {
@@ -120,6 +131,10 @@ void make_pointers_generic(Function &entry, ArrayRef<Type *> stored_only) {
     if (type == PointerType::get(context, 0)) return generic;
     return is_contained(stored_only, type) ? IntegerType::get(context, type->getPrimitiveSizeInBits()) : type;
   };
+  if (Type *real = Type::getDoubleTy(context);
+      is_contained(stored_only, real) &&
+      any_of(instructions(entry), [&](const Instruction &each) { return computes_with(each, real); }))
+    throw compile_error("it computes with double, and the target lacks aspect::fp64, which spirv64+fp64 has");
   SmallVector<Value *> roots;
   if (entry.getArg(0)->hasByValAttr()) roots.push_back(entry.getArg(0));
   for (Instruction &instruction : instructions(entry)) {

@@ -1,5 +1,7 @@
 ; RUN: falx-codegen %s --pass=make-pointers-generic --target=spirv64 | FileCheck %s
 ; RUN: falx-codegen %s --pass=make-pointers-generic --target=spirv64+fp64 | grep 'load double'
+; RUN: sed 's/= load double, ptr %%arguments/= fneg double 1.0/' %s > %t.ll
+; RUN: not falx-codegen %t.ll --pass=make-pointers-generic --target=spirv64 2>&1 | grep 'it computes with double'
 
 ; Without fp64, a double that is only moved becomes an integer.
 ; CHECK: [[BLOCK:%.*]] = addrspacecast ptr %arguments to ptr addrspace(4)
