@@ -4,7 +4,8 @@ include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 # falx_add_test(NAME COMMAND...) keeps the test's kernels out of the user's cache.
 function(falx_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT FALX_CACHE_DIR=${PROJECT_BINARY_DIR}/cache TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "FALX_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;FALX_VERIFY_IR=1" TIMEOUT 900)
 endfunction()
 
 set(drivers ${CMAKE_CURRENT_BINARY_DIR}/drivers/mock)

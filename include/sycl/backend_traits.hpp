@@ -71,6 +71,7 @@ template <class Native> struct native_form<std::vector<Native>> {
   }
   static std::vector<void *> flatten(const std::vector<Native> &natives) {
     std::vector<void *> objects;
+    objects.reserve(natives.size());
     for (const Native &each : natives) objects.push_back(native_form<Native>::flatten(each).front());
     return objects;
   }

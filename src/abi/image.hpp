@@ -45,9 +45,6 @@ struct constant_description {
   uint64_t variable_bytes = 0; // of a device_global
 };
 
-// The builtin that takes such a key, and returns the value's address.
-inline constexpr char constant_builtin[] = "__falx_constant_with_key";
-
 struct kernel_description {
   std::string symbol; // of `void entry(const Functor &)` in the bitcode
   std::string name;   // as the user would write it

@@ -65,20 +65,21 @@ status falx_accessor_make(accessor_slot *slot, const sycl::detail::accessor_requ
 }
 
 status falx_accessor_make_local(accessor_slot *slot, void *group, const region *whole, size_t alignment,
-                                property_set given) {
+                                property_set properties) {
   return catching([&] {
-    make_state(*slot, *whole, given);
+    make_state(*slot, *whole, properties);
     slot->location.local_offset = group_in(group).kernel().reserve_local(
         bytes_in(whole->size, whole->element_size).value_or(SIZE_MAX), alignment);
   });
 }
 
-status falx_accessor_make_stream(accessor_slot *slot, void *group, size_t record_count, property_set given) {
+status falx_accessor_make_stream(accessor_slot *slot, void *group, size_t record_count,
+                                 property_set properties) {
   return guarded([&] {
     region records;
     records.element_size = sizeof(stream_record);
     records.extent[2] = records.size[2] = record_count;
-    accessor_state &state = make_state(*slot, records, given);
+    accessor_state &state = make_state(*slot, records, properties);
     state.records = allocate_records(group_in(group).target(), record_count);
     slot->location.address = state.records.get();
     group_in(group).kernel().add_stream(state);

@@ -55,12 +55,12 @@ context_ptr default_context(const runtime::device &member) {
 
 extern "C" {
 
-reply falx_context_make(const sycl::detail::context_request *given) {
+reply falx_context_make(const sycl::detail::context_request *request) {
   return guarded([&] {
-    const auto request = read_request(given);
-    context_ptr made = make_context(devices_in(request.devices));
-    made->on_error = program_function(request.on_error);
-    made->properties = properties(request.properties);
+    const auto whole = read_request(request);
+    context_ptr made = make_context(devices_in(whole.devices));
+    made->on_error = program_function(whole.on_error);
+    made->properties = properties(whole.properties);
     return reply_with(std::move(made));
   });
 }

@@ -61,10 +61,10 @@ runtime::device &default_device() { return select(default_score, "the default se
 
 extern "C" {
 
-reply falx_device_select(sycl::detail::callback given, const char *selector_name, raw_handle context) {
+reply falx_device_select(sycl::detail::callback selector, const char *selector_name, raw_handle context) {
   return guarded([&] {
-    if (!given.call) return reply_with(handle_of(default_device()));
-    const auto score_of = [function = program_function(given)](const runtime::device &candidate) {
+    if (!selector.call) return reply_with(handle_of(default_device()));
+    const auto score_of = [function = program_function(selector)](const runtime::device &candidate) {
       sycl::detail::scoring asked{handle_of(candidate), -1};
       function(&asked);
       return asked.score;

@@ -37,6 +37,8 @@ runtime::recorded_copy record_copy(command_group &group, memory_place to, memory
 extern "C" {
 
 void *falx_group_open(raw_handle queue, raw_handle secondary) noexcept {
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): without these few bytes, no failure could be made
+  // either.
   return new command_group(queue, secondary);
 }
 void falx_group_close(void *group) noexcept { delete &group_in(group); }
@@ -55,13 +57,13 @@ status falx_group_require(void *group, uint64_t accessor) {
   return catching([&] { group_in(group).require(accessor_in(accessor)); });
 }
 
-status falx_group_launch(void *group, const sycl::detail::kernel_call *given) {
+status falx_group_launch(void *group, const sycl::detail::kernel_call *call) {
   return guarded([&] {
-    const auto call = read_request(given);
-    if (call.object.state)
-      group_in(group).set_native_kernel(share<kernel_state>(call.object), call);
+    const auto whole = read_request(call);
+    if (whole.object.state)
+      group_in(group).set_native_kernel(share<kernel_state>(whole.object), whole);
     else
-      group_in(group).record(group_in(group).kernel().record(call));
+      group_in(group).record(group_in(group).kernel().record(whole));
   });
 }
 

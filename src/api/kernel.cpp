@@ -106,16 +106,16 @@ raw_handle falx_kernel_bundle(raw_handle kernel) noexcept {
   return give(state_of<kernel_state>(kernel).bundle);
 }
 
-reply falx_kernel_query(raw_handle handle, const char *descriptor, raw_handle device) {
+reply falx_kernel_query(raw_handle kernel, const char *descriptor, raw_handle device) {
   return guarded([&] {
-    const auto &kernel = state_of<kernel_state>(handle);
+    const auto &state = state_of<kernel_state>(kernel);
     if (device.state)
-      return kernel.code ? query_on_device(*kernel.code, device_in(device), descriptor)
-                         : query_native_on_device(kernel, device_in(device), descriptor);
+      return state.code ? query_on_device(*state.code, device_in(device), descriptor)
+                        : query_native_on_device(state, device_in(device), descriptor);
 #define FALX_KERNEL_ROW(name, type)                                                                          \
   {#name, [](const kernel_state &asked) { return reply_with(kernel_##name(asked)); }},
     static const auto &queries = *new query_table<const kernel_state &>{FALX_KERNEL_INFO(FALX_KERNEL_ROW)};
-    return find_query(queries, descriptor)(kernel);
+    return find_query(queries, descriptor)(state);
   });
 }
 }

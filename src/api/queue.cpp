@@ -65,13 +65,13 @@ void queue_state::handle(const std::vector<std::exception_ptr> &errors) const {
 
 extern "C" {
 
-reply falx_queue_make(const sycl::detail::queue_request *given) {
+reply falx_queue_make(const sycl::detail::queue_request *request) {
   return guarded([&] {
-    const auto request = read_request(given);
-    runtime::device &target = device_in(request.device);
+    const auto whole = read_request(request);
+    runtime::device &target = device_in(whole.device);
     return reply_with(std::make_shared<queue_state>(
-        request.context.state ? share<context_state>(request.context) : default_context(target), target,
-        program_function(request.on_error), properties(request.properties), request.terminate));
+        whole.context.state ? share<context_state>(whole.context) : default_context(target), target,
+        program_function(whole.on_error), properties(whole.properties), whole.terminate));
   });
 }
 

@@ -23,13 +23,13 @@ template <class T> void compute(T *out, T x, int id) {
 
 template <class T> void expect_results_of_host(sycl::queue &queue, shared_vector<T> results) {
   std::vector<T> expected(results.size());
-  for (int i = 0; i < count; ++i) compute(&expected[i * formulas], static_cast<T>(1000 + 7 * i), i);
+  for (int i = 0; i < count; ++i) compute(&expected[i * formulas], static_cast<T>(1000 + 7L * i), i);
   T *out = results.data();
   queue
       .parallel_for(sycl::nd_range<1>(count, 64),
                     [=](sycl::nd_item<1> item) {
                       const int i = item.get_global_id(0);
-                      compute(out + i * formulas, static_cast<T>(1000 + 7 * i), i);
+                      compute(out + i * formulas, static_cast<T>(1000 + 7L * i), i);
                     })
       .wait();
   EXPECT_TRUE(each_is(results, results.size(), [&](size_t i) { return expected[i]; }))

@@ -236,10 +236,10 @@ TEST_P(queues, native_objects_go_out_and_come_back) {
   auto out = shared<int>(1, 1);
   sycl::queue adopted = sycl::make_queue<cuda>(sycl::get_native<cuda>(queue), queue.get_context());
   const sycl::event first = adopted.single_task([out = out.data()] { *out += 2; });
-  const sycl::event adopted = sycl::make_event<cuda>(sycl::get_native<cuda>(first), queue.get_context());
-  sycl::queue(device).single_task(adopted, [out = out.data()] { *out *= 5; }).wait();
+  const sycl::event same = sycl::make_event<cuda>(sycl::get_native<cuda>(first), queue.get_context());
+  sycl::queue(device).single_task(same, [out = out.data()] { *out *= 5; }).wait();
   EXPECT_EQ(out[0], 15);
-  EXPECT_EQ(sycl::get_native<cuda>(adopted), sycl::get_native<cuda>(first));
+  EXPECT_EQ(sycl::get_native<cuda>(same), sycl::get_native<cuda>(first));
   EXPECT_EQ(sycl::get_native<cuda>(sycl::make_device<cuda>(sycl::get_native<cuda>(device))),
             sycl::get_native<cuda>(device));
 }

@@ -48,6 +48,7 @@ template <class Handles> handle_span span_of(const Handles &handles) {
 #if __cpp_exceptions
 // In a handler.
 [[gnu::cold]] inline status current_failure() noexcept {
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): nothing may be thrown into the library.
   const counted thrown(falx_adopt(new std::exception_ptr(std::current_exception()),
                                   [](void *object) { delete static_cast<std::exception_ptr *>(object); }));
   try {

@@ -37,7 +37,9 @@ void waiting_groups::run(const step &advance) {
   std::vector<workspace> spare;
   // Returns whether it has suspended one.
   const auto start_until_one_waits = [&] {
-    for (uint64_t id = 0; next_.load(std::memory_order_relaxed) < count_ && (id = next_++) < count_;) {
+    while (next_.load(std::memory_order_relaxed) < count_) {
+      const uint64_t id = next_++;
+      if (id >= count_) break;
       // Not in huge pages, as a group touches little of it.
       if (spare.empty())
         spare.emplace_back(

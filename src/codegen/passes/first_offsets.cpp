@@ -49,15 +49,19 @@ estimate first_offsets::of_operation(const Operator &operation) {
   case Instruction::Add: return sum(operand(0), operand(1));
   case Instruction::Sub: return sum(operand(0), product(operand(1), -1));
   case Instruction::Mul: return product(operand(0), operand(1));
-  case Instruction::Shl:
-    return product(operand(0), operand(1) ? estimate(uint64_t{1} << (*operand(1) & 63)) : std::nullopt);
+  case Instruction::Shl: {
+    const estimate places = operand(1);
+    return product(operand(0), places ? estimate(uint64_t{1} << (*places & 63)) : std::nullopt);
+  }
   case Instruction::AShr:
-  case Instruction::LShr:
-    return operand(0) && operand(1) ? estimate(*operand(0) >> (*operand(1) & 63))
-                                    : product(operand(0), std::nullopt);
-  case Instruction::And:
-    return operand(0) && operand(1) ? estimate(*operand(0) & *operand(1))
-                                    : product(product(operand(0), operand(1)), std::nullopt);
+  case Instruction::LShr: {
+    const estimate value = operand(0), places = operand(1);
+    return value && places ? estimate(*value >> (*places & 63)) : product(value, std::nullopt);
+  }
+  case Instruction::And: {
+    const estimate left = operand(0), right = operand(1);
+    return left && right ? estimate(*left & *right) : product(product(left, right), std::nullopt);
+  }
   case Instruction::SExt:
   case Instruction::ZExt:
   case Instruction::Trunc:
