@@ -116,7 +116,7 @@ TEST_F(scheduler, a_kept_launch_runs_again_with_its_arguments) {
   const char functor = 7;
   const falx::argument_layout layout{.size = sizeof(falx::launch_block) + 8, .alignment = 8};
   const action kept = launch_action{{.arguments = {layout, {.functor_size = 1}, &functor}}, &label};
-  EXPECT_EQ(spell(kept), label);
+  EXPECT_EQ(name_of_action(kept), label);
   queue->submit({kept, {queue->submit({kept})}});
   EXPECT_THAT(gpu.calls(), ElementsAre("0: launch with 7", "0: launch with 7"));
 }
@@ -135,7 +135,7 @@ TEST_F(scheduler, a_recording_gets_its_addresses_only_when_it_is_bound) {
     EXPECT_THAT(
         std::get<copy_action>(bound).parts,
         ElementsAre(part{packed, start, 4}, part{packed + 4, start + 4, 2}, part{packed + 6, start + 32, 6}));
-    EXPECT_EQ(spell(bound), "a copy of 12 bytes");
+    EXPECT_EQ(name_of_action(bound), "a copy of 12 bytes");
   }
 }
 

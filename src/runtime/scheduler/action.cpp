@@ -74,6 +74,6 @@ void run_on_host(const action &work) {
     std::get<host_action>(work).function();
 }
 
-std::string spell(const action &work) { return std::visit(speller(), work); }
+std::string name_of_action(const action &work) { return std::visit(speller(), work); }
 
 } // namespace falx::runtime

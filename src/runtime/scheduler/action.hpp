@@ -65,6 +65,6 @@ void run(action &work, stream &target);
 void run_on_host(const action &work);
 
 // "kernel 'blur' (blur.cpp:41)", "a copy of 64 bytes", "a host task"
-std::string spell(const action &work);
+std::string name_of_action(const action &work);
 
 } // namespace falx::runtime

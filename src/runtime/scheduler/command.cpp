@@ -34,7 +34,7 @@ void command::describe(trace::record::kind what, std::string_view name, std::str
 }
 
 std::string command::spell() const {
-  return kind_ == kind::held ? "a host accessor or a write-back" : runtime::spell(work_);
+  return kind_ == kind::held ? "a host accessor or a write-back" : name_of_action(work_);
 }
 
 bool command::known_complete() const {
