@@ -70,10 +70,9 @@ public:
          "promote-halves", "simplify-pointers", "expand-integer-operations", "lower-math", "drop-hints",
          "split-aggregates", "legalise-integers"});
     if (result_.block_in_memory) add({"move-arguments-to-memory"});
-    add({"expand-constant-expressions", "make-pointers-generic", "type-imports",
-         "function(infer-address-spaces,early-cse)", "lower-pointer-phis", "call-atomic-instructions",
-         "split-aggregates", "make-loads-volatile", "module(globaldce,strip-dead-prototypes)",
-         "expand-constant-expressions"});
+    add({"expand-constant-expressions", "make-pointers-generic", "function(infer-address-spaces,early-cse)",
+         "lower-pointer-phis", "call-atomic-instructions", "split-aggregates", "make-loads-volatile",
+         "module(globaldce,strip-dead-prototypes)", "expand-constant-expressions"});
     if (device_.lanes) add({"step-by-elements"});
     add({"finalise"});
     return own;
@@ -130,10 +129,10 @@ public:
            SmallVector<Type *> stored_only = {Type::getHalfTy(context)};
            if (!device_.fp64) stored_only.push_back(Type::getDoubleTy(context));
            make_pointers_generic(entry(), stored_only);
+           // Calls of OpenCL C are invalid until their callees have the new types too. PoCL compiles it with
+           // one address space, and crashes if a call has others.
+           type_imports(entry(), device_.cpu && !device_.lanes);
          }},
-        // PoCL compiles OpenCL C with one address space, and crashes if a call has others.
-        {"type-imports", "Passes pointers to OpenCL C in its address spaces",
-         [this] { type_imports(entry(), device_.cpu && !device_.lanes); }},
         {"lower-pointer-phis", "Turns phis and selects of pointers into ones of integers",
          on_entry(lower_pointer_phis)},
         {"call-atomic-instructions", "Turns atomics into SPIR-V's instructions",
