@@ -91,11 +91,16 @@ struct logging_executor final : executor {
   std::atomic<int> streams{0}, allocations{0};
 };
 
-// The runtime keeps a device that has been used until the process ends.
+// The runtime expects a device that has been used to last until the process ends.
+inline runtime::device &keep_until_exit(runtime::device *made) {
+  static auto &kept = *new std::vector<runtime::device *>;
+  return *kept.emplace_back(made);
+}
+
 struct gpu {
   explicit gpu(backend_kind backend = backend_kind::cuda)
-      : target(*new runtime::device(
-            {.facts = {.backend = backend, .type = device_type::gpu}, .engine = engine}, 0)) {}
+      : target(keep_until_exit(new runtime::device(
+            {.facts = {.backend = backend, .type = device_type::gpu}, .engine = engine}, 0))) {}
 
   std::shared_ptr<runtime::work_queue> make_queue(runtime::queue_options options = {}) const {
     return std::make_shared<runtime::work_queue>(target, std::move(options));
