@@ -106,3 +106,22 @@ TEST_P(same_bits, reductions_of_floats) {
                               [=](sycl::item<2> item, auto &part) { part += in[item.get_linear_id()]; });
   });
 }
+
+TEST_P(same_bits, reciprocal_roots_in_full_and_partial_vectors) {
+  constexpr size_t count = 6000;
+  auto values = shared<float>(count);
+  fill_at_random(values);
+  const auto roots_in_groups_of = [&](size_t size) {
+    auto roots = shared<float>(count);
+    queue
+        .parallel_for(sycl::nd_range<1>(count, size),
+                      [in = values.data(), out = roots.data()](sycl::nd_item<1> item) {
+                        out[item.get_global_id(0)] = sycl::rsqrt(in[item.get_global_id(0)]);
+                      })
+        .wait();
+    return roots;
+  };
+  const auto alone = roots_in_groups_of(1);
+  for (const size_t size : {8, 48, 60})
+    EXPECT_TRUE(are_identical(roots_in_groups_of(size).data(), alone.data(), count)) << size;
+}

@@ -4,8 +4,8 @@
 #include <sched.h>
 
 #include <filesystem>
-
 #include <set>
+#include <thread>
 
 DEVICE_SUITE(sub_devices);
 
@@ -51,6 +51,9 @@ TEST_P(sub_devices, each_runs_on_processors_of_its_own) {
           })
           .wait();
       processors_in_use += half.get_info<info::max_compute_units>();
+      // A thread pins itself as it starts, and the others may have done all the work by then.
+      for (int tries = 0; tries < 6000 && pinned_processors().size() < processors_in_use; ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
       EXPECT_EQ(pinned_processors().size(), processors_in_use);
     }
   }

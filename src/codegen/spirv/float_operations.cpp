@@ -1,5 +1,7 @@
 #include "codegen/spirv/float_operations.hpp"
 
+#include "abi/builtin_table.hpp"
+#include "codegen/kernel_module.hpp"
 #include "codegen/passes/library_math.hpp"
 #include "codegen/passes/rewriting.hpp"
 #include "codegen/spirv/instructions.hpp"
@@ -78,6 +80,16 @@ void expand_class_tests(Function &entry) {
     const uint64_t wanted = cast<ConstantInt>(call->getArgOperand(1))->getZExtValue();
     return test_class(builder, call->getArgOperand(0), static_cast<FPClassTest>(wanted));
   });
+}
+
+void expand_reciprocal_roots(Module &module) {
+  for (const char *name : {builtin::rsqrtf, builtin::rsqrt})
+    for (CallInst *call : calls_of(module, name)) {
+      IRBuilder<> builder(call);
+      Value *root = builder.CreateUnaryIntrinsic(Intrinsic::sqrt, call->getArgOperand(0));
+      call->replaceAllUsesWith(builder.CreateFDiv(ConstantFP::get(call->getType(), 1), root));
+      call->eraseFromParent();
+    }
 }
 
 void lower_math(Function &entry, bool use_approximations) {

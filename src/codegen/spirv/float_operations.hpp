@@ -9,6 +9,10 @@ namespace falx::codegen::spirv {
 
 // Tests of the class of a number become tests of its bits.
 void expand_class_tests(llvm::Function &entry);
+// Divides by the square root. Intel's CPU driver approximates `rsqrt` only in its widest vectors, so the bits
+// would depend on a work-item's place in its work-group.
+void expand_reciprocal_roots(llvm::Module &module);
+
 // A CPU's `native_` functions lose half the digits, so only other devices should `use_approximations`.
 void lower_math(llvm::Function &entry, bool use_approximations);
 

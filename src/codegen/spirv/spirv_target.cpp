@@ -190,6 +190,7 @@ public:
   }
 
   void link_builtins() override {
+    if (device_.cpu) expand_reciprocal_roots(module());
     kernel().link({device_.lanes ? libraries::spirv_lanes : libraries::spirv_rounds, libraries::spirv,
                    libraries::launch});
     define_constant(module(), builtin::flat_groups, result_.flat_groups);

@@ -5,7 +5,7 @@
 
 namespace falx::runtime {
 
-const kernel_arguments &kernel_code::arguments() {
+void kernel_code::lay_out() {
   std::call_once(laid_out_, [&] {
     const std::vector<const image *> images = images_needed_by(home_);
     static_cast<argument_layout &>(arguments_) = layout_for(description_, images);
@@ -18,7 +18,7 @@ const kernel_arguments &kernel_code::arguments() {
           arguments_.used.push_back({id, placed->offset, constant.size, constant.variable_bytes});
       }
   });
-  return arguments_;
+  is_laid_out_.store(true, std::memory_order_release);
 }
 
 } // namespace falx::runtime

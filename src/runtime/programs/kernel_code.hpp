@@ -6,6 +6,8 @@
 
 #include <functional>
 
+#include <atomic>
+
 namespace falx::runtime {
 
 struct used_constant {
@@ -34,7 +36,10 @@ public:
   const kernel_description &description() const { return description_; }
   // Identifies the kernel across files.
   const void *tag() const { return tag_; }
-  const kernel_arguments &arguments();
+  const kernel_arguments &arguments() {
+    if (!is_laid_out_.load(std::memory_order_acquire)) lay_out();
+    return arguments_;
+  }
   // "kernel 'blur' (blur.cpp:41)", for messages.
   const std::string &label() const { return label_; }
 
@@ -42,12 +47,15 @@ public:
   const native_linker &linker() const { return linker_; }
 
 private:
+  void lay_out();
+
   const program_image &home_;
   const kernel_description &description_;
   const void *tag_;
   native_linker linker_;
   std::string label_ = "kernel '" + description_.name + "' (" + description_.source + ")";
   std::once_flag laid_out_;
+  std::atomic<bool> is_laid_out_{false}; // as call_once is slow, and a launch asks several times
   kernel_arguments arguments_;
 };
 
