@@ -37,8 +37,8 @@ runtime::recorded_copy record_copy(command_group &group, memory_place to, memory
 extern "C" {
 
 void *falx_group_open(raw_handle queue, raw_handle secondary) noexcept {
-  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): without these few bytes, no failure could be made
-  // either.
+  // Without these few bytes, no failure could be made either.
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new)
   return new command_group(queue, secondary);
 }
 void falx_group_close(void *group) noexcept { delete &group_in(group); }
