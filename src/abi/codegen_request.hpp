@@ -71,7 +71,7 @@ struct codegen_request {
   std::vector<known_word> known;
   std::vector<std::string> modules; // the kernel's bitcode, then what defines its SYCL_EXTERNAL functions
   bool limit_registers = false;     // so that the work-group size, or else the largest one, can be launched
-  bool vectorise = true;            // across work-items, on the CPU
+  bool vectorise = true;            // across work-items, on a CPU
   bool check = false;               // for `falx check`, on the CPU
   bool imports = false;             // C functions may stay undefined, for an OpenCL driver to link
 };

@@ -40,13 +40,13 @@ std::optional<spirv_features> parse_spirv_features(std::string_view architecture
 std::string write_opencl_kernel(const opencl_kernel &kernel) {
   return encode({to_binary(kernel.code), kernel.block_in_memory, kernel.flat_groups, kernel.has_messages,
                  kernel.static_local_bytes, kernel.max_group_size, to_binary(kernel.constants),
-                 kernel.relocations, kernel.private_bytes});
+                 kernel.relocations, kernel.private_bytes, kernel.has_sub_groups});
 }
 
 opencl_kernel read_opencl_kernel(std::string_view bytes) try {
   const nlohmann::json parts = decode(bytes);
   return {from_binary(parts.at(0)), parts.at(1), parts.at(2), parts.at(3), parts.at(4), parts.at(5),
-          from_binary(parts.at(6)), parts.at(7), parts.at(8)};
+          from_binary(parts.at(6)), parts.at(7), parts.at(8), parts.at(9)};
 } catch (const nlohmann::json::exception &problem) {
   throw std::runtime_error(problem.what());
 }

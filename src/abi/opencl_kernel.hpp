@@ -36,7 +36,8 @@ struct opencl_kernel {
   // The kernel's constants, for device memory. The words at `relocations` are offsets that become addresses.
   std::string constants;
   std::vector<uint64_t> relocations;
-  uint64_t private_bytes = 0; // of its variables, which not all drivers tell
+  uint64_t private_bytes = 0;  // of its variables, which not all drivers tell
+  bool has_sub_groups = false; // the driver's
 };
 
 std::string write_opencl_kernel(const opencl_kernel &kernel);

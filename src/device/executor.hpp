@@ -83,6 +83,9 @@ struct stream {
   virtual void retire() noexcept {}
 };
 
+// Code that was generated to be vectorised cannot be. The caller generates it again, without that.
+struct not_vectorised : std::exception {};
+
 struct range_use {
   bool reduces = false;
   bool prints = false; // it needs a work-item for each index, as that is how its text is told apart
@@ -104,7 +107,7 @@ struct executor {
   virtual std::unique_ptr<stream> open_stream(stream_priority priority) = 0;
 
   virtual target_description target() const = 0;
-  // Turns the code generator's output into what is cached and loaded.
+  // Turns the code generator's output into what is cached and loaded. It may throw `not_vectorised`.
   virtual std::string finish_compiling(std::string code) = 0;
   // Unless it is empty, `file` starts with `binary`.
   virtual std::unique_ptr<program> load(std::string_view binary, const std::filesystem::path &file,

@@ -125,3 +125,27 @@ TEST_P(same_bits, reciprocal_roots_in_full_and_partial_vectors) {
   for (const size_t size : {8, 48, 60})
     EXPECT_TRUE(are_identical(roots_in_groups_of(size).data(), alone.data(), count)) << size;
 }
+
+TEST_P(same_bits, long_sums_and_products_keep_their_order) {
+  constexpr size_t count = 1000, items = 17;
+  auto values = shared<float>(count);
+  float sum = 0, product = 1;
+  for (size_t i = 0; i < count; ++i) {
+    values[i] = 1 + 1 / static_cast<float>(i + 3);
+    sum += values[i];
+    product *= values[i];
+  }
+  auto sums = shared<float>(items), products = shared<float>(items, 1);
+  queue
+      .parallel_for(sycl::nd_range<1>(items, items),
+                    [in = values.data(), sums = sums.data(), products = products.data(),
+                     length = values.size()](sycl::nd_item<1> item) {
+                      float own = 0;
+                      for (size_t i = 0; i < length; ++i) own += in[i];
+                      sums[item.get_global_id(0)] = own;
+                      for (size_t i = 0; i < length; ++i) products[item.get_global_id(0)] *= in[i];
+                    })
+      .wait();
+  EXPECT_TRUE(each_is(sums, items, [&](size_t) { return sum; }));
+  EXPECT_TRUE(each_is(products, items, [&](size_t) { return product; }));
+}

@@ -38,7 +38,12 @@ const char *opencl_executor::build_options() const {
 
 std::string opencl_executor::link(std::string_view code, std::vector<cl_program> objects) {
   opencl_kernel kernel = read_opencl_kernel(code);
-  kernel.code = build_binary(*owner_, device_, kernel.code, build_options(), std::move(objects));
+  built_binary built = build_binary(*owner_, device_, kernel.code, build_options(), std::move(objects));
+  // Intel's CPU driver would then run each work-item as a whole sub-group, and only its log tells.
+  if (kernel.has_sub_groups && able_.features.cpu &&
+      built.log.find("\" was not vectorized") != std::string::npos)
+    throw not_vectorised();
+  kernel.code = std::move(built.bytes);
   return write_opencl_kernel(kernel);
 }
 

@@ -14,8 +14,8 @@ void build(cl_program program, cl_device_id device, const char *options) {
               {&device, 1});
 }
 
-std::string build_here(context &owner, cl_device_id device, std::string_view spirv, const char *options,
-                       std::vector<cl_program> objects) {
+built_binary build_here(context &owner, cl_device_id device, std::string_view spirv, const char *options,
+                        std::vector<cl_program> objects) {
   cl_int status = CL_SUCCESS;
   owned<cl_program> program(driver.clCreateProgramWithIL.attempt(
       status, owner.handle(), static_cast<const void *>(spirv.data()), spirv.size()));
@@ -39,7 +39,7 @@ std::string build_here(context &owner, cl_device_id device, std::string_view spi
   destinations[own] = binary.data();
   driver.clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, destinations.size() * sizeof(char *),
                           destinations.data(), nullptr);
-  return binary;
+  return {binary, driver.clGetProgramBuildInfo.ask(program.get(), device, CL_PROGRAM_BUILD_LOG).text()};
 }
 
 // Intel's CPU driver keeps 29 MB for each thread that has ever built a program. So builds share threads, of
@@ -106,9 +106,9 @@ owned<cl_program> link_objects(cl_context owner, std::span<const cl_device_id> d
   return linked;
 }
 
-std::string build_binary(context &owner, cl_device_id device, std::string_view spirv, const char *options,
-                         std::vector<cl_program> objects) {
-  std::string binary;
+built_binary build_binary(context &owner, cl_device_id device, std::string_view spirv, const char *options,
+                          std::vector<cl_program> objects) {
+  built_binary binary;
   building_thread().run([&] { binary = build_here(owner, device, spirv, options, std::move(objects)); });
   return binary;
 }

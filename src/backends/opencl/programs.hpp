@@ -24,8 +24,13 @@ void compile_object(cl_program program, std::span<const cl_device_id> devices, c
 owned<cl_program> link_objects(cl_context owner, std::span<const cl_device_id> devices,
                                std::span<const cl_program> objects);
 
-std::string build_binary(context &owner, cl_device_id device, std::string_view spirv, const char *options,
-                         std::vector<cl_program> objects);
+struct built_binary {
+  std::string bytes;
+  std::string log;
+};
+
+built_binary build_binary(context &owner, cl_device_id device, std::string_view spirv, const char *options,
+                          std::vector<cl_program> objects);
 owned<cl_program> load_binary(context &owner, cl_device_id device, std::string_view binary,
                               const char *options);
 

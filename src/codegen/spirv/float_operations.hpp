@@ -13,6 +13,12 @@ void expand_class_tests(llvm::Function &entry);
 // would depend on a work-item's place in its work-group.
 void expand_reciprocal_roots(llvm::Module &module);
 
+// Intel's CPU driver vectorises the loops of a kernel's scalar form, and reorders their sums and products as
+// it does, though no flag allows that. It leaves `fma` alone, which gives the same bits.
+//
+//   fadd float %sum, %x   ->   fma(%x, 1.0, %sum)
+void hide_recurrences(llvm::Function &entry);
+
 // A CPU's `native_` functions lose half the digits, so only other devices should `use_approximations`.
 void lower_math(llvm::Function &entry, bool use_approximations);
 

@@ -67,8 +67,9 @@ public:
     add({"function(lower-constant-intrinsics,lower-switch)", "reveal-varying-operands", "drop-hints",
          "split-vectors", "expand-constant-expressions", "place-local-blocks", "lower-address-space-queries",
          "pool-constants", "expand-atomics", "expand-memory-operations", "expand-class-tests",
-         "promote-halves", "simplify-pointers", "expand-integer-operations", "lower-math", "drop-hints",
-         "split-aggregates", "legalise-integers"});
+         "promote-halves", "simplify-pointers", "expand-integer-operations"});
+    if (device_.cpu && device_.lanes) add({"hide-recurrences"});
+    add({"lower-math", "drop-hints", "split-aggregates", "legalise-integers"});
     if (result_.block_in_memory) add({"move-arguments-to-memory"});
     add({"expand-constant-expressions", "make-pointers-generic", "function(infer-address-spaces,early-cse)",
          "lower-pointer-phis", "call-atomic-instructions", "split-aggregates", "make-loads-volatile",
@@ -117,6 +118,7 @@ public:
          on_entry(simplify_pointers)},
         {"expand-integer-operations", "Expands integer intrinsics, and wide divisions and conversions",
          on_entry(expand_integer_operations)},
+        {"hide-recurrences", "Keeps a driver from reordering a loop's sums", on_entry(hide_recurrences)},
         {"lower-math", "Calls OpenCL's math", [this] { lower_math(entry(), !device_.cpu); }},
         {"split-aggregates", "Takes structs and arrays apart",
          [this] { split_aggregates(kernel(), entry()); }},
@@ -191,7 +193,7 @@ public:
 
   void link_builtins() override {
     if (device_.cpu) expand_reciprocal_roots(module());
-    kernel().link({device_.lanes ? libraries::spirv_lanes : libraries::spirv_rounds, libraries::spirv,
+    kernel().link({uses_driver_lanes() ? libraries::spirv_lanes : libraries::spirv_rounds, libraries::spirv,
                    libraries::launch});
     define_constant(module(), builtin::flat_groups, result_.flat_groups);
     define_constant(module(), builtin::shuffles_in_memory, device_.cpu);
@@ -220,6 +222,8 @@ public:
 
 private:
   uint64_t block_bytes() const { return request().arguments.size + sizeof(launch_extras); }
+  // A CPU's driver has sub-groups only where it vectorises.
+  bool uses_driver_lanes() const { return device_.lanes && (!device_.cpu || request().vectorise); }
   uint64_t lane_count() const {
     return request().kernel.sub_group_size ? request().kernel.sub_group_size : 32;
   }
@@ -275,6 +279,7 @@ private:
 
   // Drivers form sub-groups within rows, and Falx's run across them.
   void require_sub_groups() {
+    result_.has_sub_groups = true;
     const auto size = known_group_size(request().known);
     result_.flat_groups = request().kernel.dimensions > 1 && (!size || (*size)[0] % lane_count() != 0);
     result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());
@@ -285,7 +290,7 @@ private:
 
   void choose_sub_groups() {
     if (!uses_lanes()) return;
-    if (device_.lanes)
+    if (uses_driver_lanes())
       require_sub_groups();
     else if (!has_group_loops_)
       result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());

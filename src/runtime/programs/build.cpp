@@ -8,6 +8,8 @@
 #include "runtime/programs/precompiled.hpp"
 #include "runtime/switches.hpp"
 
+#include <cassert>
+
 namespace falx::runtime {
 namespace {
 
@@ -18,25 +20,27 @@ void add_bitcode(codegen_request &request, const std::vector<const image *> &ima
   for (const image *each : images) request.modules.emplace_back(each->bitcode);
 }
 
-// The cache cannot tell what such a kernel is linked with.
-std::unique_ptr<program> build_linked(const kernel_code &code, device &target, codegen_request request) {
-  request.imports = true;
-  add_bitcode(request, images_needed_by(code.home()));
-  return target.engine().load(code.linker()(target, generate_code(request)), {},
-                              entry_symbol(request.kernel));
-}
-
-// LLVM has no instructions for a few odd vector operations. The scalar path gives the same results.
-std::string generate_in_any_form(codegen_request request) {
+// Neither LLVM nor a driver can vectorise every kernel. The scalar path gives the same results.
+template <class Finish> std::string compile_in_any_form(codegen_request request, Finish finish) {
   try {
-    return generate_code(request);
+    return finish(generate_code(request));
+  } catch (const not_vectorised &) {
+    assert(request.vectorise);
   } catch (const error &problem) {
     const bool is_about_selection =
         std::string_view(problem.what()).find("Cannot select") != std::string_view::npos;
     if (request.target.family != target_family::cpu || !request.vectorise || !is_about_selection) throw;
   }
   request.vectorise = false;
-  return generate_code(request);
+  return finish(generate_code(request));
+}
+
+// The cache cannot tell what such a kernel is linked with.
+std::unique_ptr<program> build_linked(const kernel_code &code, device &target, codegen_request request) {
+  request.imports = true;
+  add_bitcode(request, images_needed_by(code.home()));
+  const auto link = [&](const std::string &generated) { return code.linker()(target, generated); };
+  return target.engine().load(compile_in_any_form(request, link), {}, entry_symbol(request.kernel));
 }
 
 std::unique_ptr<program> build_request(const kernel_code &code, device &target, codegen_request request,
@@ -71,8 +75,8 @@ std::unique_ptr<program> build_request(const kernel_code &code, device &target, 
   add_bitcode(request, images);
   const std::optional<std::string> stored =
       has_code_generator() ? std::nullopt : find_precompiled(home, request);
-  const std::string binary =
-      engine.finish_compiling(stored ? *stored : generate_in_any_form(std::move(request)));
+  const auto finish = [&](std::string generated) { return engine.finish_compiling(std::move(generated)); };
+  const std::string binary = stored ? finish(*stored) : compile_in_any_form(std::move(request), finish);
   origin =
       cache.folder().empty() ? "compiled, as the cache is off" : "compiled, as the cache had no such code";
   if (stored) origin = "compiled ahead of time";
