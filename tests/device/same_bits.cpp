@@ -149,3 +149,22 @@ TEST_P(same_bits, long_sums_and_products_keep_their_order) {
   EXPECT_TRUE(each_is(sums, items, [&](size_t) { return sum; }));
   EXPECT_TRUE(each_is(products, items, [&](size_t) { return product; }));
 }
+
+TEST_P(same_bits, negated_values_survive_a_barrier) {
+  constexpr size_t items = 64;
+  auto values = shared<float>(items), results = shared<float>(items);
+  for (size_t i = 0; i < items; ++i) values[i] = static_cast<float>(i);
+  queue
+      .submit([&](sycl::handler &group) {
+        const sycl::local_accessor<float> tile(items, group);
+        group.parallel_for(sycl::nd_range<1>(items, items),
+                           [=, in = values.data(), out = results.data()](sycl::nd_item<1> item) {
+                             const size_t i = item.get_local_id(0);
+                             const float negated = tile[i] = -in[i];
+                             sycl::group_barrier(item.get_group());
+                             out[i] = sycl::fma(negated, 100.0F, tile[items - 1 - i]);
+                           });
+      })
+      .wait();
+  EXPECT_TRUE(each_is(results, items, [](size_t i) { return -static_cast<float>(99 * i + items - 1); }));
+}

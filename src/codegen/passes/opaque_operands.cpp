@@ -49,15 +49,15 @@ private:
   SmallPtrSet<const Value *, 32> found_;
 };
 
+} // namespace
+
 // No work-group has 2^32 work-items in a row.
-Value *load_zero(Function &entry) {
+Instruction *load_opaque_zero(Function &entry) {
   IRBuilder<> builder(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   const uint64_t high_half = offsetof(launch_block, group_size) + sizeof(uint32_t);
   return builder.CreateLoad(builder.getInt32Ty(), builder.CreateConstInBoundsGEP1_64(
                                                       builder.getInt8Ty(), entry.getArg(0), high_half));
 }
-
-} // namespace
 
 bool is_inexact(const Instruction &operation) {
   if (operation.getOpcode() == Instruction::FDiv) return operation.hasApproxFunc();
@@ -92,7 +92,7 @@ void reveal_varying_operands(Function &entry) {
   Value *zero = nullptr;
   for (Instruction &fence : instructions(entry)) {
     if (!is_fence(fence) || !foldable.contains(fence.getOperand(0))) continue;
-    if (!zero) zero = load_zero(entry);
+    if (!zero) zero = load_opaque_zero(entry);
     IRBuilder<> builder(&fence);
     Type *bits = builder.getIntNTy(fence.getType()->getPrimitiveSizeInBits());
     Value *mixed = builder.CreateXor(builder.CreateBitCast(fence.getOperand(0), bits),

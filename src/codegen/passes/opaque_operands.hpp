@@ -19,6 +19,9 @@ void hide_operands(llvm::Module &module, llvm::function_ref<bool(const llvm::Ins
 // Takes all fences away, for operations that are about to become calls that no compiler knows.
 void reveal_operands(llvm::Module &module);
 
+// An i32 that no later compiler knows to be zero, at the start of the entry.
+llvm::Instruction *load_opaque_zero(llvm::Function &entry);
+
 // Takes the fences away for a compiler that follows. An operand that it could find to be a constant is first
 // mixed with a zero from the argument block. Run it after the last folding of arguments.
 void reveal_varying_operands(llvm::Function &entry);

@@ -1,12 +1,9 @@
 #include "codegen/spirv/float_operations.hpp"
 
-#include "abi/builtin_table.hpp"
-#include "codegen/kernel_module.hpp"
 #include "codegen/passes/library_math.hpp"
 #include "codegen/passes/rewriting.hpp"
 #include "codegen/spirv/instructions.hpp"
 
-#include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace falx::codegen::spirv {
@@ -80,38 +77,6 @@ void expand_class_tests(Function &entry) {
     if (!call || call->getIntrinsicID() != Intrinsic::is_fpclass) return nullptr;
     const uint64_t wanted = cast<ConstantInt>(call->getArgOperand(1))->getZExtValue();
     return test_class(builder, call->getArgOperand(0), static_cast<FPClassTest>(wanted));
-  });
-}
-
-void expand_reciprocal_roots(Module &module) {
-  for (const char *name : {builtin::rsqrtf, builtin::rsqrt})
-    for (CallInst *call : calls_of(module, name)) {
-      IRBuilder<> builder(call);
-      Value *root = builder.CreateUnaryIntrinsic(Intrinsic::sqrt, call->getArgOperand(0));
-      call->replaceAllUsesWith(builder.CreateFDiv(ConstantFP::get(call->getType(), 1), root));
-      call->eraseFromParent();
-    }
-}
-
-void hide_recurrences(Function &entry) {
-  CycleInfo cycles;
-  cycles.compute(entry);
-  const auto is_carried = [](const Value *operand) {
-    const auto *load = dyn_cast<LoadInst>(operand);
-    // The driver may keep such memory in a register.
-    return isa<PHINode>(operand) ||
-           (load && (isa<Constant>(load->getPointerOperand()) ||
-                     any_of(load->getPointerOperand()->users(), IsaPred<StoreInst>)));
-  };
-  rewrite_all(entry, [&](IRBuilder<> &builder, Instruction &operation) -> Value * {
-    const unsigned opcode = operation.getOpcode();
-    if (!is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul}, opcode) ||
-        !cycles.getCycle(operation.getParent()) || none_of(operation.operand_values(), is_carried))
-      return nullptr;
-    Value *a = operation.getOperand(0), *b = operation.getOperand(1);
-    if (opcode == Instruction::FMul)
-      return builder.CreateFMA(a, b, ConstantFP::getNegativeZero(a->getType()));
-    return builder.CreateFMA(b, ConstantFP::get(a->getType(), opcode == Instruction::FAdd ? 1 : -1), a);
   });
 }
 

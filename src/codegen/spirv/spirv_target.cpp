@@ -18,6 +18,7 @@
 #include "codegen/spirv/indices.hpp"
 #include "codegen/spirv/instructions.hpp"
 #include "codegen/spirv/integer_operations.hpp"
+#include "codegen/spirv/intel_cpu.hpp"
 #include "codegen/spirv/memory_operations.hpp"
 #include "codegen/spirv/pointer_phis.hpp"
 #include "codegen/spirv/pointers.hpp"
@@ -68,7 +69,7 @@ public:
          "split-vectors", "expand-constant-expressions", "place-local-blocks", "lower-address-space-queries",
          "pool-constants", "expand-atomics", "expand-memory-operations", "expand-class-tests",
          "promote-halves", "simplify-pointers", "expand-integer-operations"});
-    if (device_.cpu && device_.lanes) add({"hide-recurrences"});
+    if (device_.cpu && device_.lanes) add({"hide-recurrences", "hide-negations"});
     add({"lower-math", "drop-hints", "split-aggregates", "legalise-integers"});
     if (result_.block_in_memory) add({"move-arguments-to-memory"});
     add({"expand-constant-expressions", "make-pointers-generic", "function(infer-address-spaces,early-cse)",
@@ -119,6 +120,8 @@ public:
         {"expand-integer-operations", "Expands integer intrinsics, and wide divisions and conversions",
          on_entry(expand_integer_operations)},
         {"hide-recurrences", "Keeps a driver from reordering a loop's sums", on_entry(hide_recurrences)},
+        {"hide-negations", "Keeps a driver from losing a negated value at a barrier",
+         on_entry(hide_negations)},
         {"lower-math", "Calls OpenCL's math", [this] { lower_math(entry(), !device_.cpu); }},
         {"split-aggregates", "Takes structs and arrays apart",
          [this] { split_aggregates(kernel(), entry()); }},
