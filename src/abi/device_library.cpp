@@ -35,6 +35,12 @@ bool devices_have(std::string_view name) {
          std::ranges::count(others, name) > 0;
 }
 
+bool vendor_has(std::string_view architecture, std::string_view name) {
+  if (architecture.starts_with("sm_")) return name.starts_with("__nvvm_") || name.starts_with("__nv_");
+  return architecture.starts_with("gfx") &&
+         (name.starts_with("__builtin_amdgcn_") || name.starts_with("__ocml_"));
+}
+
 bool is_host_intrinsic(std::string_view name) {
   constexpr std::string_view prefixes[] = {"llvm.x86.",         "llvm.aarch64.",       "llvm.clear_cache",
                                            "llvm.eh.",          "llvm.frameaddress",   "llvm.read_register",

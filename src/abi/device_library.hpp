@@ -11,6 +11,9 @@ bool is_math_function(std::string_view name);
 // Those, Falx's builtins, and what the device library defines.
 bool devices_have(std::string_view name);
 
+// The builtins of that GPU's vendor, and its math library. No name is one of an empty architecture.
+bool vendor_has(std::string_view architecture, std::string_view name);
+
 // LLVM's intrinsics that only the host's processor has.
 bool is_host_intrinsic(std::string_view name);
 // The metadata of such a call: the name that the program used, and file:line. Either may be empty.

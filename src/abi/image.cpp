@@ -14,10 +14,24 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(accessor_position, offset, local
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(functor_field, offset, bytes, is_pointer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(kernel_description, symbol, name, source, functor_size,
                                                 functor_alignment, accessors, fields, kind, dimensions,
-                                                constants, aspects, group_size, sub_group_size, attributes)
+                                                constants, aspects, group_size, sub_group_size, attributes,
+                                                is_left_out)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(constant_description, key, size, alignment, variable_bytes)
+
+static void to_json(nlohmann::json &stored, const target_code &code) {
+  stored = {{"architecture", code.architecture},
+            {"bitcode", to_binary(code.bitcode)},
+            {"content_hash", code.content_hash},
+            {"kernels", code.kernels}};
+}
+
+static void from_json(const nlohmann::json &stored, target_code &code) {
+  code = {stored.at("architecture"), from_binary(stored.at("bitcode")), stored.at("content_hash"),
+          stored.at("kernels")};
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(image, kernels, exports, imports, constants,
-                                                constants_of_exports, content_hash)
+                                                constants_of_exports, content_hash, targets)
 
 namespace {
 
@@ -66,7 +80,14 @@ bool is_sound(const image &contents) {
   const auto are_listed = [&](const std::vector<uint32_t> &positions) {
     return positions.empty() || std::ranges::max(positions) < contents.constants.size();
   };
+  const auto agrees = [](const kernel_description &own, const kernel_description &common) {
+    return own.symbol.empty() || (is_sound(own) && own.functor_size == common.functor_size);
+  };
   return are_listed(contents.constants_of_exports) &&
+         std::ranges::all_of(contents.targets,
+                             [&](const target_code &each) {
+                               return std::ranges::equal(each.kernels, contents.kernels, agrees);
+                             }) &&
          std::ranges::all_of(
              contents.constants,
              [](const constant_description &each) { return is_sound(each.size, each.alignment); }) &&
@@ -75,7 +96,42 @@ bool is_sound(const image &contents) {
          });
 }
 
+// Of two numbers, the longer is the later.
+bool serves(std::string_view own, std::string_view device) {
+  return is_nvidia(own) && is_nvidia(device) ? std::pair(own.size(), own) <= std::pair(device.size(), device)
+                                             : own == device;
+}
+
+template <class Suits>
+const target_code *latest_for(const image &home, std::string_view architecture, Suits suits) {
+  const target_code *best = nullptr;
+  for (const target_code &each : home.targets)
+    if (serves(each.architecture, architecture) && suits(each) &&
+        (!best || serves(best->architecture, each.architecture)))
+      best = &each;
+  return best;
+}
+
 } // namespace
+
+const target_code *target_code_for(const image &home, size_t kernel, std::string_view architecture) {
+  return latest_for(home, architecture,
+                    [&](const target_code &each) { return !each.kernels[kernel].symbol.empty(); });
+}
+
+std::vector<stored_module> modules_for(std::span<const image *const> images, size_t kernel,
+                                       std::string_view architecture) {
+  std::vector<stored_module> modules;
+  for (const image *each : images) {
+    const bool is_home = each == images.front();
+    const target_code *own = is_home ? target_code_for(*each, kernel, architecture)
+                                     : latest_for(*each, architecture, [](const auto &) { return true; });
+    if (own) modules.push_back({own->bitcode, own->content_hash});
+    // Another file may define a function in its portable code alone.
+    if (!(own && is_home) && !each->bitcode.empty()) modules.push_back({each->bitcode, each->content_hash});
+  }
+  return modules;
+}
 
 std::vector<const image *> images_needed_by(const image &start, std::span<const image *const> all) {
   std::vector<const image *> needed = {&start};
@@ -117,7 +173,9 @@ image read_image(std::string_view &bytes) {
     damaged(error.what());
   }
   result.bitcode = body.substr(0, header.bitcode_size);
-  if (result.content_hash != content_hash(result.bitcode)) damaged("its code does not match its checksum");
+  const auto is_intact = [](const auto &code) { return code.content_hash == content_hash(code.bitcode); };
+  if (!is_intact(result) || !std::ranges::all_of(result.targets, is_intact))
+    damaged("its code does not match its checksum");
   if (!is_sound(result)) damaged("its description contradicts itself");
   bytes.remove_prefix(
       std::min(bytes.size(), padded(sizeof header + header.bitcode_size + header.description_size)));

@@ -62,9 +62,23 @@ struct kernel_description {
   std::vector<uint64_t> group_size; // from reqd_work_group_size, in SYCL's order
   uint64_t sub_group_size = 0;      // from reqd_sub_group_size
   std::string attributes;           // as text
+  bool is_left_out = false;         // it does nothing, as its code is under another target's macro
 
   bool operator==(const kernel_description &) const = default;
 };
+
+// A file's device code as it was parsed for one GPU.
+struct target_code {
+  std::string architecture; // "gfx90a", or "sm_80", which serves NVIDIA's later GPUs too
+  std::string bitcode;
+  std::string content_hash;
+  std::vector<kernel_description> kernels; // in the image's order; one that it lacks has no symbol
+};
+
+// The macro through which falx++ gives the plugin a list of such architectures.
+inline constexpr char architectures_macro[] = "__FALX_ARCHITECTURES__";
+
+inline bool is_nvidia(std::string_view architecture) { return architecture.starts_with("sm_"); }
 
 struct image {
   std::vector<kernel_description> kernels;
@@ -73,8 +87,21 @@ struct image {
   std::vector<constant_description> constants;
   std::vector<uint32_t> constants_of_exports;
   std::string content_hash; // of the bitcode
-  std::string_view bitcode;
+  std::string_view bitcode; // empty if the file compiles only for its `targets`
+  std::vector<target_code> targets;
 };
+
+// What a device of that architecture runs of the image's kernel. Null stands for the portable code.
+const target_code *target_code_for(const image &home, size_t kernel, std::string_view architecture);
+
+struct stored_module {
+  std::string_view bitcode;
+  std::string_view content_hash;
+};
+
+// What the kernel is linked from, in that order. `images` start with its own.
+std::vector<stored_module> modules_for(std::span<const image *const> images, size_t kernel,
+                                       std::string_view architecture);
 
 // `start`, and then those of `all` that define what it calls, directly or not.
 std::vector<const image *> images_needed_by(const image &start, std::span<const image *const> all);

@@ -3,6 +3,8 @@
 #include "api/device_info.hpp"
 #include "os/machine.hpp"
 
+#include <bit>
+
 namespace falx::api {
 
 void constant_values::set(const void *id, const void *value, size_t bytes) {
@@ -26,7 +28,10 @@ void check_devices(const context_state &owner, const device_list &devices) {
 }
 
 std::string why_incompatible(const runtime::kernel &code, const runtime::device &target) {
-  const kernel_description &kernel = code.description();
+  if (!code.has_code_for(target))
+    return concat("its file has device code that compiles only for ",
+                  join(code.home().targets, ", ", [](const target_code &each) { return each.architecture; }));
+  const kernel_description &kernel = code.description_on(target);
   const device_facts &facts = target.facts();
 #define FALX_ASPECT_NAME(name) #name,
   static constexpr const char *names[] = {FALX_ASPECTS(FALX_ASPECT_NAME)};
@@ -37,12 +42,13 @@ std::string why_incompatible(const runtime::kernel &code, const runtime::device 
         return concat("it needs aspect::", names[number], ", which the device lacks");
   }
 
-  if (kernel.sub_group_size != 0) {
-    const std::vector<size_t> sizes = sub_group_sizes_of(facts);
-    if (std::ranges::count(sizes, kernel.sub_group_size) == 0)
-      return concat("it requires sub-groups of ", kernel.sub_group_size, ", and the device has sizes of ",
-                    join(sizes, ", ", [](size_t size) { return std::to_string(size); }));
-  }
+  const uint32_t smallest =
+      facts.smallest_partial_sub_group ? facts.smallest_partial_sub_group : facts.smallest_sub_group_size;
+  if (const uint64_t size = kernel.sub_group_size;
+      size != 0 && (!std::has_single_bit(size) || size < smallest || size > facts.sub_group_size))
+    return concat("it requires sub-groups of ", size, ", and the device has sizes of ",
+                  join(powers_of_two(smallest, facts.sub_group_size), ", ",
+                       [](size_t each) { return std::to_string(each); }));
   uint64_t items = 1;
   for (const uint64_t size : kernel.group_size)
     if (__builtin_mul_overflow(items, size, &items) || items > facts.max_group_size)

@@ -1,6 +1,7 @@
 #include "api/device_info.hpp"
 
 #include "api/sub_devices.hpp"
+#include "runtime/programs/kernel.hpp"
 
 #include <sycl/ext/device_info.hpp>
 #include <sycl/khr/max_work_group_queries.hpp>
@@ -23,6 +24,19 @@ std::vector<aspect> aspects_of(const runtime::device &subject) {
 std::vector<std::string> extensions_of(const runtime::device &subject) {
   native_access *natives = subject.path().natives.get();
   return natives ? natives->extensions(native_kind::device) : std::vector<std::string>();
+}
+
+// Programs take a GPU with one size for NVIDIA's or AMD's, and the smallest size for one that kernels may get
+// unasked. So a part of a warp is listed only once a kernel requires it.
+std::vector<size_t> sub_group_sizes_of(const runtime::device &subject) {
+  const device_facts &facts = subject.facts();
+  if (!facts.smallest_partial_sub_group)
+    return powers_of_two(facts.smallest_sub_group_size, facts.sub_group_size);
+  std::vector<size_t> sizes = powers_of_two(facts.smallest_partial_sub_group, facts.sub_group_size);
+  const uint64_t required = runtime::required_sub_group_sizes(subject);
+  std::erase_if(sizes,
+                [&](size_t size) { return size < facts.smallest_sub_group_size && !(required & size); });
+  return sizes;
 }
 
 template <class T> std::uint32_t lanes(const device_facts &facts) {
@@ -94,8 +108,8 @@ FALX_ANSWER(max_clock_frequency, facts.megahertz)
 FALX_ANSWER(max_work_item_dimensions, 3)
 FALX_ANSWER(max_work_group_size, facts.max_group_size)
 FALX_ANSWER(max_num_sub_groups,
-            facts.sub_group_size ? facts.max_group_size / sub_group_sizes_of(facts).front() : 0)
-FALX_ANSWER(sub_group_sizes, sub_group_sizes_of(facts))
+            facts.sub_group_size ? facts.max_group_size / sub_group_sizes_of(subject).front() : 0)
+FALX_ANSWER(sub_group_sizes, sub_group_sizes_of(subject))
 FALX_VECTOR_WIDTH(char, lanes<char>(facts))
 FALX_VECTOR_WIDTH(short, lanes<short>(facts))
 FALX_VECTOR_WIDTH(int, lanes<int>(facts))
@@ -198,10 +212,9 @@ FALX_ANSWER_FOR(sycl::khr::info::device::max_work_group_range<3>, max_work_group
 
 } // namespace
 
-std::vector<size_t> sub_group_sizes_of(const device_facts &facts) {
+std::vector<size_t> powers_of_two(size_t smallest, size_t largest) {
   std::vector<size_t> sizes;
-  for (size_t size = facts.sub_group_size; size > 0 && size >= facts.smallest_sub_group_size; size /= 2)
-    sizes.insert(sizes.begin(), size);
+  for (size_t size = largest; size > 0 && size >= smallest; size /= 2) sizes.insert(sizes.begin(), size);
   return sizes;
 }
 

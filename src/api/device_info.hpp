@@ -31,7 +31,7 @@ template <> struct held<sycl::range<3>> {
 };
 template <class Descriptor> using result_of = typename held<typename Descriptor::return_type>::type;
 
-std::vector<size_t> sub_group_sizes_of(const device_facts &facts);
+std::vector<size_t> powers_of_two(size_t smallest, size_t largest);
 reply query_device(const runtime::device &subject, const char *descriptor);
 
 } // namespace falx::api

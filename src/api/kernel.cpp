@@ -33,10 +33,6 @@ size_t largest_group(const kernel_description &kernel, const runtime::device &ta
   return kernel.group_size.empty() ? target.facts().max_group_size : x * y * z;
 }
 
-uint32_t lanes_of(const kernel_description &kernel, const runtime::device &target) {
-  return kernel.sub_group_size ? kernel.sub_group_size : target.facts().usual_sub_group_size;
-}
-
 #define FALX_SPECIFIC(name, ...)                                                                             \
   result_of<sycl::info::kernel_device_specific::name> specific_##name(                                       \
       [[maybe_unused]] runtime::kernel &code, [[maybe_unused]] const kernel_description &kernel,             \
@@ -48,11 +44,12 @@ FALX_SPECIFIC(global_work_size, not_built_in(code, "global_work_size"))
 FALX_SPECIFIC(work_group_size, return largest_group(kernel, target))
 FALX_SPECIFIC(compile_work_group_size, return required_size(kernel))
 FALX_SPECIFIC(preferred_work_group_size_multiple,
-              return std::min<size_t>(lanes_of(kernel, target), largest_group(kernel, target)))
+              return std::min<size_t>(code.sub_group_size_on(target), largest_group(kernel, target)))
 FALX_SPECIFIC(private_mem_size, return code.variants_on(target).generic().private_bytes)
-FALX_SPECIFIC(max_num_sub_groups, return (largest_group(kernel, target) - 1) / lanes_of(kernel, target) + 1)
+FALX_SPECIFIC(max_num_sub_groups,
+              return (largest_group(kernel, target) - 1) / code.sub_group_size_on(target) + 1)
 FALX_SPECIFIC(compile_num_sub_groups, return 0)
-FALX_SPECIFIC(max_sub_group_size, return lanes_of(kernel, target))
+FALX_SPECIFIC(max_sub_group_size, return code.sub_group_size_on(target))
 FALX_SPECIFIC(compile_sub_group_size, return kernel.sub_group_size)
 
 reply query_on_device(runtime::kernel &code, runtime::device &target, const char *descriptor) {
@@ -61,7 +58,7 @@ reply query_on_device(runtime::kernel &code, runtime::device &target, const char
     fail(error_kind::invalid, code.label(), " cannot run on ", target.label(), ": ", why, ".");
 #define FALX_SPECIFIC_ROW(name, type)                                                                        \
   {#name, [](runtime::kernel &asked, runtime::device &on) {                                                  \
-     return reply_with(specific_##name(asked, asked.description(), on));                                     \
+     return reply_with(specific_##name(asked, asked.description_on(on), on));                                \
    }},
   static const auto &queries =
       *new query_table<runtime::kernel &, runtime::device &>{FALX_KERNEL_DEVICE_INFO(FALX_SPECIFIC_ROW)};

@@ -61,6 +61,7 @@ void kernel_command::check_support(const runtime::kernel &code, const queue_stat
   if (const std::string why = why_incompatible(code, target); !why.empty())
     fail(error_kind::kernel_not_supported, code.label(), " cannot run on ", target.label(), ": ", why,
          ". sycl::is_compatible tells in advance.");
+  code.warn_if_left_out(target);
   if (bundle_ && std::ranges::count(bundle_->kernels, code.tag(), &runtime::kernel::tag) == 0)
     fail(error_kind::kernel_not_supported, code.label(), " is not in the command group's kernel bundle.");
 }

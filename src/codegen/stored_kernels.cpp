@@ -2,6 +2,8 @@
 
 #include "abi/amd_kernel.hpp"
 #include "abi/cpu_kernel.hpp"
+#include "abi/gpu_kernel.hpp"
+#include "abi/hash.hpp"
 #include "abi/precompiled.hpp"
 #include "codegen/kernel_module.hpp"
 #include "codegen/libraries.hpp"
@@ -21,11 +23,13 @@ namespace {
 bool has_sub_groups_for(const codegen_request &request) {
   constexpr uint64_t warp_size = 32;
   const uint64_t size = request.kernel.sub_group_size;
-  if (request.target.family == target_family::nvptx) return size == 0 || size == warp_size;
+  const auto is_within = [&](uint64_t smallest, uint64_t largest) {
+    return size == 0 || (std::has_single_bit(size) && size >= smallest && size <= largest);
+  };
+  if (request.target.family == target_family::nvptx) return is_within(smallest_gpu_sub_group, warp_size);
   if (request.target.family == target_family::amdgpu)
-    return size == 0 || size == usual_amd_sub_group || size == wave_size_of(request.target.architecture);
-  return size == 0 ||
-         (std::has_single_bit(size) && size >= cpu::smallest_sub_group_size && size <= cpu::sub_group_size);
+    return is_within(smallest_gpu_sub_group, wave_size_of(request.target.architecture));
+  return is_within(cpu::smallest_sub_group_size, cpu::sub_group_size);
 }
 
 std::string object_that_registers(const std::string &bytes) {
@@ -67,8 +71,15 @@ codegen_request stored_kernels::request_for(const image &home, const kernel_desc
   all.reserve(images_.size());
   for (const image &each : images_) all.push_back(&each);
   const std::vector<const image *> needed = images_needed_by(home, all);
-  codegen_request request{target_named(target), kernel, layout_for(kernel, needed)};
-  for (const image *each : needed) request.modules.emplace_back(each->bitcode);
+  const size_t index = &kernel - home.kernels.data();
+  const target_code *own = target_code_for(home, index, target);
+  codegen_request request{target_named(target), own ? own->kernels[index] : kernel,
+                          layout_for(kernel, needed)};
+  if (own && !is_nvidia(target) && request.kernel.sub_group_size == 0)
+    request.kernel.sub_group_size = wave_size_of(target);
+  if (own || !home.bitcode.empty())
+    for (const stored_module &each : modules_for(needed, index, target))
+      request.modules.emplace_back(each.bitcode);
   return request;
 }
 
@@ -84,10 +95,11 @@ std::string compile_ahead_of_time(const stored_kernels &kernels, ArrayRef<std::s
       for (const kernel_description &kernel : home.kernels) {
         codegen_request request = kernels.request_for(home, kernel, target);
         request.limit_registers = true;
-        if (!has_sub_groups_for(request)) continue;
+        if (request.modules.empty() || !has_sub_groups_for(request)) continue;
         try {
-          compiled.push_back({home.content_hash, kernel.symbol, request.target.family, target,
-                              request.arguments, compile(request, output_form::binary)});
+          compiled.push_back({content_hash(request.modules.front()), request.kernel.symbol,
+                              request.target.family, target, request.arguments,
+                              compile(request, output_form::binary)});
         } catch (const compile_error &error) {
           // What it lacks may come from a shared library.
           errs() << "falx++: warning: kernel '" << kernel.name << "' (" << kernel.source

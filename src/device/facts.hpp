@@ -38,6 +38,7 @@ struct device_facts {
   uint32_t vendor_id = 0;
   std::string version;
   std::string driver_version;
+  std::string architecture; // of a GPU that Falx compiles for itself: "sm_90" or "gfx90a"
   std::optional<uuid> id;
   std::optional<pci_address> pci;
 
@@ -47,6 +48,8 @@ struct device_facts {
   uint32_t sub_group_size = 0;
   uint32_t smallest_sub_group_size = sub_group_size; // the powers of two in between work too
   uint32_t usual_sub_group_size = sub_group_size;    // of a kernel that requires none
+  uint32_t smallest_partial_sub_group =
+      0; // sizes from this one up are parts of a warp, for kernels that require them
   uint64_t max_group_size = 0;
   std::array<uint64_t, 3> max_group_extent{}; // fastest dimension first
   uint64_t max_functor_bytes = 0;

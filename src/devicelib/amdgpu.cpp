@@ -1,4 +1,4 @@
-// The builtins on AMD GPUs. A sub-group is a wave, or half of one.
+// The builtins on AMD GPUs. A sub-group is a wave, or a part of one.
 #include "devicelib/launch.hpp"
 
 using falx::atomic_order;

@@ -48,11 +48,12 @@ inline uint32_t combine(atomic_operation operation, atomic_type type, uint32_t a
 inline uint32_t combine_by_shuffles(atomic_operation operation, atomic_type type, uint32_t value,
                                     uint32_t members) {
   const uint32_t lane = __falx_local_linear_id() % __falx_sub_group_capacity();
+  const bool is_full = members == ~0U >> (32 - __falx_sub_group_capacity());
   for (uint32_t distance = __falx_sub_group_capacity() / 2; distance > 0; distance /= 2) {
     const uint32_t other = __falx_shuffle(value, lane ^ distance);
-    if (members == ~0U || (members >> (lane ^ distance) & 1)) value = combine(operation, type, value, other);
+    if (is_full || (members >> (lane ^ distance) & 1)) value = combine(operation, type, value, other);
   }
-  return members == ~0U ? value : __falx_shuffle(value, 0);
+  return is_full ? value : __falx_shuffle(value, 0);
 }
 
 } // namespace falx::devicelib

@@ -1,4 +1,4 @@
-// The builtins on NVIDIA GPUs: a work-group is a block, and a sub-group is a warp.
+// The builtins on NVIDIA GPUs: a work-group is a block, and a sub-group is a warp or a part of one.
 #include "devicelib/launch.hpp"
 
 using falx::devicelib::launch;
@@ -8,12 +8,20 @@ namespace {
 
 constexpr uint32_t warp_size = 32;
 
-// The lanes of this warp that exist. Those that have returned do not hold up a collective.
+// Of the sub-group, within its warp.
+uint32_t first_lane() { return __falx_local_linear_id() % warp_size & -__falx_sub_group_capacity(); }
+
+// The lanes of this warp that exist.
 uint32_t warp_members() {
   const uint32_t group_size = __falx_group_size(0) * __falx_group_size(1) * __falx_group_size(2);
   const uint32_t remainder = group_size % warp_size;
   const bool partial = remainder != 0 && __falx_local_linear_id() >= group_size - remainder;
   return partial ? (1U << remainder) - 1 : ~0U;
+}
+
+// Those of the sub-group. Lanes that have returned do not hold up a collective.
+uint32_t members() {
+  return warp_members() & ~0U >> (warp_size - __falx_sub_group_capacity()) << first_lane();
 }
 
 uint64_t grid_size(uint32_t dimension) {
@@ -53,8 +61,6 @@ uint64_t __falx_global_id(uint32_t dimension) noexcept {
 }
 uint32_t __falx_local_linear_id() noexcept { return falx::devicelib::linear_id_in_group(); }
 
-uint32_t __falx_sub_group_capacity() noexcept { return warp_size; }
-
 void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *context) noexcept {
   const auto first = [&](uint32_t dimension) {
     return dimension < dimensions ? __falx_global_id(dimension) : 0;
@@ -74,20 +80,26 @@ void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *
 }
 
 void __falx_group_barrier() noexcept { __syncthreads(); }
-void __falx_sub_group_barrier() noexcept { __nvvm_bar_warp_sync(warp_members()); }
+void __falx_sub_group_barrier() noexcept { __nvvm_bar_warp_sync(members()); }
 
 uint32_t __falx_shuffle(uint32_t value, uint32_t source) noexcept {
-  return __nvvm_shfl_sync_idx_i32(warp_members(), static_cast<int>(value), static_cast<int>(source),
-                                  warp_size - 1);
+  const uint32_t segment = (warp_size - __falx_sub_group_capacity()) << 8 | (warp_size - 1);
+  return __nvvm_shfl_sync_idx_i32(members(), static_cast<int>(value), static_cast<int>(source),
+                                  static_cast<int>(segment));
 }
 
-uint64_t __falx_ballot(bool predicate) noexcept { return __nvvm_vote_ballot_sync(warp_members(), predicate); }
+uint64_t __falx_ballot(bool predicate) noexcept {
+  const uint32_t votes = __nvvm_vote_ballot_sync(members(), predicate);
+  // Another part of the warp may vote at the same time.
+  return __falx_sub_group_capacity() == warp_size ? votes : (votes & members()) >> first_lane();
+}
 
 uint32_t __falx_combine_lanes(falx::atomic_operation operation, falx::atomic_type type,
                               uint32_t value) noexcept {
-  const uint32_t members = warp_members();
-  if (target_fact("__CUDA_ARCH") < 800)
-    return falx::devicelib::combine_by_shuffles(operation, type, value, members);
+  const uint32_t members = ::members();
+  // The parts of a warp would take turns at the instruction.
+  if (target_fact("__CUDA_ARCH") < 800 || __falx_sub_group_capacity() < warp_size)
+    return falx::devicelib::combine_by_shuffles(operation, type, value, members >> first_lane());
   const bool is_signed = type == falx::atomic_type::i32;
   switch (operation) {
   case falx::atomic_operation::bit_and: return redux_bit_and(value, members);

@@ -2,6 +2,7 @@
 
 #include "frontend/annotations.hpp"
 #include "frontend/functor_layout.hpp"
+#include "frontend/parses/parse_again.hpp"
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Sema/Lookup.h>
@@ -30,14 +31,14 @@ public:
                "kernel '%0' captures %1 by reference, and a device cannot reach the host's variables. "
                "Capture it by value")
             << capture.getCapturedVar();
-      else if (!is_copyable(field->getType()))
+      else if (!is_copyable(field->getType()) && !is_left_to_device_parse())
         refuse(where, capture.capturesVariable() ? capture.getCapturedVar()->getName() : "*this",
                field->getType());
     }
   }
 
   void check_members(QualType functor) {
-    if (is_copyable(functor)) return;
+    if (is_copyable(functor) || is_left_to_device_parse()) return;
     const CXXRecordDecl &record = *functor->getAsCXXRecordDecl();
     for (const FieldDecl *field : record.fields())
       if (!is_copyable(field->getType()))
@@ -51,6 +52,9 @@ private:
     DiagnosticsEngine &engine = compiler_.getDiagnostics();
     return engine.Report(where, engine.getCustomDiagID(level, text)) << kernel_;
   }
+
+  // A class may have a copy constructor on the host alone.
+  bool is_left_to_device_parse() const { return device_parse_follows(compiler_.getPreprocessor()); }
 
   void refuse(SourceLocation where, StringRef name, QualType type) {
     report(where, DiagnosticsEngine::Error,

@@ -62,7 +62,8 @@ std::string problem_with_operand(const Instruction &user, const Value &operand) 
 
 class checker {
 public:
-  explicit checker(const device_roots &roots) : roots_(roots) {}
+  checker(const device_roots &roots, std::string_view architecture)
+      : roots_(roots), architecture_(architecture) {}
 
   void check(const Function &root, const std::string &origin) {
     origin_ = origin;
@@ -73,7 +74,11 @@ public:
 
 private:
   std::string problem_with_call(const CallBase &call) const {
-    if (call.isInlineAsm()) return "has inline assembly, which is for one processor. Write it in C++";
+    if (call.isInlineAsm())
+      return !architecture_.empty()
+                 ? ""
+                 : "has inline assembly, which is for one processor. Write it in C++, or put it "
+                   "under __NVPTX__ or __AMDGCN__ and name that target in -fsycl-targets";
     const auto *callee = dyn_cast<Function>(call.getCalledOperand());
     if (!callee)
       return is_virtual(call)
@@ -87,8 +92,11 @@ private:
       return "throws an exception, which devices cannot do. Set a flag, or use assert";
     if (name.starts_with("_ZNKSt9type_info") || name == "__cxa_bad_typeid" || name == "__dynamic_cast")
       return "calls " + readable(*callee) + ", but devices have no RTTI. Do without typeid and dynamic_cast";
+    // Only Intel's compiler defines these, whatever their declaration says.
+    if (callee->isDeclaration() && (name.contains("__spirv_") || name.starts_with("__builtin_IB_")))
+      return "calls " + readable(*callee) + ", which is a builtin of DPC++. Use the SYCL function for it";
     if (!callee->isDeclaration() || callee->isIntrinsic() || devices_have(name) ||
-        roots_.imports.contains(name) || ends_the_program(call))
+        vendor_has(architecture_, name) || roots_.imports.contains(name) || ends_the_program(call))
       return {};
     if (name.starts_with("_Zn") || name.starts_with("_Zd") ||
         is_contained({"malloc", "calloc", "realloc", "free"}, name))
@@ -135,6 +143,7 @@ private:
   }
 
   const device_roots &roots_;
+  std::string_view architecture_;
   std::string origin_;
   SmallPtrSet<const Function *, 32> visited_;
   SmallVector<const Instruction *> path_; // the calls from the root, and last the instruction at hand
@@ -148,8 +157,9 @@ void device_error::report() const {
   function->getContext().diagnose(DiagnosticInfoUnsupported(*function, message, position));
 }
 
-std::vector<device_error> check_device_code(const Module &device, const device_roots &roots) {
-  checker code(roots);
+std::vector<device_error> check_device_code(const Module &device, const device_roots &roots,
+                                            std::string_view architecture) {
+  checker code(roots, architecture);
   for (const auto &[entry, kernel] : roots.kernels)
     code.check(*device.getFunction(kernel.symbol), "kernel '" + kernel.name + "' at " + kernel.source);
   for (const Function *external : roots.externals)

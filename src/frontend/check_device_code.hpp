@@ -15,6 +15,8 @@ struct device_error {
   void report() const;
 };
 
-std::vector<device_error> check_device_code(const llvm::Module &device, const device_roots &roots);
+// `architecture` is empty for portable code.
+std::vector<device_error> check_device_code(const llvm::Module &device, const device_roots &roots,
+                                            std::string_view architecture);
 
 } // namespace falx::frontend

@@ -119,31 +119,35 @@ device_roots take_device_roots(Module &host) {
   return roots;
 }
 
-device_roots take_matching_roots(Module &second_parse, device_roots &of_host) {
-  device_roots roots = take_device_roots(second_parse);
+device_roots take_matching_roots(Module &other_parse, const device_roots &of_host, const std::string &how) {
+  device_roots roots = take_device_roots(other_parse);
   StringMap<std::pair<Function *, kernel_description>> by_identity;
   for (auto &kernel : roots.kernels.takeVector())
     by_identity[roots.notes[kernel.first->getName()].identity] = kernel;
   roots.on_host.clear();
 
-  erase_if(of_host.on_host, [&](const host_kernel &kernel) {
-    const function_notes &notes = of_host.notes[kernel.entry->getName()];
+  for (const host_kernel &kernel : of_host.on_host) {
+    const function_notes &notes = of_host.notes.at(kernel.entry->getName());
     const auto match = by_identity.find(notes.identity);
-    if (match == by_identity.end()) return false;
+    if (match == by_identity.end()) continue;
     const auto &[entry, description] = match->second;
     if (const std::string &captures = roots.notes[entry->getName()].captures; captures != notes.captures)
-      second_parse.getContext().emitError(
-          "kernel '" + description.name + "' at " + description.source + " captures " + notes.captures +
-          " on the host, but " + captures +
-          " with __SYCL_DEVICE_ONLY__. Use the same variables in both branches, or list the captures");
+      roots.mismatches.push_back("kernel '" + description.name + "' at " + description.source + " captures " +
+                                 notes.captures + " on the host, but " + captures + " " + how +
+                                 ". Use the same variables in both branches, or list the captures");
     roots.kernels.insert(match->second);
     roots.on_host.push_back(kernel);
-    of_host.kernels.erase(kernel.entry);
-    return true;
-  });
+  }
+  return roots;
+}
+
+void remove_matched_roots(device_roots &of_host, const device_roots &matched) {
+  DenseSet<const Function *> entries;
+  for (const host_kernel &kernel : matched.on_host) entries.insert(kernel.entry);
+  erase_if(of_host.on_host, [&](const host_kernel &kernel) { return entries.contains(kernel.entry); });
+  of_host.kernels.remove_if([&](const auto &kernel) { return entries.contains(kernel.first); });
   of_host.externals.clear();
   of_host.external_aliases.clear();
-  return roots;
 }
 
 } // namespace falx::frontend

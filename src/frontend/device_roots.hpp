@@ -41,6 +41,7 @@ struct device_roots {
   // The specialization constants and device_globals, by their host variables.
   llvm::MapVector<llvm::Constant *, constant_description> constants;
   std::vector<uint32_t> constants_of_exports;
+  std::vector<std::string> mismatches; // errors, where captures differ from the host's
 
   bool empty() const { return kernels.empty() && externals.empty(); }
 };
@@ -49,8 +50,12 @@ struct device_roots {
 // files' kernels become declarations.
 device_roots take_device_roots(llvm::Module &host);
 
-// The same for a file's second parse. The kernels that both parses have move from `of_host` to the result,
-// and so do the SYCL_EXTERNAL functions.
-device_roots take_matching_roots(llvm::Module &second_parse, device_roots &of_host);
+// The same for another parse of the file, which `how` describes. Of the kernels, it has those that the host's
+// parse has too.
+device_roots take_matching_roots(llvm::Module &other_parse, const device_roots &of_host,
+                                 const std::string &how);
+
+// Leaves the host the kernels that only its own parse has.
+void remove_matched_roots(device_roots &of_host, const device_roots &matched);
 
 } // namespace falx::frontend

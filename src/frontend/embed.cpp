@@ -1,6 +1,7 @@
 #include "frontend/embed.hpp"
 
 #include "abi/builtin_table.hpp"
+#include "abi/device_library.hpp"
 #include "abi/hash.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -33,26 +34,59 @@ void trim_metadata(Module &device) {
   device.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
 }
 
-std::string make_image(Module &device, const device_roots &roots) {
-  trim_metadata(device);
-  assert(
-      all_of(roots.kernels, [&](const auto &kernel) { return device.getFunction(kernel.second.symbol); }) &&
-      "the image defines each kernel that it describes");
-
-  image contents;
-  for (const auto &kernel : roots.kernels) contents.kernels.push_back(kernel.second);
-  for (const auto &constant : roots.constants) contents.constants.push_back(constant.second);
-  contents.constants_of_exports = roots.constants_of_exports;
-  for (const Function *external : roots.externals)
-    if (!external->hasLocalLinkage()) contents.exports.push_back(external->getName().str());
-  for (const GlobalAlias *alias : roots.external_aliases) contents.exports.push_back(alias->getName().str());
-  for (const Function &function : device)
-    if (function.isDeclaration() && !function.isIntrinsic() && !is_reserved_name(function.getName()))
-      contents.imports.push_back(function.getName().str());
-
+std::string to_bitcode(const device_code &code) {
+  if (!code.device) return {};
+  trim_metadata(*code.device);
+  assert(all_of(code.roots.kernels,
+                [&](const auto &kernel) { return code.device->getFunction(kernel.second.symbol); }) &&
+         "the image defines each kernel that it describes");
   std::string bitcode;
   raw_string_ostream stream(bitcode);
-  WriteBitcodeToFile(device, stream);
+  WriteBitcodeToFile(*code.device, stream);
+  return bitcode;
+}
+
+template <class T> void add_once(std::vector<T> &list, const T &element) {
+  if (!is_contained(list, element)) list.push_back(element);
+}
+
+void add_symbols(image &contents, const device_code &code) {
+  for (const uint32_t constant : code.roots.constants_of_exports)
+    add_once(contents.constants_of_exports, constant);
+  if (!code.device) return;
+  for (const Function *external : code.roots.externals)
+    if (!external->hasLocalLinkage()) add_once(contents.exports, external->getName().str());
+  for (const GlobalAlias *alias : code.roots.external_aliases)
+    add_once(contents.exports, alias->getName().str());
+  for (const Function &function : *code.device)
+    if (const StringRef name = function.getName(); function.isDeclaration() && !function.isIntrinsic() &&
+                                                   !is_reserved_name(name) &&
+                                                   !vendor_has(code.how.architecture, name))
+      add_once(contents.imports, name.str());
+}
+
+// A kernel has one argument block, with the constants that any of its parses reads.
+void add_target_code(image &contents, const device_roots &portable, const device_code &code) {
+  target_code &added = contents.targets.emplace_back(code.how.architecture, to_bitcode(code));
+  added.content_hash = content_hash(added.bitcode);
+  DenseMap<const Function *, const kernel_description *> by_host_entry;
+  for (const auto &[kernel, on_host] : zip(code.roots.kernels, code.roots.on_host))
+    by_host_entry[on_host.entry] = &kernel.second;
+  for (auto [common, on_host] : zip(contents.kernels, portable.on_host)) {
+    const kernel_description *own = by_host_entry.lookup(on_host.entry);
+    for (const uint32_t constant : added.kernels.emplace_back(own ? *own : kernel_description()).constants)
+      add_once(common.constants, constant);
+  }
+}
+
+std::string make_image(ArrayRef<device_code> parses) {
+  const device_roots &portable = parses.front().roots;
+  image contents;
+  for (const auto &kernel : portable.kernels) contents.kernels.push_back(kernel.second);
+  for (const auto &constant : parses.back().roots.constants) contents.constants.push_back(constant.second);
+  for (const device_code &code : parses) add_symbols(contents, code);
+  for (const device_code &code : parses.drop_front()) add_target_code(contents, portable, code);
+  const std::string bitcode = to_bitcode(parses.front());
   contents.bitcode = bitcode;
   contents.content_hash = content_hash(bitcode);
   return write_image(contents);
@@ -82,16 +116,17 @@ Function *make_caller(Module &host, StringRef runtime_function, Constant *image)
 
 } // namespace
 
-void embed_device_code(Module &host, Module &device, const device_roots &roots) {
+void embed_device_code(Module &host, ArrayRef<device_code> parses) {
+  const device_roots &roots = parses.front().roots;
   IRBuilder<> types(host.getContext());
   assert(roots.on_host.size() == roots.kernels.size() && "a handle has the index of its kernel in the image");
-  const std::string bytes = make_image(device, roots);
+  const std::string bytes = make_image(parses);
   GlobalVariable *stored =
       add_global(host, "falx.image", ConstantDataArray::getString(host.getContext(), bytes, false), true);
   stored->setSection(image_section);
   SmallVector<Constant *> addresses;
   for (const host_kernel &kernel : roots.on_host) addresses.push_back(kernel.name_tag);
-  for (const auto &constant : roots.constants) addresses.push_back(constant.first);
+  for (const auto &constant : parses.back().roots.constants) addresses.push_back(constant.first);
   GlobalVariable *table =
       add_global(host, "falx.host_addresses",
                  ConstantArray::get(ArrayType::get(types.getPtrTy(), addresses.size()), addresses), true);

@@ -71,14 +71,16 @@ bool may_be_library_with_opencl_c(const Module &host) {
 
 } // namespace
 
-void external_symbols::add(const Module &device, const device_roots &roots) {
+void external_symbols::add(const device_code &code) {
+  const device_roots &roots = code.roots;
   for (const Function *external : roots.externals)
-    if (!external->isDiscardableIfUnused()) defined_.push_back(external->getName().str());
-  for (const GlobalAlias *alias : roots.external_aliases) defined_.push_back(alias->getName().str());
-  for (const Function &function : device)
+    if (!external->isDiscardableIfUnused()) defined_.insert(external->getName().str());
+  for (const GlobalAlias *alias : roots.external_aliases) defined_.insert(alias->getName().str());
+  for (const Function &function : *code.device)
     if (function.isDeclaration() && !function.hasExternalWeakLinkage() &&
-        roots.imports.contains(function.getName()) && !devices_have(function.getName()))
-      needed_.push_back(function.getName().str());
+        roots.imports.contains(function.getName()) && !devices_have(function.getName()) &&
+        !vendor_has(code.how.architecture, function.getName()))
+      needed_.insert(function.getName().str());
 }
 
 void external_symbols::write(Module &host) const {

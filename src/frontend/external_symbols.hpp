@@ -4,19 +4,21 @@
 // the linker would leave out the archive member or library whose image has the definition.
 #pragma once
 
-#include "frontend/device_roots.hpp"
+#include "frontend/device_code.hpp"
+
+#include <set>
 
 namespace falx::frontend {
 
 class external_symbols {
 public:
-  void add(const llvm::Module &device, const device_roots &roots);
+  void add(const device_code &code);
   // After the host's dead code is gone.
   void write(llvm::Module &host) const;
 
 private:
-  std::vector<std::string> defined_;
-  std::vector<std::string> needed_;
+  std::set<std::string> defined_;
+  std::set<std::string> needed_;
 };
 
 } // namespace falx::frontend

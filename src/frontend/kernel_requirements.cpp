@@ -48,10 +48,6 @@ std::string spell(const kernel_attribute &attribute) {
   return attribute.name + "(" + join(sizes, ", ") + ")";
 }
 
-void report(const Function &function, DiagnosticSeverity severity, const std::string &message) {
-  function.getContext().diagnose(DiagnosticInfoUnsupported(function, message, {}, severity));
-}
-
 // Moving a value needs no feature; computing with it does.
 aspect_set features_of(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
@@ -89,12 +85,15 @@ Constant *host_variable(Module &host, GlobalVariable &variable) {
 struct needs {
   aspect_set aspects;
   std::set<uint32_t> constants;
-  const Function *kernel_function = nullptr; // if it has attributes
+  const Function *kernel_function = nullptr;           // if it has attributes
+  SmallSetVector<const Function *, 2> other_functions; // that have some
 };
 
 class need_finder {
 public:
   need_finder(const Module &source, device_roots &roots) : source_(source), roots_(roots) {}
+
+  std::vector<attribute_report> reports;
 
   void name_constants(Module &host, Module &device) {
     for (GlobalVariable &variable : make_early_inc_range(device.globals())) {
@@ -140,6 +139,7 @@ public:
     const needs &total = of(entry);
     kernel.aspects = total.aspects;
     kernel.constants.assign(total.constants.begin(), total.constants.end());
+    check_other_functions(total);
     if (!total.kernel_function) return;
     SetVector<std::string, std::vector<std::string>, std::set<std::string>> spelled;
     for (const kernel_attribute &attribute : attributes_of(*total.kernel_function)) {
@@ -162,6 +162,10 @@ public:
   }
 
 private:
+  void report(const Function &function, DiagnosticSeverity severity, const std::string &message) {
+    reports.push_back({&function, severity, message});
+  }
+
   // The address of the value in the argument block.
   Value *read_constant(IRBuilder<> &builder, Module &host, const GlobalVariable &variable,
                        constant_description constant) {
@@ -178,7 +182,7 @@ private:
     found_[&user].constants.insert(entry - roots_.constants.begin());
     return builder.CreateCall(user.getParent()->getOrInsertFunction(builtin::constant_with_key,
                                                                     builder.getPtrTy(), builder.getInt64Ty()),
-                              builder.getInt64(constant.key));
+                              builder.getInt64(entry->second.key));
   }
 
   ArrayRef<kernel_attribute> attributes_of(const Function &function) const {
@@ -187,22 +191,31 @@ private:
     return notes->second.attributes;
   }
 
+  // A library's kernel often calls a functor that repeats its attribute.
+  void check_other_functions(const needs &total) {
+    const auto agrees = [&](const kernel_attribute &attribute) {
+      return total.kernel_function && any_of(attributes_of(*total.kernel_function),
+                                             [&](const auto &own) { return spell(own) == spell(attribute); });
+    };
+    for (const Function *function : total.other_functions)
+      for (const kernel_attribute &attribute : attributes_of(*function))
+        if (StringRef(attribute.name).starts_with("reqd_") && !agrees(attribute))
+          report(*function, DS_Warning,
+                 "'" + attribute.name +
+                     "' has no effect where a kernel calls this function. Put it on the kernel");
+  }
+
   void add_call(needs &total, const Function &callee, bool is_kernel_function) {
     const needs &inner = of(callee);
     total.aspects |= inner.aspects;
     total.constants.insert(inner.constants.begin(), inner.constants.end());
     if (inner.kernel_function) total.kernel_function = inner.kernel_function;
     if (is_kernel_function && !attributes_of(callee).empty()) total.kernel_function = &callee;
-    if (is_kernel_function) return;
-    for (const kernel_attribute &attribute : attributes_of(callee))
-      if (StringRef(attribute.name).starts_with("reqd_"))
-        report(callee, DS_Warning,
-               "'" + attribute.name +
-                   "' has no effect where a kernel calls this function. Put it on the kernel");
+    if (!is_kernel_function && !attributes_of(callee).empty()) total.other_functions.insert(&callee);
+    total.other_functions.insert_range(inner.other_functions);
   }
 
-  static void check_attributes(const Function &function, ArrayRef<kernel_attribute> attributes,
-                               needs &total) {
+  void check_attributes(const Function &function, ArrayRef<kernel_attribute> attributes, needs &total) {
     std::map<StringRef, std::string> seen;
     for (const kernel_attribute &attribute : attributes) {
       const bool lists_aspects = attribute.name == "device_has";
@@ -233,7 +246,15 @@ private:
 
 } // namespace
 
-void find_kernel_requirements(Module &host, const Module &source, Module &device, device_roots &roots) {
+void attribute_report::report() const {
+  // A compiler process works on one file at a time, and each of its parses finds the same.
+  static StringSet<> reported;
+  if (reported.insert(function->getName().str() + message).second)
+    function->getContext().diagnose(DiagnosticInfoUnsupported(*function, message, {}, severity));
+}
+
+std::vector<attribute_report> find_kernel_requirements(Module &host, const Module &source, Module &device,
+                                                       device_roots &roots) {
   need_finder finder(source, roots);
   finder.name_constants(host, device);
   for (auto &[entry, kernel] : roots.kernels) finder.describe(*device.getFunction(kernel.symbol), kernel);
@@ -243,6 +264,7 @@ void find_kernel_requirements(Module &host, const Module &source, Module &device
     constants.insert(total.constants.begin(), total.constants.end());
   }
   roots.constants_of_exports.assign(constants.begin(), constants.end());
+  return std::move(finder.reports);
 }
 
 } // namespace falx::frontend

@@ -1,15 +1,10 @@
 // The plugin's IR stage: runs first in the host's pipeline, and moves kernels from the module into its image.
 #include "abi/verification.hpp"
-#include "frontend/check_device_code.hpp"
 #include "frontend/embed.hpp"
 #include "frontend/external_symbols.hpp"
-#include "frontend/extract.hpp"
-#include "frontend/host_constructs.hpp"
-#include "frontend/kernel_requirements.hpp"
 #include "frontend/normalise.hpp"
-#include "frontend/second_parse.hpp"
+#include "frontend/target_parses.hpp"
 
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -29,47 +24,13 @@ void verify(const Module &module, StringRef which) {
                                   " code. This is a fault in Falx: " + faults);
 }
 
-// Gives `use` the device code of a parse with line tables, unless that fails.
-void with_positions(LLVMContext &context, bool for_device,
-                    function_ref<void(const Module &, const device_roots &)> use) {
-  const std::string bitcode = parse_with_positions(for_device);
-  if (bitcode.empty()) return;
-  const std::unique_ptr<Module> source = cantFail(parseBitcodeFile({bitcode, ""}, context));
-  const device_roots roots = take_device_roots(*source);
-  use(*extract_device_code(*source, roots), roots);
-}
-
-void report(const std::vector<device_error> &errors, bool for_device) {
-  assert(!errors.empty());
-  bool found_again = false;
-  if (!errors.front().position)
-    with_positions(errors.front().function->getContext(), for_device,
-                   [&](const Module &device, const device_roots &roots) {
-                     for (const device_error &error : check_device_code(device, roots)) {
-                       error.report();
-                       found_again = true;
-                     }
-                   });
-  if (!found_again)
-    for (const device_error &error : errors) error.report();
-}
-
-void outline(Module &host, const Module &source, device_roots roots, external_symbols &symbols) {
-  if (roots.empty()) return;
-  const bool for_device = &source != &host;
-  const std::unique_ptr<Module> device = extract_device_code(source, roots);
-  find_kernel_requirements(host, source, *device, roots);
-  if (const std::vector<device_error> errors = check_device_code(*device, roots); !errors.empty())
-    return report(errors, for_device);
-  if (needs_positions(*device))
-    with_positions(host.getContext(), for_device, [&](const Module &positioned, const device_roots &) {
-      note_host_constructs(*device, positioned);
-    });
-  else
-    note_host_constructs(*device, *device);
-  symbols.add(*device, roots);
-  embed_device_code(host, *device, roots);
-  verify(*device, "device");
+void outline(Module &host, MutableArrayRef<device_code> parses, external_symbols &symbols) {
+  if (parses.empty() || parses.front().roots.empty()) return;
+  for (const device_code &code : parses)
+    if (code.device) symbols.add(code);
+  embed_device_code(host, parses);
+  for (const device_code &code : parses)
+    if (code.device) verify(*code.device, "device");
 }
 
 struct outline_kernels : PassInfoMixin<outline_kernels> {
@@ -77,11 +38,21 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     device_roots roots = take_device_roots(host);
     const bool has_kernels = !roots.kernels.empty();
     external_symbols symbols;
-    if (const std::string bitcode = take_second_parse(); !bitcode.empty()) {
-      const std::unique_ptr<Module> second = cantFail(parseBitcodeFile({bitcode, ""}, host.getContext()));
-      outline(host, *second, take_matching_roots(*second, roots), symbols);
+    bool is_valid = true;
+    if (clang::Preprocessor *source = host_preprocessor(); source && device_parse_follows(*source)) {
+      std::vector<device_code> parses = parse_for_targets(host, roots);
+      is_valid = !parses.empty();
+      if (is_valid) remove_matched_roots(roots, parses.front().roots);
+      outline(host, parses, symbols);
     }
-    outline(host, host, roots, symbols);
+    if (is_valid) {
+      device_code rest = code_of_host(host, std::move(roots));
+      rest.report(host.getContext());
+      if (rest.is_valid()) {
+        rest.note_positions();
+        outline(host, rest, symbols);
+      }
+    }
     fold_on_device(host, false);
     // The host's copies of the kernels are dead; dropping them now saves optimising them.
     if (has_kernels) GlobalDCEPass().run(host, analyses);

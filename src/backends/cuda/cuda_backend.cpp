@@ -1,5 +1,6 @@
 #include "backends/cuda/cuda_backend.hpp"
 
+#include "abi/gpu_kernel.hpp"
 #include "backends/cuda/cuda_executor.hpp"
 #include "backends/vendor_driver.hpp"
 #include "device/error.hpp"
@@ -68,6 +69,7 @@ route describe(CUdevice device, const std::string &driver_version) {
       .vendor_id = 0x10de,
       .version = concat(capability, '.', attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
       .driver_version = driver_version,
+      .architecture = concat("sm_", capability, attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
       .id = unless_placeholder(std::bit_cast<uuid>(id)),
       .pci =
           pci_address{attribute(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID), attribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
@@ -75,6 +77,7 @@ route describe(CUdevice device, const std::string &driver_version) {
       .compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
       .megahertz = attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
       .sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+      .smallest_partial_sub_group = smallest_gpu_sub_group,
       .max_group_size = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
       .max_group_extent = {attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
                            attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),

@@ -1,6 +1,7 @@
 #include "backends/hip/hip_backend.hpp"
 
 #include "abi/amd_kernel.hpp"
+#include "abi/gpu_kernel.hpp"
 #include "backends/hip/driver.hpp"
 #include "backends/hip/hip_executor.hpp"
 #include "backends/vendor_driver.hpp"
@@ -12,7 +13,6 @@ std::vector<property> properties_of(const device_facts &facts, const std::string
   return {{"HIP_DEVICE_ARCHITECTURE", architecture},
           {"HIP_DEVICE_MULTIPROCESSOR_COUNT", uint64_t{facts.compute_units},
            rdna ? rdna_note(facts.compute_units) : ""},
-          {"HIP_DEVICE_COMPUTE_CAPABILITY", facts.version},
           {"HIP_DEVICE_CLOCK_RATE", uint64_t{facts.megahertz}, "MHz"},
           {"HIP_DEVICE_WARP_SIZE", uint64_t{facts.sub_group_size}},
           {"HIP_DEVICE_MAX_THREADS_PER_BLOCK", facts.max_group_size},
@@ -51,8 +51,9 @@ route describe(int device, const std::string &version) {
       .name = name,
       .vendor = "Advanced Micro Devices, Inc.",
       .vendor_id = 0x1002,
-      .version = concat(value_of(attribute::capability_major), '.', value_of(attribute::capability_minor)),
+      .version = architecture, // as with DPC++, where programs read it
       .driver_version = version,
+      .architecture = architecture,
       .id = unless_placeholder(id),
       .pci = parse_pci_address(address),
       .compute_units = value_of(attribute::multiprocessor_count),
@@ -60,6 +61,7 @@ route describe(int device, const std::string &version) {
       .sub_group_size = wave_size_of(architecture),
       .smallest_sub_group_size = usual_amd_sub_group,
       .usual_sub_group_size = usual_amd_sub_group,
+      .smallest_partial_sub_group = smallest_gpu_sub_group,
       .max_group_size = value_of(attribute::max_threads_per_block),
       .max_functor_bytes = 1 << 20,
       .memory_bytes = memory_bytes,

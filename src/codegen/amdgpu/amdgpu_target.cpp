@@ -94,13 +94,14 @@ public:
   }
 
   extension_points extensions() const override {
-    return {
-        .after_load = {"lower-printf", "link-portable-library", "strip-debug-info", "allow-undefined-values"},
-        .after_builtins = {"force-inlining"},
-        .after_simplify = {"function(scalarizer),globaldce", "check-self-contained", "lower-traps"},
-        .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml", "force-inlining",
-                            "flatten"},
-        .after_optimise = {"reveal-varying-operands"}};
+    return {.after_load = {"lower-printf", "link-portable-library", "strip-debug-info",
+                           "allow-undefined-values", "mark-vendor-code"},
+            .after_builtins = {"force-inlining"},
+            .after_simplify = {"lower-vendor-builtins", "function(scalarizer),globaldce",
+                               "check-self-contained", "lower-traps"},
+            .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml",
+                                "force-inlining", "flatten"},
+            .after_optimise = {"reveal-varying-operands"}};
   }
 
   std::vector<pass> own_passes() override {

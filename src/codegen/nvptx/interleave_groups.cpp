@@ -24,6 +24,10 @@ bool can_copy(const Instruction &instruction) {
     return !instruction.isAtomic() && !instruction.isVolatile() &&
            (pointer->getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_GLOBAL ||
             isa<Argument>(getUnderlyingObject(pointer)));
+  // A vendor's builtin could see that the grid has shrunk.
+  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+      call && call->getCalledFunction()->getName().contains("sreg.nctaid"))
+    return false;
   if (const auto *call = dyn_cast<CallInst>(&instruction))
     return isa<AssumeInst, NoAliasScopeDeclInst>(call) ||
            (isa<IntrinsicInst>(call) && call->doesNotAccessMemory() && !call->isConvergent());

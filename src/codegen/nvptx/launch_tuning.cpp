@@ -78,6 +78,14 @@ bool is_short(const Function &entry) {
   return back_edges.empty() && entry.getInstructionCount() <= most_instructions;
 }
 
+// Its loads may be ones that the assembler moves ahead of the wait.
+bool has_assembly(const Function &entry) {
+  return any_of(instructions(entry), [](const Instruction &each) {
+    const auto *call = dyn_cast<CallInst>(&each);
+    return call && call->isInlineAsm();
+  });
+}
+
 void start_early(Function &entry) {
   IRBuilder<> builder(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   builder.CreateIntrinsic(Intrinsic::nvvm_griddepcontrol_wait, {});
@@ -112,7 +120,7 @@ launch_traits tune_for_launch(kernel_module &kernel, Function &entry, ArrayRef<k
     for (const auto &[groups, items] : zip(*grid, *size)) threads *= groups * items;
     const bool interleaved = threads >= 2 * many_threads && interleave(kernel, entry, *grid, traits);
     traits.starts_early = kernel.machine().getTargetCPU() == "sm_90" &&
-                          (interleaved || threads <= many_threads) && is_short(entry);
+                          (interleaved || threads <= many_threads) && is_short(entry) && !has_assembly(entry);
   }
   // The assembler moves read-only loads ahead of the wait for the earlier kernel, so no kernel gets both.
   if (traits.starts_early)

@@ -24,6 +24,7 @@ namespace {
 // PTX 8.1 is the first with large kernel parameters. A GPU runs the PTX of any older architecture, so newer
 // ones than that version knows get sm_90's, and their driver still compiles it for the real chip.
 constexpr char ptx_version[] = "+ptx81";
+constexpr uint64_t warp_size = 32;
 constexpr unsigned oldest_architecture = 70;
 constexpr unsigned newest_architecture = 90;
 
@@ -60,8 +61,9 @@ public:
   }
 
   extension_points extensions() const override {
-    extension_points own{.after_load = {"strip-debug-info"},
+    extension_points own{.after_load = {"strip-debug-info", "mark-vendor-code"},
                          .after_flatten = {"bound-ids"},
+                         .after_simplify = {"lower-vendor-builtins"},
                          .before_optimise = {"expand-atomic-orders", "lower-library-calls", "link-libdevice",
                                              "make-pointers-global",
                                              // Alignment is only visible once pointers are in their address
@@ -124,7 +126,11 @@ public:
   arithmetic_rules arithmetic() const override { return gpu_arithmetic; }
   scope_names atomic_scopes() const override { return {"block", "block", "block", "device", ""}; }
   local_memory_layout &local_memory() override { return local_memory_; }
-  void link_builtins() override { kernel().link({libraries::nvptx, libraries::launch}); }
+  void link_builtins() override {
+    const uint64_t required = request().kernel.sub_group_size;
+    kernel().link({libraries::nvptx, libraries::launch});
+    define_constant(module(), builtin::sub_group_capacity, required ? required : warp_size);
+  }
   void extend_optimiser(optimiser_hooks &hooks) override {
     hooks.before_vectoriser = add_divergent_unroll_pass;
   }

@@ -39,12 +39,12 @@ void force_inlining(Function &entry) {
   }
 }
 
-void check_self_contained(const Function &entry) {
+void check_self_contained(const Function &entry, bool takes_assembly) {
   for (const Instruction &instruction : instructions(entry)) {
     if (const auto *variable = dyn_cast<AllocaInst>(&instruction); variable && !variable->isStaticAlloca())
       throw compile_error("it has a variable-length array, which devices do not allow");
     const auto *call = dyn_cast<CallInst>(&instruction);
-    if (!call) continue;
+    if (!call || (takes_assembly && call->isInlineAsm())) continue;
     if (call->isInlineAsm()) throw compile_error("it has inline assembly, which this device cannot run");
     if (!call->getCalledFunction())
       throw compile_error("it calls a function through a pointer, which devices do not allow");

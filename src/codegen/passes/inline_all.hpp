@@ -14,6 +14,6 @@ void allow_undefined_values(llvm::Module &module);
 void force_inlining(llvm::Function &entry);
 
 // Throws if the optimised kernel still calls through a pointer, or has a variable-length array.
-void check_self_contained(const llvm::Function &entry);
+void check_self_contained(const llvm::Function &entry, bool takes_assembly);
 
 } // namespace falx::codegen

@@ -23,6 +23,7 @@ Value *with_second_result(IRBuilder<> &builder, CallInst &call, math_call wanted
 }
 
 Value *lower_call(IRBuilder<> &builder, CallInst &call, const math_library &library) {
+  if (call.isInlineAsm()) return nullptr;
   assert(call.getCalledFunction() && "check-self-contained has left only direct calls");
   const StringRef name = math_name(*call.getCalledFunction());
   if (name.empty() || (isa<IntrinsicInst>(call) && library.keeps(cast<IntrinsicInst>(call)))) return nullptr;

@@ -10,6 +10,7 @@ using namespace llvm;
 
 void load_kernel(kernel_module &kernel, Function &item, const codegen_request &request) {
   assert(item.isDeclaration() && "a kernel is loaded once");
+  if (request.modules.empty()) throw compile_error("its file has no device code for this target");
   Module &module = kernel.module();
   IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", &item));
   builder.CreateCall(

@@ -37,14 +37,15 @@ void define_as_trap(Function &function) {
 
 bool is_import(const Function &function) { return function.hasMetadata(import_mark); }
 
-void resolve_undefined(Module &module, bool imports) {
+void resolve_undefined(Module &module, const codegen_request &request) {
   for (Function &function : module) {
     if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty()) continue;
     if (is_reserved_name(function.getName()) && !find_builtin(function.getName()))
       throw compile_error("it calls the builtin '" + function.getName().str() +
                           "', which this version of Falx lacks. Run it with the Falx that compiled it.");
-    if (devices_have(function.getName())) continue;
-    if (imports && !never_returns(function) && !function.getName().starts_with("_Z")) {
+    if (devices_have(function.getName()) || vendor_has(request.target.architecture, function.getName()))
+      continue;
+    if (request.imports && !never_returns(function) && !function.getName().starts_with("_Z")) {
       function.setMetadata(import_mark, MDNode::get(module.getContext(), {}));
       function.setConvergent();
       continue;

@@ -16,6 +16,7 @@
 #include "codegen/passes/small_loops.hpp"
 #include "codegen/passes/specialization_constants.hpp"
 #include "codegen/passes/undefined_functions.hpp"
+#include "codegen/passes/vendor_builtins.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 
@@ -55,8 +56,12 @@ std::vector<pass> shared_passes(target &device) {
       {"define-range-ids", "Takes a range kernel's ids from its loop",
        [&] { define_range_ids(device.module()); }},
       {"resolve-undefined", "Makes each undefined function a trap, an import or an error",
-       [&] { resolve_undefined(device.module(), request.imports); }},
+       [&] { resolve_undefined(device.module(), request); }},
 
+      {"mark-vendor-code", "Keeps a vendor's builtins and assembly in step across lanes",
+       [&] { mark_vendor_code(device.module()); }},
+      {"lower-vendor-builtins", "Turns a vendor's builtins into intrinsics",
+       [&] { lower_vendor_builtins(device.module()); }},
       {"strip-debug-info", "Removes debug information", [&] { StripDebugInfo(device.module()); }},
       {"lower-printf", "Sends printf to the message buffer", [&] { lower_printf(device.module()); }},
       {"link-portable-library", "Links the message buffer, and the math that vendors lack",
@@ -99,7 +104,7 @@ std::vector<pass> shared_passes(target &device) {
       {"simplify", "Runs LLVM's inliner and scalar optimisations",
        [&] { device.kernel().simplify(hooks_for(device)); }},
       {"check-self-contained", "Rejects a kernel that still calls a function",
-       [&] { check_self_contained(device.entry()); }},
+       [&] { check_self_contained(device.entry(), request.target.family == target_family::amdgpu); }},
       {"lower-traps", "Makes a trap report itself and return",
        [&] { device.has_messages = lower_traps(device.entry_as_declared(), request.arguments.size); }},
       {"lower-atomics", "Turns the atomic builtins into instructions",

@@ -87,9 +87,8 @@ private:
   }
 
   std::shared_ptr<void> make_checker(kernel_launch &launch, const program &code) const {
-    const uint64_t required = launch.code->description().sub_group_size;
-    return std::make_shared<check::checked_launch>(
-        check::work_item_hooks, launch, code, required ? required : target_.facts().usual_sub_group_size);
+    return std::make_shared<check::checked_launch>(check::work_item_hooks, launch, code,
+                                                   launch.code->sub_group_size_on(target_));
   }
 
   static uint64_t scratch_bytes(const kernel_launch &launch) {

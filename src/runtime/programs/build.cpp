@@ -15,9 +15,13 @@ namespace {
 
 constexpr const char *family_tags[] = {".cpu.", ".nvidia.", ".opencl.", ".amd."};
 
-void add_bitcode(codegen_request &request, const std::vector<const image *> &images) {
+std::vector<stored_module> modules_of(const kernel_code &code, const device &target) {
+  return modules_for(images_needed_by(code.home()), code.index(), target.facts().architecture);
+}
+
+void add_bitcode(codegen_request &request, const std::vector<stored_module> &modules) {
   request.modules.clear();
-  for (const image *each : images) request.modules.emplace_back(each->bitcode);
+  for (const stored_module &each : modules) request.modules.emplace_back(each.bitcode);
 }
 
 // Neither LLVM nor a driver can vectorise every kernel. The scalar path gives the same results.
@@ -38,7 +42,7 @@ template <class Finish> std::string compile_in_any_form(codegen_request request,
 // The cache cannot tell what such a kernel is linked with.
 std::unique_ptr<program> build_linked(const kernel_code &code, device &target, codegen_request request) {
   request.imports = true;
-  add_bitcode(request, images_needed_by(code.home()));
+  add_bitcode(request, modules_of(code, target));
   const auto link = [&](const std::string &generated) { return code.linker()(target, generated); };
   return target.engine().load(compile_in_any_form(request, link), {}, entry_symbol(request.kernel));
 }
@@ -49,10 +53,9 @@ std::unique_ptr<program> build_request(const kernel_code &code, device &target, 
   if (code.linker())
     return effort == build_effort::compile ? build_linked(code, target, std::move(request)) : nullptr;
   executor &engine = target.engine();
-  const program_image &home = code.home();
   // The key is the request, with each module's hash standing for the module.
-  const std::vector<const image *> images = images_needed_by(home);
-  for (const image *each : images) request.modules.push_back(each->content_hash);
+  const std::vector<stored_module> modules = modules_of(code, target);
+  for (const stored_module &each : modules) request.modules.emplace_back(each.content_hash);
   const std::string symbol = entry_symbol(request.kernel);
   const std::string key = concat(symbol, family_tags[static_cast<size_t>(request.target.family)],
                                  content_hash(write_request(request) + code_generator_identity()));
@@ -72,9 +75,9 @@ std::unique_ptr<program> build_request(const kernel_code &code, device &target, 
   const os::file_lock compiling = cache.lock(key);
   if (std::unique_ptr<program> found = load_cached()) return found;
 
-  add_bitcode(request, images);
+  add_bitcode(request, modules);
   const std::optional<std::string> stored =
-      has_code_generator() ? std::nullopt : find_precompiled(home, request);
+      has_code_generator() ? std::nullopt : find_precompiled(modules.front().content_hash, request);
   const auto finish = [&](std::string generated) { return engine.finish_compiling(std::move(generated)); };
   const std::string binary = stored ? finish(*stored) : compile_in_any_form(std::move(request), finish);
   origin =
@@ -108,11 +111,14 @@ std::unique_ptr<program> build(kernel_code &code, device &target, std::span<cons
   try {
     const uint64_t start = os::monotonic_nanoseconds();
     const device_facts &facts = target.facts();
-    codegen_request request{
-        target.engine().target(), code.description(), code.arguments(), {known.begin(), known.end()}, {}};
+    codegen_request request{target.engine().target(),
+                            code.description_on(target),
+                            code.arguments(),
+                            {known.begin(), known.end()},
+                            {}};
     request.vectorise = vectorise;
     request.check = is_checked();
-    if (request.kernel.sub_group_size == 0) request.kernel.sub_group_size = facts.usual_sub_group_size;
+    request.kernel.sub_group_size = code.sub_group_size_on(target);
     std::string origin;
     std::unique_ptr<program> built = build_request(code, target, request, effort, origin);
     // Registers are limited only for the kernels that would otherwise have too many for their work-groups.

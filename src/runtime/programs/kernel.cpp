@@ -2,6 +2,7 @@
 
 #include "runtime/programs/background.hpp"
 
+#include <bit>
 #include <deque>
 #include <set>
 #include <unordered_map>
@@ -64,6 +65,19 @@ kernel *kernel_named(const void *tag) {
   return by_tag[tag];
 }
 
+uint64_t required_sub_group_sizes(const device &target) {
+  static std::mutex mutex;
+  static auto &found = *new std::map<const device *, std::pair<uint64_t, uint64_t>>;
+  const std::scoped_lock lock(mutex);
+  auto &[as_of, sizes] = found[&target];
+  if (const uint64_t now = count_registrations(); std::exchange(as_of, now) != now)
+    for (const kernel *each : all_kernels())
+      if (const kernel_description &own = each->description_on(target);
+          !own.is_left_out && std::has_single_bit(own.sub_group_size))
+        sizes |= own.sub_group_size;
+  return sizes;
+}
+
 variants &kernel::variants_on(device &target) {
   const std::scoped_lock lock(mutex_);
   return variants_.try_emplace(&target, *this, target).first->second;
@@ -80,7 +94,8 @@ void prepare_kernels(device &target) {
     const bool guess = target.facts().type != device_type::cpu && kernels.size() <= most_guessed;
     for (kernel *each : kernels)
       run_in_background(urgency::high, [each, &target, guess] {
-        if (!lacks_definitions(each->home())) each->variants_on(target).prepare(guess);
+        if (each->has_code_for(target) && !lacks_definitions(each->home()))
+          each->variants_on(target).prepare(guess);
       });
   });
 }

@@ -23,6 +23,9 @@ std::vector<kernel *> all_kernels();
 // Null if there is none.
 kernel *kernel_named(const void *tag);
 
+// The powers of two that the kernels loaded so far require on the device, or-ed together.
+uint64_t required_sub_group_sizes(const device &target);
+
 // Starts loading the program's kernels for the device in the background, the first time it is called.
 void prepare_kernels(device &target);
 

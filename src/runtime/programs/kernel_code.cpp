@@ -1,9 +1,31 @@
 #include "runtime/programs/kernel_code.hpp"
 
 #include "abi/checker.hpp"
+#include "device/error.hpp"
 #include "runtime/switches.hpp"
 
+#include <cstdio>
+#include <set>
+
 namespace falx::runtime {
+
+uint32_t kernel_code::sub_group_size_on(const device &target) const {
+  if (const uint64_t required = description_on(target).sub_group_size) return required;
+  // A vendor's builtins work on whole waves.
+  return code_for(target) ? target.facts().sub_group_size : target.facts().usual_sub_group_size;
+}
+
+void kernel_code::warn_if_left_out(const device &target) const {
+  if (!description_on(target).is_left_out) return;
+  static std::mutex mutex;
+  static auto &warned = *new std::set<std::pair<const kernel_code *, const device *>>;
+  if (const std::scoped_lock lock(mutex); !warned.emplace(this, &target).second) return;
+  std::fputs(concat("falx: warning: ", label_, " does nothing on ", target.label(),
+                    ", as a test of __NVPTX__, __AMDGCN__ or __SPIR__ leaves its code out. Give it a branch "
+                    "for this device, or name the device's architecture in -fsycl-targets.\n")
+                 .c_str(),
+             stderr);
+}
 
 void kernel_code::lay_out() {
   std::call_once(laid_out_, [&] {

@@ -27,13 +27,26 @@ using native_linker = std::function<std::string(device &target, const std::strin
 class kernel_code {
 public:
   kernel_code(const program_image &home, size_t index)
-      : home_(home), description_(home.kernels[index]), tag_(home.name_tags[index]) {}
+      : home_(home), index_(index), description_(home.kernels[index]), tag_(home.name_tags[index]) {}
 
   kernel_code(const kernel_code &original, native_linker linker)
-      : home_(original.home_), description_(original.description_), tag_(original.tag_),
-        linker_(std::move(linker)) {}
+      : home_(original.home_), index_(original.index_), description_(original.description_),
+        tag_(original.tag_), linker_(std::move(linker)) {}
 
+  // Its symbol, attributes and aspects are those of the portable code.
   const kernel_description &description() const { return description_; }
+  const kernel_description &description_on(const device &target) const {
+    const target_code *own = code_for(target);
+    return own ? own->kernels[index_] : description_;
+  }
+  // Null for the portable code.
+  const target_code *code_for(const device &target) const {
+    return home_.targets.empty() ? nullptr : target_code_for(home_, index_, target.facts().architecture);
+  }
+  bool has_code_for(const device &target) const { return !home_.bitcode.empty() || code_for(target); }
+  uint32_t sub_group_size_on(const device &target) const;
+  // Warns, the first time that a device is given it, if its code is left out there.
+  void warn_if_left_out(const device &target) const;
   // Identifies the kernel across files.
   const void *tag() const { return tag_; }
   const kernel_arguments &arguments() {
@@ -44,12 +57,14 @@ public:
   const std::string &label() const { return label_; }
 
   const program_image &home() const { return home_; }
+  size_t index() const { return index_; }
   const native_linker &linker() const { return linker_; }
 
 private:
   void lay_out();
 
   const program_image &home_;
+  size_t index_;
   const kernel_description &description_;
   const void *tag_;
   native_linker linker_;

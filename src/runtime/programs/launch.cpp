@@ -27,8 +27,9 @@ std::string spell(const uint64_t (&extents)[3], unsigned dimensions) {
 
 // From reqd_work_group_size, fastest dimension first. Sizes of one beyond the launch's dimensions do not
 // count.
-std::optional<std::array<uint64_t, 3>> required_group_size(const kernel_launch &launch) {
-  std::vector<uint64_t> sizes = launch.code->description().group_size;
+std::optional<std::array<uint64_t, 3>> required_group_size(const device &target,
+                                                           const kernel_launch &launch) {
+  std::vector<uint64_t> sizes = launch.code->description_on(target).group_size;
   if (sizes.empty()) return std::nullopt;
   while (sizes.size() > launch.dimensions && sizes.back() == 1) sizes.pop_back();
   std::array<uint64_t, 3> required = {1, 1, 1};
@@ -38,10 +39,10 @@ std::optional<std::array<uint64_t, 3>> required_group_size(const kernel_launch &
 
 // Gives a hierarchical launch the sizes of an nd_range. Programs that name no size count on global ids being
 // group ids.
-void spread_groups(kernel_launch &launch) {
+void spread_groups(const device &target, kernel_launch &launch) {
   launch_block &block = launch.arguments.launch();
   if (std::ranges::count(block.group_size, 0) == launch.dimensions) {
-    std::ranges::copy(required_group_size(launch).value_or(std::array<uint64_t, 3>{1, 1, 1}),
+    std::ranges::copy(required_group_size(target, launch).value_or(std::array<uint64_t, 3>{1, 1, 1}),
                       block.group_size);
   }
   for (int dimension = 0; dimension < 3; ++dimension)
@@ -58,13 +59,13 @@ void check_groups(const device &target, const kernel_launch &launch) {
     fail(error_kind::nd_range, launch.code->label(), ": work-group size ",
          spell(block.group_size, launch.dimensions), why...);
   };
-  if (const auto required = required_group_size(launch);
+  if (const auto required = required_group_size(target, launch);
       required && !std::ranges::equal(*required, block.group_size))
-    refuse(
-        " is not the ",
-        join(launch.code->description().group_size, "x", [](uint64_t size) { return std::to_string(size); }),
-        " that its reqd_work_group_size attribute requires, on ", target.label(),
-        ". Launch it with that local range, or remove the attribute.");
+    refuse(" is not the ",
+           join(launch.code->description_on(target).group_size, "x",
+                [](uint64_t size) { return std::to_string(size); }),
+           " that its reqd_work_group_size attribute requires, on ", target.label(),
+           ". Launch it with that local range, or remove the attribute.");
   if (const auto items = volume(block.group_size); !items || *items > facts.max_group_size)
     refuse(launch.dimensions > 1 && items ? concat(" = ", *items) : "", " exceeds the limit of ",
            facts.max_group_size, " on ", target.label(),
@@ -163,7 +164,7 @@ std::string spell_space(const kernel_launch &launch) {
 }
 
 const program *prepare_launch(device &target, kernel_launch &launch) {
-  if (launch.kind == launch_kind::hierarchical) spread_groups(launch);
+  if (launch.kind == launch_kind::hierarchical) spread_groups(target, launch);
   const launch_block &block = launch.arguments.launch();
   const std::optional<uint64_t> items = volume(block.global_size);
   if (!items)

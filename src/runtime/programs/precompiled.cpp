@@ -40,7 +40,7 @@ void unregister_code(std::string_view bytes) {
   std::erase_if(all_code().all, [&](const stored_code &each) { return each.bytes.data() == bytes.data(); });
 }
 
-std::optional<std::string> find_precompiled(const image &home, const codegen_request &request) {
+std::optional<std::string> find_precompiled(std::string_view content_hash, const codegen_request &request) {
   const target_family family = request.target.family;
   const std::scoped_lock lock(all_code().mutex);
   const precompiled_kernel *best = nullptr;
@@ -51,8 +51,8 @@ std::optional<std::string> find_precompiled(const image &home, const codegen_req
       fail(error_kind::build, problem.what());
     }
     for (const precompiled_kernel &each : code.kernels) {
-      if (each.family != family || each.symbol != request.kernel.symbol ||
-          each.image_hash != home.content_hash || each.arguments != request.arguments)
+      if (each.family != family || each.symbol != request.kernel.symbol || each.image_hash != content_hash ||
+          each.arguments != request.arguments)
         continue;
       if (family == target_family::amdgpu && each.architecture != request.target.architecture) continue;
       const int own = generation(family, each.architecture);

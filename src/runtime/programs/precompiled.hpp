@@ -10,6 +10,6 @@ void register_code(std::string_view bytes);
 void unregister_code(std::string_view bytes);
 
 // For the newest architecture that the target can run.
-std::optional<std::string> find_precompiled(const image &home, const codegen_request &request);
+std::optional<std::string> find_precompiled(std::string_view content_hash, const codegen_request &request);
 
 } // namespace falx::runtime

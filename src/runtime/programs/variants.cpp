@@ -39,8 +39,10 @@ void variants::order(variant &wanted) {
 
 std::string variants::list_key() const {
   const target_description target = target_.engine().target();
-  return content_hash(concat(code_.home().content_hash, write_description(code_.description()),
-                             target.architecture, target.fingerprint, code_generator_identity()));
+  const target_code *own = code_.code_for(target_);
+  return content_hash(concat(own ? own->content_hash : code_.home().content_hash,
+                             write_description(code_.description()), target.architecture, target.fingerprint,
+                             code_generator_identity()));
 }
 
 void variants::read_list() {

@@ -1,9 +1,11 @@
 #include "tools/compiler/arguments.hpp"
 
+#include "abi/image.hpp"
 #include "os/process.hpp"
 #include "tools/compiler/foreign_flags.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
 
@@ -43,6 +45,10 @@ command_line read_command_line(const std::vector<const char *> &given) {
   if (!has(sets_contraction)) defaults.emplace_back("-ffp-contract=fast-honor-pragmas");
   // Clang would take Falx's library for a second thing to make.
   if (has(names_a_header)) defaults.emplace_back("-c");
+  std::vector<std::string> gpus = targets.names("");
+  std::erase(gpus, "");
+  if (!gpus.empty())
+    defaults.push_back(std::string("-D") + architectures_macro + "=" + llvm::join(gpus, ","));
   defaults.emplace_back("--end-no-unused-arguments");
   arguments.insert(arguments.begin(), defaults.begin(), defaults.end());
 

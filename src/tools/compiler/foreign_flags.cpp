@@ -16,7 +16,8 @@ constexpr StringRef without_effect[] = {
     "-fsycl", "-fsycl-device-code-split", "-fsycl-rdc", "-fsycl-unnamed-lambda", "-fsycl-id-queries-fit-in-int",
     "-fsycl-dead-args-optimization", "-fsycl-device-lib", "-fsycl-early-optimizations", "-fsycl-instrument-device-code",
     "-fsycl-max-parallel-link-jobs", "-fsycl-link-huge-device-code", "-flink-huge-device-code",
-    "-fpreview-breaking-changes", "-Wno-sycl-strict", "-Wsycl-strict", "-sycl-std", "-lsycl"};
+    "-fpreview-breaking-changes", "-Wno-sycl-strict", "-Wsycl-strict", "-Wno-sycl-target", "-Wno-incorrect-sub-group-size",
+    "-ftarget-register-alloc-mode", "-sycl-std", "-lsycl"};
 // clang-format on
 
 bool has_no_effect(StringRef argument) {
