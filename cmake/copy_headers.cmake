@@ -31,6 +31,16 @@ foreach(header IN LISTS headers)
 ")
 endforeach()
 
+file(COPY ${FROM}/sycl/info DESTINATION ${TO}/sycl)
+file(STRINGS ${FROM}/aliases.txt aliases REGEX "^[a-z]")
+foreach(line IN LISTS aliases)
+  string(REPLACE " " ";" included ${line})
+  list(POP_FRONT included alias)
+  list(TRANSFORM included REPLACE ".+" "#include <sycl/\\0.hpp>\n")
+  list(JOIN included "" included)
+  write_header(sycl/${alias}.hpp "// Generated from aliases.txt.\n#pragma once\n\n${included}")
+endforeach()
+
 foreach(standard 17 23)
   execute_process(COMMAND ${COMPILER} -std=c++${standard} -w -E -P -x c++ -I ${FROM} ${FROM}/CL/sycl.hpp
                   OUTPUT_VARIABLE code COMMAND_ERROR_IS_FATAL ANY)

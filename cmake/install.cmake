@@ -3,7 +3,8 @@ install(TARGETS falx++ sycl-ls falx_tool DESTINATION bin)
 install(TARGETS falx DESTINATION lib)
 install(TARGETS falx-codegen falx-link falx_plugin DESTINATION lib/${FALX_PRIVATE_NAME})
 install(FILES ${FALX_PRIVATE}/falx.cfg DESTINATION lib/${FALX_PRIVATE_NAME})
-install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include FILES_MATCHING PATTERN "*.hpp" PATTERN CMakeFiles EXCLUDE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include FILES_MATCHING PATTERN "*.hpp" PATTERN "*.def"
+        PATTERN CMakeFiles EXCLUDE)
 install(FILES README.md DESTINATION share/doc/falx)
 install(DIRECTORY docs DESTINATION share/doc/falx)
 

@@ -7,6 +7,6 @@ add_custom_command(
   OUTPUT ${copies} sycl/detail/hide_macros.hpp sycl/detail/restore_macros.hpp
   COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DFROM=${CMAKE_CURRENT_SOURCE_DIR}
           -DTO=${CMAKE_CURRENT_BINARY_DIR} -P ${script}
-  DEPENDS ${headers} ${script}
+  DEPENDS ${headers} ${script} aliases.txt sycl/info/aspects.def
   COMMENT "Copying the headers")
 add_custom_target(falx_headers ALL DEPENDS ${copies})

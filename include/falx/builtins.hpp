@@ -62,6 +62,19 @@ uint64_t __falx_ballot(bool predicate) noexcept;
 uint32_t __falx_combine_lanes(falx::atomic_operation operation, falx::atomic_type type,
                               uint32_t value) noexcept;
 
+// The barrier, shuffle and ballot of the lanes that have a bit in `members`. Those call it together, and
+// others need not.
+void __falx_barrier_among(uint64_t members) noexcept;
+uint32_t __falx_shuffle_among(uint64_t members, uint32_t value, uint32_t source) noexcept;
+uint64_t __falx_ballot_among(uint64_t members, bool predicate) noexcept;
+// Some lanes that happen to make this call together, among them the caller.
+uint64_t __falx_active_lanes() noexcept;
+
+// A number of falx/architectures.hpp.
+uint64_t __falx_architecture() noexcept;
+// A counter that a work-group shares, or with `of_device` the whole device.
+uint64_t __falx_clock(bool of_device) noexcept;
+
 // The work-group's block for local accessors.
 void *__falx_local_memory() noexcept;
 // Local memory that belongs to the call site. Both arguments are constants.

@@ -26,6 +26,13 @@ struct kernel_handle {
 // How a kernel's work-items find their work.
 enum class launch_kind : uint8_t { single_task, range, nd_range, hierarchical };
 
+// Which of a kernel's parts must all keep running while others of them wait, as bits.
+namespace progress {
+inline constexpr uint32_t of_work_items = 1; // within a sub-group
+inline constexpr uint32_t of_sub_groups = 2; // within a work-group
+inline constexpr uint32_t of_work_groups = 4;
+} // namespace progress
+
 // What the arguments of a kernel attribute evaluate to.
 struct attribute_value {
   uint64_t count;     // of arguments, or ~0 if one of them is not valid
@@ -94,6 +101,9 @@ struct alignas(256) reduction_scratch {
 
   uint32_t groups_done;
   uint32_t slot_state[slot_count];
+  // For the barrier of a root group. The kernel leaves any count of barriers.
+  uint32_t groups_waiting;
+  uint32_t barriers_passed;
 };
 
 } // namespace falx

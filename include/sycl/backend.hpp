@@ -29,8 +29,3 @@ std::basic_ostream<char, Traits> &operator<<(std::basic_ostream<char, Traits> &s
 }
 
 FALX_END_NAMESPACE
-
-#define SYCL_BACKEND_CUDA 1
-#define SYCL_BACKEND_OPENCL 1
-#define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
-#define SYCL_EXT_FALX_BACKEND_NATIVE_CPU 1

@@ -6,6 +6,10 @@
 
 FALX_BEGIN_NAMESPACE
 
+namespace ext::oneapi::experimental {
+class memory_pool;
+} // namespace ext::oneapi::experimental
+
 class context : public detail::handle<context>, public detail::with_properties<context> {
 public:
   explicit context(const property_list &properties = {}) : context(device(), properties) {}
@@ -41,6 +45,16 @@ public:
   }
   template <class Descriptor> FALX_UNSHARED typename Descriptor::return_type get_info() const {
     return detail::reader_for<Descriptor, context>::read(detail::falx_context_query(state_, Descriptor::key));
+  }
+
+  template <class Pool = ext::oneapi::experimental::memory_pool>
+  Pool ext_oneapi_get_default_memory_pool(usm::alloc kind) const {
+    return detail::reader<Pool>::read(detail::falx_pool_default(state_, {}, kind));
+  }
+  template <class Pool = ext::oneapi::experimental::memory_pool>
+  Pool ext_oneapi_get_default_memory_pool(const device &place, usm::alloc kind) const {
+    return detail::reader<Pool>::read(
+        detail::falx_pool_default(state_, detail::internals::state(place), kind));
   }
 
 private:

@@ -8,9 +8,12 @@
 
 FALX_BEGIN_NAMESPACE
 
-#define SYCL_EXT_ONEAPI_PEER_ACCESS 1
 namespace ext::oneapi {
 enum class peer_access { access_supported, atomics_supported };
+namespace experimental {
+enum class architecture : std::uint64_t;
+enum class arch_category : std::uint32_t;
+} // namespace experimental
 } // namespace ext::oneapi
 
 namespace detail {
@@ -68,6 +71,9 @@ public:
   void ext_oneapi_disable_peer_access(const device &peer) const {
     detail::check(detail::falx_device_set_access(state_, peer.state_, false));
   }
+
+  inline bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture wanted) const;
+  inline bool ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category wanted) const;
 
   FALX_UNSHARED static std::vector<device> get_devices(info::device_type type = info::device_type::all) {
     return detail::collect<std::vector<device>>(detail::falx_device_list({}, type));

@@ -11,19 +11,22 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
-template <class T, class Operation> T inclusive_scan(sub_group lanes, T value, const Operation &operation) {
+template <class Lanes, class T, class Operation>
+T inclusive_scan(Lanes lanes, T value, const Operation &operation) {
   const std::uint32_t lane = lanes.get_local_linear_id();
-  for (std::uint32_t distance = 1; distance < __falx_sub_group_capacity(); distance *= 2) {
-    const T earlier = shuffle(value, lane - distance);
+  const std::uint32_t count =
+      is_sub_group<Lanes> ? __falx_sub_group_capacity() : lanes.get_local_linear_range();
+  for (std::uint32_t distance = 1; distance < count; distance *= 2) {
+    const T earlier = broadcast(lanes, value, lane - distance);
     if (lane >= distance) value = operation(earlier, value);
   }
   return value;
 }
 
 // What the items before this one combine to, after `initial`.
-template <class T, class Operation>
-T exclusive_scan(sub_group lanes, T value, const T &initial, const Operation &operation) {
-  const T before = shuffle(inclusive_scan(lanes, value, operation), lanes.get_local_linear_id() - 1);
+template <class Lanes, class T, class Operation, FALX_REQUIRES(has_lanes<Lanes>)>
+T exclusive_scan(Lanes lanes, T value, const T &initial, const Operation &operation) {
+  const T before = broadcast(lanes, inclusive_scan(lanes, value, operation), lanes.get_local_linear_id() - 1);
   return lanes.leader() ? initial : static_cast<T>(operation(initial, before));
 }
 
@@ -100,7 +103,7 @@ T inclusive_scan_over_group(Group items, V value, Operation operation, T initial
 }
 FALX_FOR_GROUPS(class T, class Operation)
 T inclusive_scan_over_group(Group items, T value, Operation operation) {
-  if constexpr (detail::is_sub_group<Group>)
+  if constexpr (detail::has_lanes<Group>)
     return detail::inclusive_scan(items, value, operation);
   else
     return inclusive_scan_over_group(items, value, operation, known_identity_v<Operation, T>);

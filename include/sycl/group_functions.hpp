@@ -6,13 +6,10 @@
 FALX_BEGIN_NAMESPACE
 
 template <class Group, FALX_REQUIRES(is_group_v<Group>)>
-void group_barrier(Group, memory_scope fence_scope = Group::fence_scope) {
+void group_barrier(Group items, memory_scope fence_scope = Group::fence_scope) {
   const bool wider = fence_scope > Group::fence_scope;
   if (wider) atomic_fence(memory_order::release, fence_scope);
-  if constexpr (detail::is_sub_group<Group>)
-    __falx_sub_group_barrier();
-  else
-    __falx_group_barrier();
+  detail::barrier(items);
   if (wider) atomic_fence(memory_order::acquire, fence_scope);
 }
 
@@ -47,21 +44,24 @@ bool none_of_group(Group items, T value, Predicate predicate) {
   return none_of_group(items, static_cast<bool>(predicate(value)));
 }
 
-template <class T> T select_from_group(sub_group, T value, sub_group::id_type source) {
-  return detail::shuffle(value, source[0]);
+#define FALX_FOR_LANES template <class Group, class T, FALX_REQUIRES(detail::has_lanes<Group>)>
+FALX_FOR_LANES T select_from_group(Group lanes, T value, typename Group::id_type source) {
+  return detail::broadcast(lanes, value, source[0]);
 }
-template <class T> T permute_group_by_xor(sub_group lanes, T value, sub_group::linear_id_type mask) {
-  return detail::shuffle(value, lanes.get_local_linear_id() ^ mask);
+FALX_FOR_LANES T permute_group_by_xor(Group lanes, T value, typename Group::linear_id_type mask) {
+  return detail::broadcast(lanes, value, lanes.get_local_linear_id() ^ mask);
 }
 // A lane whose source lies outside the sub-group keeps its value, as code ported from CUDA expects.
-template <class T> T shift_group_left(sub_group lanes, T value, sub_group::linear_id_type distance = 1) {
+FALX_FOR_LANES T shift_group_left(Group lanes, T value, typename Group::linear_id_type distance = 1) {
   const auto lane = lanes.get_local_linear_id();
-  return detail::shuffle(value, distance < lanes.get_local_linear_range() - lane ? lane + distance : lane);
+  return detail::broadcast(lanes, value,
+                           distance < lanes.get_local_linear_range() - lane ? lane + distance : lane);
 }
-template <class T> T shift_group_right(sub_group lanes, T value, sub_group::linear_id_type distance = 1) {
+FALX_FOR_LANES T shift_group_right(Group lanes, T value, typename Group::linear_id_type distance = 1) {
   const auto lane = lanes.get_local_linear_id();
-  return detail::shuffle(value, distance <= lane ? lane - distance : lane);
+  return detail::broadcast(lanes, value, distance <= lane ? lane - distance : lane);
 }
+#undef FALX_FOR_LANES
 
 template <class Group, class T, class Operation, FALX_REQUIRES(is_group_v<Group>)>
 T reduce_over_group(Group items, T value, Operation operation) {

@@ -17,6 +17,7 @@ class handler {
   template <class... Types> using if_functor = std::enable_if_t<!(std::is_same_v<Types, kernel> || ...)>;
 
   template <class T, class P> using device_global = ext::oneapi::experimental::device_global<T, P>;
+  template <class List> using properties = ext::oneapi::experimental::properties<List>;
 
 public:
   handler(const handler &) = delete;
@@ -35,7 +36,12 @@ public:
     launch<Name, falx::launch_kind::single_task>(nd_range<1>(1, 1), kernel);
   }
 
-  // The last argument is the kernel; any before it are reductions.
+  template <class Name = void, class List, class Kernel>
+  void single_task(const properties<List> &list, const Kernel &kernel) {
+    launch<Name, falx::launch_kind::single_task>(nd_range<1>(1, 1), list, kernel);
+  }
+
+  // The last argument is the kernel. Before it come a list of properties, and then reductions, if any.
   template <class Name = void, class... Rest>
   if_functor<Rest...> parallel_for(range<1> items, const Rest &...rest) {
     launch_range<Name>(items, rest...);
@@ -61,6 +67,16 @@ public:
   void parallel_for_work_group(range<D> groups, detail::non_deduced<range<D>> group_size,
                                const Kernel &kernel) {
     launch<Name, falx::launch_kind::hierarchical>(nd_range<D>(groups, group_size), kernel);
+  }
+
+  template <class Name = void, int D, class List, class Kernel>
+  void parallel_for_work_group(range<D> groups, const properties<List> &list, const Kernel &kernel) {
+    parallel_for_work_group<Name>(groups, range<D>(), list, kernel);
+  }
+  template <class Name = void, int D, class List, class Kernel>
+  void parallel_for_work_group(range<D> groups, detail::non_deduced<range<D>> group_size,
+                               const properties<List> &list, const Kernel &kernel) {
+    launch<Name, falx::launch_kind::hierarchical>(nd_range<D>(groups, group_size), list, kernel);
   }
 
   // These are for kernels that were made from a back end's own. As templates, they cost only the files that
@@ -112,6 +128,13 @@ public:
     run_task(detail::task_kind::native_command, with_interop_handle(std::forward<Function>(enqueue)));
   }
 
+  template <class Function> void AdaptiveCpp_enqueue_custom_operation(Function &&enqueue) {
+    ext_codeplay_enqueue_native_command(std::forward<Function>(enqueue));
+  }
+  template <class Function> void hipSYCL_enqueue_custom_operation(Function &&enqueue) {
+    ext_codeplay_enqueue_native_command(std::forward<Function>(enqueue));
+  }
+
   void memcpy(void *to, const void *from, std::size_t bytes) {
     copy_places({to, nullptr}, {from, nullptr}, bytes, {});
   }
@@ -127,6 +150,32 @@ public:
   }
   void mem_advise(const void *memory, std::size_t bytes, int advice) {
     detail::check(detail::falx_group_hint(state_, memory, bytes, &advice));
+  }
+
+  // Pitches and widths count elements, or bytes where there is no element type.
+  template <class T = char>
+  void ext_oneapi_copy2d(const T *from, std::size_t from_pitch, T *to, std::size_t to_pitch,
+                         std::size_t width, std::size_t height) {
+    const detail::rows_request rows{sizeof rows, to,    to_pitch, from, from_pitch,
+                                    sizeof(T),   width, height,   false};
+    detail::check(detail::falx_group_copy_rows(state_, &rows));
+  }
+  template <class T = char>
+  void ext_oneapi_memcpy2d(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
+                           std::size_t width, std::size_t height) {
+    ext_oneapi_copy2d(static_cast<const T *>(from), from_pitch, static_cast<T *>(to), to_pitch, width,
+                      height);
+  }
+  template <class T>
+  void ext_oneapi_fill2d(void *to, std::size_t pitch, const T &pattern, std::size_t width,
+                         std::size_t height) {
+    const detail::rows_request rows{sizeof rows, to,     pitch, std::addressof(pattern), pitch, sizeof(T),
+                                    width,       height, true};
+    detail::check(detail::falx_group_copy_rows(state_, &rows));
+  }
+  template <class T = unsigned char>
+  void ext_oneapi_memset2d(void *to, std::size_t pitch, int value, std::size_t width, std::size_t height) {
+    ext_oneapi_fill2d(to, pitch, static_cast<T>(value), width, height);
   }
 
   void copy(const detail::accessor_handle &from, void *to) {
@@ -202,23 +251,25 @@ private:
     launch<Name, falx::launch_kind::range>(nd_range<D>(items, items, offset), kernel);
   }
 
-  template <class Name, falx::launch_kind Kind, int D, class First, class... Rest>
+  template <class Name, falx::launch_kind Kind, class Properties = void, int D, class First, class... Rest>
   void launch(const nd_range<D> &items, const First &first, const Rest &...rest) {
-    if constexpr (sizeof...(Rest) == 0) {
-      launch_functor<Name, First, Kind>(items, first, 0);
+    if constexpr (detail::is_properties<First>) {
+      launch<Name, Kind, First>(items, rest...);
+    } else if constexpr (sizeof...(Rest) == 0) {
+      launch_functor<Name, First, Kind, Properties>(items, first, 0);
     } else {
       using functor = detail::reducing_kernel<First, Rest...>;
-      launch_functor<Name, typename functor::user_kernel, Kind>(items, functor(first, rest...),
-                                                                functor::scratch_bytes);
+      launch_functor<Name, typename functor::user_kernel, Kind, Properties>(items, functor(first, rest...),
+                                                                            functor::scratch_bytes);
     }
   }
 
-  template <class Name, class UserKernel, falx::launch_kind Kind, int D, class Functor>
+  template <class Name, class UserKernel, falx::launch_kind Kind, class Properties, int D, class Functor>
   void launch_functor(const nd_range<D> &items, const Functor &functor, std::size_t reduction_bytes) {
     static_assert(std::is_class_v<UserKernel>, "a kernel is a lambda or a function object, not a function");
     detail::kernel_call call = detail::call_over(Kind, items);
     call.kernel = __falx_kernel(
-        reinterpret_cast<void (*)()>(&detail::kernel_entry<Name, UserKernel, Kind, D, Functor>));
+        reinterpret_cast<void (*)()>(&detail::kernel_entry<Name, UserKernel, Kind, D, Functor, Properties>));
     call.functor = std::addressof(functor);
     call.reduction_bytes = reduction_bytes;
     detail::check(detail::falx_group_launch(state_, &call));
@@ -236,7 +287,8 @@ private:
 
   template <class Function> static detail::closure with_interop_handle(Function &&function) {
     return detail::closure([own = std::forward<Function>(function)](void *task) mutable {
-      own(detail::internals::make<interop_handle>(task));
+      auto handle = detail::internals::make<interop_handle>(task);
+      own(handle);
     });
   }
   void run_task(detail::task_kind kind, detail::callback task) {
@@ -263,5 +315,3 @@ private:
 static_assert(std::is_standard_layout_v<handler>, "detail::group_of reads its first member");
 
 FALX_END_NAMESPACE
-
-#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1

@@ -25,6 +25,21 @@ public:
     return detail::reader_for<Descriptor, info::kernel_device_specific::described>::read(
         detail::falx_kernel_query(state_, Descriptor::key, detail::internals::state(target)));
   }
+  // ext/oneapi/experimental/launch_queries.hpp has the descriptors.
+  template <class Descriptor, class Queue>
+  typename Descriptor::return_type ext_oneapi_get_info(const Queue &on) const {
+    return Descriptor::ask(state_, detail::internals::state(on));
+  }
+  template <class Descriptor, class Queue, int D>
+  typename Descriptor::return_type ext_oneapi_get_info(const Queue &on, const range<D> &group_size,
+                                                       std::size_t local_bytes = 0) const {
+    return Descriptor::ask(state_, detail::internals::state(on), group_size.size(), local_bytes);
+  }
+  template <class Descriptor, class Queue>
+  typename Descriptor::return_type ext_oneapi_get_info(const Queue &on, std::size_t group_size,
+                                                       std::size_t local_bytes = 0) const {
+    return Descriptor::ask(state_, detail::internals::state(on), group_size, local_bytes);
+  }
 
 private:
   friend detail::internals;

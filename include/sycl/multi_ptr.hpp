@@ -31,7 +31,12 @@ class multi_ptr {
   template <class U> static constexpr bool takes = std::is_convertible_v<U *, T *>;
   template <space Other>
   static constexpr bool covers =
-      Space == Other || (Space == space::generic_space && Other != space::constant_space);
+      Space == Other || (Space == space::generic_space && Other != space::constant_space) ||
+      (Space == space::global_space && Other >= space::ext_intel_global_device_space);
+  template <target Target>
+  static constexpr bool holds_accessors =
+      covers<detail::space_of(Target)> ||
+      (Space == space::ext_intel_global_device_space && Target == target::device);
 
 public:
   static constexpr bool is_decorated = Decorated == access::decorated::yes;
@@ -63,7 +68,7 @@ public:
   explicit multi_ptr(const multi_ptr<U, S, D> &other) : address_(static_cast<T *>(other.get())) {}
 
   template <class U, int D, access_mode M, target Target, access::placeholder P,
-            FALX_REQUIRES(takes<U> &&covers<detail::space_of(Target)> &&
+            FALX_REQUIRES(takes<U> &&holds_accessors<Target> &&
                           (M != access_mode::read || std::is_const_v<T> ||
                            Decorated == access::decorated::legacy || Target == target::constant_buffer))>
   multi_ptr(const accessor<U, D, M, Target, P> &source)

@@ -6,6 +6,10 @@
 
 FALX_BEGIN_NAMESPACE
 
+namespace ext::oneapi::experimental {
+template <int Dimensions> class root_group;
+} // namespace ext::oneapi::experimental
+
 template <int Dimensions = 1> class nd_item : public detail::async_copies {
 public:
   static constexpr int dimensions = Dimensions;
@@ -56,6 +60,10 @@ public:
   }
   nd_range<Dimensions> get_nd_range() const noexcept {
     return {get_global_range(), get_local_range(), get_offset()};
+  }
+
+  ext::oneapi::experimental::root_group<Dimensions> ext_oneapi_get_root_group() const {
+    return detail::internals::make<ext::oneapi::experimental::root_group<Dimensions>>(*this);
   }
 
   // From SYCL 1.2.1. Both order local and global memory alike.

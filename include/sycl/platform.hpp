@@ -51,6 +51,4 @@ inline platform device::get_platform() const {
 
 FALX_END_NAMESPACE
 
-#define SYCL_KHR_DEFAULT_CONTEXT 1
-
 template <> struct std::hash<sycl::platform> : sycl::detail::hash_by_state {};

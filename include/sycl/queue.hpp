@@ -13,10 +13,11 @@ struct enable_profiling : detail::property_tag<detail::property_key::enable_prof
 
 // The body of a shortcut, which calls one function of the handler.
 #define FALX_SUBMIT(after, ...)                                                                              \
+  ;                                                                                                          \
   handler group(state_, {});                                                                                 \
   group.depends_on(after);                                                                                   \
   group.__VA_ARGS__;                                                                                         \
-  return group.submit();
+  return group.submit()
 
 class queue : public detail::handle<queue>, public detail::with_properties<queue> {
   using events = detail::event_span;
@@ -82,6 +83,11 @@ public:
     return group.submit();
   }
 
+  // AdaptiveCpp's properties of a command group are hints, which change nothing.
+  template <class CommandGroup> event submit(const property_list &, CommandGroup build) {
+    return submit(build);
+  }
+
   // If the command cannot be given to this queue's device, it is built again for the other queue.
   template <class CommandGroup> event submit(CommandGroup build, const queue &secondary) {
     {
@@ -108,64 +114,105 @@ public:
   template <class Name = void, class Kernel> event single_task(const Kernel &kernel) {
     return single_task<Name>({}, kernel);
   }
-  template <class Name = void, class Kernel>
-  event single_task(events after, const Kernel &kernel){FALX_SUBMIT(after, single_task<Name>(kernel))}
+  template <class Name = void, class Kernel> event single_task(events after, const Kernel &kernel) {
+    FALX_SUBMIT(after, single_task<Name>(kernel));
+  }
+  template <class Name = void, class Properties, class Kernel,
+            FALX_REQUIRES(detail::is_properties<Properties>)>
+  event single_task(const Properties &list, const Kernel &kernel) {
+    return single_task<Name>({}, list, kernel);
+  }
+  template <class Name = void, class Properties, class Kernel,
+            FALX_REQUIRES(detail::is_properties<Properties>)>
+  event single_task(events after, const Properties &list, const Kernel &kernel) {
+    FALX_SUBMIT(after, single_task<Name>(list, kernel));
+  }
 
 #define FALX_PARALLEL_FOR(space, ...)                                                                        \
   template <__VA_ARGS__, class First, class... Rest, FALX_REQUIRES(!is_events<First>)>                       \
   event parallel_for(space items, const First &first, const Rest &...rest) {                                 \
     return parallel_for<Name>(items, events(), first, rest...);                                              \
   }                                                                                                          \
-  template <__VA_ARGS__, class... Rest>                                                                      \
-  event parallel_for(space items, events after,                                                              \
-                     const Rest &...rest){FALX_SUBMIT(after, parallel_for<Name>(items, rest...))}
-  FALX_PARALLEL_FOR(range<1>, class Name = void) FALX_PARALLEL_FOR(range<2>, class Name = void)
-      FALX_PARALLEL_FOR(range<3>, class Name = void) FALX_PARALLEL_FOR(nd_range<D>, class Name = void, int D)
+  template <__VA_ARGS__, class... Rest> event parallel_for(space items, events after, const Rest &...rest) { \
+    FALX_SUBMIT(after, parallel_for<Name>(items, rest...));                                                  \
+  }
+  FALX_PARALLEL_FOR(range<1>, class Name = void)
+  FALX_PARALLEL_FOR(range<2>, class Name = void)
+  FALX_PARALLEL_FOR(range<3>, class Name = void)
+  FALX_PARALLEL_FOR(nd_range<D>, class Name = void, int D)
 #undef FALX_PARALLEL_FOR
 
-          event memcpy(void *to, const void *from, std::size_t bytes, events after = {}) {
-    FALX_SUBMIT(after, memcpy(to, from, bytes))
+  event memcpy(void *to, const void *from, std::size_t bytes, events after = {}) {
+    FALX_SUBMIT(after, memcpy(to, from, bytes));
   }
   template <class T> event copy(const T *from, T *to, std::size_t count, events after = {}) {
     return memcpy(to, from, count * sizeof(T), after);
   }
   event memset(void *to, int value, std::size_t bytes, events after = {}) {
-    FALX_SUBMIT(after, memset(to, value, bytes))
+    FALX_SUBMIT(after, memset(to, value, bytes));
+  }
+  template <class T> event fill(void *to, const T &pattern, std::size_t count, events after = {}) {
+    FALX_SUBMIT(after, fill(to, pattern, count));
+  }
+  event prefetch(const void *memory, std::size_t bytes, events after = {}) {
+    FALX_SUBMIT(after, prefetch(memory, bytes));
+  }
+  event mem_advise(const void *memory, std::size_t bytes, int advice, events after = {}) {
+    FALX_SUBMIT(after, mem_advise(memory, bytes, advice));
+  }
+
+  template <class T = char>
+  event ext_oneapi_copy2d(const T *from, std::size_t from_pitch, T *to, std::size_t to_pitch,
+                          std::size_t width, std::size_t height, events after = {}) {
+    FALX_SUBMIT(after, ext_oneapi_copy2d(from, from_pitch, to, to_pitch, width, height));
+  }
+  template <class T = char>
+  event ext_oneapi_memcpy2d(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch,
+                            std::size_t width, std::size_t height, events after = {}) {
+    FALX_SUBMIT(after, ext_oneapi_memcpy2d<T>(to, to_pitch, from, from_pitch, width, height));
   }
   template <class T>
-  event fill(void *to, const T &pattern, std::size_t count,
-             events after = {}){FALX_SUBMIT(after, fill(to, pattern, count))} event
-      prefetch(const void *memory, std::size_t bytes,
-               events after = {}){FALX_SUBMIT(after, prefetch(memory, bytes))} event
-      mem_advise(const void *memory, std::size_t bytes, int advice, events after = {}) {
-    FALX_SUBMIT(after, mem_advise(memory, bytes, advice))
+  event ext_oneapi_fill2d(void *to, std::size_t pitch, const T &pattern, std::size_t width,
+                          std::size_t height, events after = {}) {
+    FALX_SUBMIT(after, ext_oneapi_fill2d(to, pitch, pattern, width, height));
+  }
+  template <class T = unsigned char>
+  event ext_oneapi_memset2d(void *to, std::size_t pitch, int value, std::size_t width, std::size_t height,
+                            events after = {}) {
+    return ext_oneapi_fill2d(to, pitch, static_cast<T>(value), width, height, after);
+  }
+
+  template <class Function> event AdaptiveCpp_enqueue_custom_operation(Function enqueue, events after = {}) {
+    FALX_SUBMIT(after, ext_codeplay_enqueue_native_command(std::move(enqueue)));
+  }
+  template <class Function> event hipSYCL_enqueue_custom_operation(Function enqueue, events after = {}) {
+    return AdaptiveCpp_enqueue_custom_operation(std::move(enqueue), after);
   }
 
   // For placeholder accessors.
   template <class From, class To,
             FALX_REQUIRES(std::is_copy_constructible_v<From> &&std::is_copy_constructible_v<To>)>
   event copy(From from, To to) {
-    FALX_SUBMIT({}, copy(from, to))
+    FALX_SUBMIT({}, copy(from, to));
   }
   template <class T, int D, access_mode M, target Target, access::placeholder P>
-  event fill(const accessor<T, D, M, Target, P> &to,
-             const detail::non_deduced<T> &value){FALX_SUBMIT({}, fill(to, value))} event
-      update_host(const detail::accessor_handle &source){FALX_SUBMIT({}, update_host(source))}
-
-  event ext_oneapi_submit_barrier(){FALX_SUBMIT({}, ext_oneapi_barrier())} event
-      ext_oneapi_submit_barrier(events after) {
-    FALX_SUBMIT({}, ext_oneapi_barrier(after))
+  event fill(const accessor<T, D, M, Target, P> &to, const detail::non_deduced<T> &value) {
+    FALX_SUBMIT({}, fill(to, value));
   }
+  event update_host(const detail::accessor_handle &source) { FALX_SUBMIT({}, update_host(source)); }
+
+  event ext_oneapi_submit_barrier() { FALX_SUBMIT({}, ext_oneapi_barrier()); }
+  event ext_oneapi_submit_barrier(events after) { FALX_SUBMIT({}, ext_oneapi_barrier(after)); }
 
   template <class T, class P>
   event memcpy(device_global<T, P> &to, const void *from, std::size_t bytes = sizeof(T),
                std::size_t offset = 0, events after = {}) {
-    FALX_SUBMIT(after, memcpy(to, from, bytes, offset))
+    FALX_SUBMIT(after, memcpy(to, from, bytes, offset));
   }
   template <class T, class P>
   event memcpy(void *to, const device_global<T, P> &from, std::size_t bytes = sizeof(T),
                std::size_t offset = 0, events after = {}) {
-    FALX_SUBMIT(after, memcpy(to, from, bytes, offset))
+    FALX_SUBMIT(after, memcpy(to, from, bytes, offset));
   }
   // NOLINTBEGIN(bugprone-sizeof-expression): the variable may be an array or one element
   template <class From, class T, class P>
@@ -204,9 +251,5 @@ template <> struct is_property_of<property::queue::in_order, queue> : std::true_
 template <> struct is_property_of<property::queue::enable_profiling, queue> : std::true_type {};
 
 FALX_END_NAMESPACE
-
-#define SYCL_KHR_QUEUE_EMPTY_QUERY 1
-#define SYCL_KHR_QUEUE_FLUSH 1
-#define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
 
 template <> struct std::hash<sycl::queue> : sycl::detail::hash_by_state {};

@@ -25,6 +25,12 @@
   X(shuffle, sub_group_collective | exchanges_values)                                                        \
   X(ballot, sub_group_collective | exchanges_values | uniform_result)                                        \
   X(combine_lanes, sub_group_collective | exchanges_values | uniform_result)                                 \
+  X(barrier_among, sub_group_collective | of_some_lanes)                                                     \
+  X(shuffle_among, sub_group_collective | of_some_lanes | exchanges_values)                                  \
+  X(ballot_among, sub_group_collective | of_some_lanes | exchanges_values)                                   \
+  X(active_lanes, sub_group_collective | exchanges_values)                                                   \
+  X(architecture, none)                                                                                      \
+  X(clock, none)                                                                                             \
   X(local_memory, query)                                                                                     \
   X(static_local_memory, for_all_items)                                                                      \
   X(work_item_scope, for_all_items)                                                                          \
@@ -54,6 +60,8 @@
   X(arguments, query)                                                                                        \
   X(extras, none)                                                                                            \
   X(print, none)                                                                                             \
+  /* See devicelib/subsets_in_turns.cpp. */                                                                  \
+  X(exchange, none)                                                                                          \
   /* See codegen/passes/lane_order.hpp. */                                                                   \
   X(lane_order, suspends_gang | uniform_result)                                                              \
   /* The CPU's. If the argument of cpu_wait is true, the work-item yields to all others in the launch. */    \
@@ -142,6 +150,8 @@ enum : uint16_t {
   suspends_gang = 1 << 8,
   // All lanes of a gang get the same result, if any, whatever their arguments.
   uniform_result = 1 << 9,
+  // Only the lanes in its first argument call it together.
+  of_some_lanes = 1 << 10,
 };
 } // namespace trait
 

@@ -49,4 +49,7 @@ struct hooks {
 // empty.
 inline constexpr char notes_symbol[] = "falx.check";
 
+// In place of the site of a collective that need not take the whole sub-group.
+inline constexpr uint32_t site_of_some_lanes = ~0U;
+
 } // namespace falx::check

@@ -88,6 +88,7 @@ std::string write_request(const codegen_request &request) {
                  {"vectorise", request.vectorise},
                  {"check", request.check},
                  {"imports", request.imports},
+                 {"architecture_number", request.architecture_number},
                  {"modules", std::move(modules)}});
 }
 
@@ -101,7 +102,8 @@ codegen_request read_request(std::string_view bytes) {
                           message.at("limit_registers"),
                           message.at("vectorise"),
                           message.at("check"),
-                          message.at("imports")};
+                          message.at("imports"),
+                          message.at("architecture_number")};
   for (const json &bitcode : message.at("modules")) request.modules.push_back(from_binary(bitcode));
   return request;
 }

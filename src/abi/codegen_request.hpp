@@ -74,6 +74,7 @@ struct codegen_request {
   bool vectorise = true;            // across work-items, on a CPU
   bool check = false;               // for `falx check`, on the CPU
   bool imports = false;             // C functions may stay undefined, for an OpenCL driver to link
+  uint64_t architecture_number = 0; // the device's own, where `target` may be an older one
 };
 
 struct codegen_reply {

@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(functor_field, offset, bytes, is
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(kernel_description, symbol, name, source, functor_size,
                                                 functor_alignment, accessors, fields, kind, dimensions,
                                                 constants, aspects, group_size, sub_group_size, attributes,
-                                                is_left_out)
+                                                is_left_out, max_group_size, max_group_items, progress)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(constant_description, key, size, alignment, variable_bytes)
 
 static void to_json(nlohmann::json &stored, const target_code &code) {
@@ -63,7 +63,7 @@ bool is_sound(const kernel_description &kernel) {
   };
   return is_sound(kernel.functor_size, kernel.functor_alignment) &&
          kernel.kind <= launch_kind::hierarchical && kernel.dimensions <= 3 &&
-         kernel.group_size.size() <= 3 &&
+         kernel.group_size.size() <= 3 && kernel.max_group_size.size() <= 3 && kernel.max_group_items > 0 &&
          std::ranges::all_of(kernel.accessors,
                              [&](const accessor_position &each) {
                                return each.local_dimensions <= 3 &&

@@ -58,11 +58,14 @@ struct kernel_description {
   uint32_t dimensions = 1;
   std::vector<uint32_t> constants; // positions in the image's list
 
-  aspect_set aspects;               // that a device needs
-  std::vector<uint64_t> group_size; // from reqd_work_group_size, in SYCL's order
-  uint64_t sub_group_size = 0;      // from reqd_sub_group_size
-  std::string attributes;           // as text
-  bool is_left_out = false;         // it does nothing, as its code is under another target's macro
+  aspect_set aspects;                   // that a device needs
+  std::vector<uint64_t> group_size;     // from reqd_work_group_size, in SYCL's order
+  uint64_t sub_group_size = 0;          // from reqd_sub_group_size
+  std::string attributes;               // as text
+  bool is_left_out = false;             // it does nothing, as its code is under another target's macro
+  std::vector<uint64_t> max_group_size; // in SYCL's order
+  uint64_t max_group_items = UINT64_MAX;
+  uint32_t progress = 0; // the bits that it needs
 
   bool operator==(const kernel_description &) const = default;
 };

@@ -2,9 +2,9 @@
 add_library(
   falx_api OBJECT
   accessor.cpp buffer.cpp buffer_mutex.cpp bundle.cpp command_group.cpp context.cpp device.cpp device_info.cpp
-  device_selector.cpp error_category.cpp event.cpp failures.cpp handler.cpp handles.cpp host_builtins.cpp image.cpp
-  kernel.cpp kernel_bundle.cpp kernel_command.cpp layouts.cpp peer_access.cpp platform.cpp properties.cpp queue.cpp
-  region.cpp registration.cpp stream.cpp sub_devices.cpp usm.cpp
+  device_extensions.cpp device_selector.cpp error_category.cpp event.cpp failures.cpp handler.cpp handles.cpp host_builtins.cpp image.cpp
+  kernel.cpp kernel_bundle.cpp kernel_command.cpp layouts.cpp memory_pool.cpp peer_access.cpp platform.cpp
+  properties.cpp queue.cpp region.cpp registration.cpp stream.cpp sub_devices.cpp usm.cpp virtual_memory.cpp
   natives/adopt.cpp natives/get_native.cpp natives/memory.cpp natives/programs.cpp natives/tasks.cpp)
 target_link_libraries(falx_api PUBLIC falx_runtime)
 

@@ -78,6 +78,16 @@ void command_group::set_barrier(runtime::barrier_kind kind) {
   next_.barrier = kind;
 }
 
+void command_group::set_profiling_tag() {
+  set_barrier(runtime::barrier_kind::after_all);
+  next_.is_timed = true;
+}
+
+void command_group::set_marker(std::function<void(const runtime::command_ptr &)> submitted) {
+  claim_action();
+  submitted_ = std::move(submitted);
+}
+
 void command_group::set_host_update() {
   claim_action();
   data_on_host_ = true;
@@ -137,14 +147,16 @@ void command_group::submit_into(event_state &result) {
                                         : submit_under_mutexes(*queue_.work, std::move(next_), guarded_uses);
   if (!printers.empty()) submit_printing(result, std::move(printers), std::move(buffers));
   if (kept_) runtime::make_cleanup({&result.command, 1}, std::move(kept_))->release();
+  if (submitted_) submitted_(result.command);
 }
 
 std::shared_ptr<event_state> command_group::submit() try {
   auto result = std::make_shared<event_state>();
+  result->is_instant = next_.is_timed;
   submit_into(*result);
   result->queue = share<queue_state>(queue_handle_);
   result->waits_for = std::move(waits_for_);
-  result->is_profiled = queue_.work->options().profiling;
+  result->is_profiled = queue_.work->options().profiling || result->is_instant;
   return result;
 } catch (const error &problem) {
   const bool device_failed =

@@ -18,6 +18,9 @@ public:
   runtime::device &target() const { return queue_.work->target(); }
   const runtime::work_queue &queue() const { return *queue_.work; }
 
+  const context_ptr &context() const { return queue_.owner; }
+  std::span<const runtime::command_ptr> dependencies() const { return next_.dependencies; }
+
   void depend_on(raw_handle event);
   void require(accessor_state *accessor);
   // Requires the accessor, which is to be the source or the destination of a copy or fill.
@@ -34,6 +37,9 @@ public:
   void set_task(sycl::detail::task_kind kind, program_function task);
   void set_host_update();
   void set_barrier(runtime::barrier_kind kind);
+  void set_profiling_tag();
+  // The command does nothing, and is given to the function.
+  void set_marker(std::function<void(const runtime::command_ptr &)> submitted);
 
   // Null if the device has failed, and the secondary queue is to be tried.
   std::shared_ptr<event_state> submit();
@@ -57,6 +63,7 @@ private:
   std::vector<std::weak_ptr<event_state>> waits_for_;
   std::vector<accessor_ref> accessors_;
   std::shared_ptr<const void> kept_;
+  std::function<void(const runtime::command_ptr &)> submitted_;
 
   program_function task_; // one that gets an interop_handle
   sycl::detail::task_kind task_kind_ = sycl::detail::task_kind::host;

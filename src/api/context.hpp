@@ -4,9 +4,13 @@
 #include "api/device.hpp"
 #include "api/properties.hpp"
 
+namespace falx::runtime {
+class memory_pool;
+} // namespace falx::runtime
+
 namespace falx::api {
 
-struct context_state {
+struct context_state : std::enable_shared_from_this<context_state> {
   // A sub-device of a member counts.
   bool contains(const runtime::device &candidate) const;
   // The device as it works in this context.
@@ -17,6 +21,10 @@ struct context_state {
   api::properties properties;
   native_object made_from;
   std::shared_ptr<const void> identity = std::make_shared<char>(); // its queues' commands keep this alive
+
+  std::mutex pools_mutex;
+  std::map<std::pair<const runtime::device *, memory_kind>, std::shared_ptr<runtime::memory_pool>>
+      default_pools;
 };
 
 using context_ptr = std::shared_ptr<context_state>;

@@ -41,7 +41,24 @@ bool has(const runtime::device &subject, aspect wanted) {
   case aspect::queue_profiling:
   case aspect::usm_device_allocations:
   case aspect::usm_host_allocations:
+  case aspect::ext_oneapi_native_assert:
+  case aspect::ext_oneapi_queue_profiling_tag:
+  case aspect::ext_oneapi_async_memory_alloc:
+  case aspect::ext_oneapi_fragment:
+  case aspect::ext_oneapi_chunk:
   case aspect::usm_shared_allocations: return subject.usable();
+  case aspect::ext_oneapi_clock_sub_group:
+  case aspect::ext_oneapi_clock_work_group:
+  case aspect::ext_oneapi_clock_device: return subject.usable() && facts.backend != backend_kind::opencl;
+  case aspect::ext_oneapi_virtual_mem: return subject.usable() && subject.engine().pages();
+  case aspect::ext_intel_device_id: return facts.type == device_type::gpu;
+  case aspect::ext_intel_max_mem_bandwidth: return facts.memory_megahertz != 0 && facts.memory_bus_bits != 0;
+  case aspect::ext_intel_gpu_eu_count:
+  case aspect::ext_intel_gpu_eu_simd_width:
+  case aspect::ext_intel_gpu_slices:
+  case aspect::ext_intel_gpu_subslices_per_slice:
+  case aspect::ext_intel_gpu_eu_count_per_subslice:
+  case aspect::ext_intel_gpu_hw_threads_per_eu: return facts.intel.slices != 0;
   case aspect::ext_intel_device_info_uuid: return facts.id.has_value();
   case aspect::ext_intel_pci_address: return facts.pci.has_value();
   case aspect::ext_intel_free_memory: return subject.path().free_memory != nullptr;

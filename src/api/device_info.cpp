@@ -4,7 +4,6 @@
 #include "runtime/programs/kernel.hpp"
 
 #include <sycl/ext/device_info.hpp>
-#include <sycl/khr/max_work_group_queries.hpp>
 
 namespace falx::api {
 namespace {
@@ -81,11 +80,6 @@ raw_handle parent_of(const runtime::device &subject) {
   return handle_of(*subject.parent());
 }
 
-#define FALX_ANSWER_FOR(descriptor, name, ...)                                                               \
-  result_of<descriptor> device_##name([[maybe_unused]] const runtime::device &subject,                       \
-                                      [[maybe_unused]] const device_facts &facts) {                          \
-    return __VA_ARGS__;                                                                                      \
-  }
 #define FALX_ANSWER(name, ...) FALX_ANSWER_FOR(info::device::name, name, __VA_ARGS__)
 #define FALX_VECTOR_WIDTH(name, value)                                                                       \
   FALX_ANSWER(preferred_vector_width_##name, value)                                                          \
@@ -179,37 +173,6 @@ FALX_USM_INFO(FALX_AS_ASPECT)
 // No device lets only some others share its allocations.
 FALX_ANSWER(usm_restricted_shared_allocations, false)
 
-void require(const runtime::device &subject, aspect needed, const char *aspect_name, const char *what) {
-  if (!has(subject, needed))
-    fail(error_kind::feature_not_supported, subject.label(), " does not report its ", what,
-         ". Ask for aspect::", aspect_name, " first.");
-}
-
-#define FALX_OPTIONAL(name, needed, what, ...)                                                               \
-  FALX_ANSWER_FOR(sycl::ext::intel::info::device::name, name,                                                \
-                  require(subject, aspect::needed, #needed, what), __VA_ARGS__)
-FALX_OPTIONAL(uuid, ext_intel_device_info_uuid, "UUID", facts.id.value_or(uuid()))
-FALX_OPTIONAL(pci_address, ext_intel_pci_address, "PCI address", spell(facts.pci.value_or(pci_address())))
-FALX_OPTIONAL(free_memory, ext_intel_free_memory, "free memory", subject.path().free_memory())
-FALX_OPTIONAL(memory_clock_rate, ext_intel_memory_clock_rate, "memory clock", facts.memory_megahertz)
-FALX_OPTIONAL(memory_bus_width, ext_intel_memory_bus_width, "memory bus", facts.memory_bus_bits)
-FALX_ANSWER_FOR(sycl::ext::oneapi::info::device::num_compute_units, num_compute_units, facts.compute_units)
-
-// A launch that exceeds the hardware's grid goes in pieces, so the bound is that its work-items can be
-// counted.
-size_t most_groups(const device_facts &facts) { return SIZE_MAX / std::max<size_t>(facts.max_group_size, 1); }
-
-FALX_ANSWER_FOR(sycl::khr::info::device::max_work_group_range_size, max_work_group_range_size,
-                most_groups(facts))
-FALX_ANSWER_FOR(sycl::khr::info::device::max_work_group_range<3>, max_work_group_range,
-                {most_groups(facts), most_groups(facts), most_groups(facts)})
-
-// clang-format off
-#define FALX_OTHER_DEVICE_INFO(X) \
-  X(max_work_item_sizes) X(usm_restricted_shared_allocations) X(uuid) X(pci_address) X(free_memory) \
-  X(memory_clock_rate) X(memory_bus_width) X(num_compute_units) X(max_work_group_range_size) X(max_work_group_range)
-// clang-format on
-
 } // namespace
 
 std::vector<size_t> powers_of_two(size_t smallest, size_t largest) {
@@ -219,11 +182,11 @@ std::vector<size_t> powers_of_two(size_t smallest, size_t largest) {
 }
 
 reply query_device(const runtime::device &subject, const char *descriptor) {
-#define FALX_DEVICE_ROW(name, ...)                                                                           \
-  {#name, [](const runtime::device &asked) { return reply_with(device_##name(asked, asked.facts())); }},
-  static const auto &queries = *new query_table<const runtime::device &>{FALX_DEVICE_INFO(
-      FALX_DEVICE_ROW) FALX_USM_INFO(FALX_DEVICE_ROW) FALX_OTHER_DEVICE_INFO(FALX_DEVICE_ROW)};
-  return find_query(queries, descriptor)(subject);
+  static const auto &queries = *new query_table<const runtime::device &>{
+      FALX_DEVICE_INFO(FALX_DEVICE_ROW) FALX_USM_INFO(FALX_DEVICE_ROW) FALX_DEVICE_ROW(max_work_item_sizes)
+          FALX_DEVICE_ROW(usm_restricted_shared_allocations)};
+  const auto found = queries.find(descriptor);
+  return found == queries.end() ? query_extension(subject, descriptor) : found->second(subject);
 }
 
 extern "C" reply falx_device_query(raw_handle device, const char *descriptor) {

@@ -29,9 +29,28 @@ template <> struct held<std::vector<sycl::kernel_id>> {
 template <> struct held<sycl::range<3>> {
   using type = extents;
 };
+template <> struct held<sycl::id<3>> {
+  using type = extents;
+};
 template <class Descriptor> using result_of = typename held<typename Descriptor::return_type>::type;
+
+// An answer is a function, and a row of a query_table.
+#define FALX_ANSWER_FOR(descriptor, name, ...)                                                               \
+  result_of<descriptor> device_##name([[maybe_unused]] const runtime::device &subject,                       \
+                                      [[maybe_unused]] const device_facts &facts) {                          \
+    return __VA_ARGS__;                                                                                      \
+  }
+#define FALX_DEVICE_ROW(name, ...)                                                                           \
+  {#name, [](const runtime::device &asked) { return reply_with(device_##name(asked, asked.facts())); }},
+
+// A launch that exceeds the hardware's grid goes in pieces, so the bound is that its work-items can be
+// counted.
+inline size_t most_groups(const device_facts &facts) {
+  return SIZE_MAX / std::max<size_t>(facts.max_group_size, 1);
+}
 
 std::vector<size_t> powers_of_two(size_t smallest, size_t largest);
 reply query_device(const runtime::device &subject, const char *descriptor);
+reply query_extension(const runtime::device &subject, const char *descriptor);
 
 } // namespace falx::api

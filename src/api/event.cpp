@@ -13,7 +13,9 @@ runtime::command &profiled_command(const event_state &event) {
 }
 
 uint64_t event_command_submit(const event_state &event) { return profiled_command(event).submit_time(); }
-uint64_t event_command_start(const event_state &event) { return profiled_command(event).start_time(); }
+uint64_t event_command_start(const event_state &event) {
+  return event.is_instant ? profiled_command(event).end_time() : profiled_command(event).start_time();
+}
 uint64_t event_command_end(const event_state &event) { return profiled_command(event).end_time(); }
 
 sycl::info::event_command_status event_command_execution_status(const event_state &event) {

@@ -17,6 +17,7 @@ struct event_state {
   std::weak_ptr<queue_state> queue;
   std::vector<std::weak_ptr<event_state>> waits_for;
   bool is_profiled = false;
+  bool is_instant = false;    // it starts when it ends
   runtime::command_ptr timed; // the kernel, where `command` is what the runtime does after it
 
   // Those that it was made from, or else one that is made on demand.

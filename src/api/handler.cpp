@@ -32,6 +32,26 @@ runtime::recorded_copy record_copy(command_group &group, memory_place to, memory
   return copy;
 }
 
+runtime::action record_rows(const sycl::detail::rows_request &given) {
+  const size_t pitch = std::min(given.to_pitch, given.from_pitch);
+  if (given.width > pitch)
+    fail(error_kind::invalid, "a 2D copy or fill has a width of ", given.width,
+         ", which exceeds its pitch of ", pitch, ".");
+  if (given.width == 0 || given.height == 0) return {};
+  const size_t unit = given.element_size;
+  if (std::max(given.to_pitch, given.from_pitch) > SIZE_MAX / unit / given.height)
+    fail(error_kind::invalid, "a 2D copy or fill of ", given.height,
+         " rows has more bytes than a size_t can count.");
+  check_not_null(given.to, given.width * unit * given.height, "destination of a 2D copy or fill");
+  check_not_null(given.from, given.width * unit * given.height, "source of a 2D copy");
+  const auto *from = static_cast<const std::byte *>(given.from);
+  runtime::rows_action action{{static_cast<std::byte *>(given.to), given.to_pitch * unit,
+                               given.fills ? nullptr : from, given.from_pitch * unit, given.width * unit,
+                               given.height}};
+  if (given.fills) action.pattern.assign(from, from + unit);
+  return action;
+}
+
 } // namespace
 
 extern "C" {
@@ -118,6 +138,14 @@ status falx_group_fill(void *group, memory_place to, const void *pattern, size_t
                                            : bytes_at(to.pointer, bytes, "destination of a fill"),
                                {first, first + pattern_bytes}});
   });
+}
+
+status falx_group_copy_rows(void *group, const sycl::detail::rows_request *request) {
+  return catching([&] { group_in(group).record(record_rows(read_request(request))); });
+}
+
+status falx_group_tag(void *group) {
+  return catching([&] { group_in(group).set_profiling_tag(); });
 }
 
 status falx_group_hint(void *group, const void *memory, size_t bytes, const int *advice) {

@@ -1,6 +1,8 @@
 // Kernel ids, and the information queries of kernel objects.
 #include "api/device_info.hpp"
 #include "api/natives/programs.hpp"
+#include "api/queue.hpp"
+#include "runtime/programs/group_limits.hpp"
 
 namespace falx::api {
 namespace {
@@ -27,12 +29,6 @@ extents required_size(const kernel_description &kernel) {
   return size;
 }
 
-// A kernel whose registers would not allow the device's largest groups is compiled with fewer.
-size_t largest_group(const kernel_description &kernel, const runtime::device &target) {
-  const auto [x, y, z] = required_size(kernel);
-  return kernel.group_size.empty() ? target.facts().max_group_size : x * y * z;
-}
-
 #define FALX_SPECIFIC(name, ...)                                                                             \
   result_of<sycl::info::kernel_device_specific::name> specific_##name(                                       \
       [[maybe_unused]] runtime::kernel &code, [[maybe_unused]] const kernel_description &kernel,             \
@@ -41,21 +37,25 @@ size_t largest_group(const kernel_description &kernel, const runtime::device &ta
   }
 
 FALX_SPECIFIC(global_work_size, not_built_in(code, "global_work_size"))
-FALX_SPECIFIC(work_group_size, return largest_group(kernel, target))
+FALX_SPECIFIC(work_group_size, return most_group_items(kernel, target))
 FALX_SPECIFIC(compile_work_group_size, return required_size(kernel))
 FALX_SPECIFIC(preferred_work_group_size_multiple,
-              return std::min<size_t>(code.sub_group_size_on(target), largest_group(kernel, target)))
+              return std::min<size_t>(code.sub_group_size_on(target), most_group_items(kernel, target)))
 FALX_SPECIFIC(private_mem_size, return code.variants_on(target).generic().private_bytes)
 FALX_SPECIFIC(max_num_sub_groups,
-              return (largest_group(kernel, target) - 1) / code.sub_group_size_on(target) + 1)
+              return (most_group_items(kernel, target) - 1) / code.sub_group_size_on(target) + 1)
 FALX_SPECIFIC(compile_num_sub_groups, return 0)
 FALX_SPECIFIC(max_sub_group_size, return code.sub_group_size_on(target))
 FALX_SPECIFIC(compile_sub_group_size, return kernel.sub_group_size)
 
-reply query_on_device(runtime::kernel &code, runtime::device &target, const char *descriptor) {
+void check_compatible(const runtime::kernel &code, const runtime::device &target) {
   const std::string why = target.usable() ? why_incompatible(code, target) : target.unusable_reason();
   if (!why.empty())
     fail(error_kind::invalid, code.label(), " cannot run on ", target.label(), ": ", why, ".");
+}
+
+reply query_on_device(runtime::kernel &code, runtime::device &target, const char *descriptor) {
+  check_compatible(code, target);
 #define FALX_SPECIFIC_ROW(name, type)                                                                        \
   {#name, [](runtime::kernel &asked, runtime::device &on) {                                                  \
      return reply_with(specific_##name(asked, asked.description_on(on), on));                                \
@@ -63,6 +63,31 @@ reply query_on_device(runtime::kernel &code, runtime::device &target, const char
   static const auto &queries =
       *new query_table<runtime::kernel &, runtime::device &>{FALX_KERNEL_DEVICE_INFO(FALX_SPECIFIC_ROW)};
   return find_query(queries, descriptor)(code, target);
+}
+
+reply query_launch(runtime::kernel &code, runtime::device &target, const char *descriptor,
+                   uint64_t group_items, uint64_t local_bytes) {
+  check_compatible(code, target);
+  const kernel_description &kernel = code.description_on(target);
+  const uint64_t items = group_items ? group_items : most_group_items(kernel, target);
+  const std::string_view name = descriptor;
+  if (name == "max_work_group_size") return reply_with(most_group_items(kernel, target));
+  if (name == "max_work_item_sizes") {
+    const auto [x, y, z] =
+        runtime::required_group_size(kernel, kernel.dimensions).value_or(largest_extents(kernel, target));
+    return reply_with(extents{z, y, x});
+  }
+  if (name == "max_sub_group_size") return reply_with(code.sub_group_size_on(target));
+  if (name == "num_sub_groups") return reply_with((items - 1) / code.sub_group_size_on(target) + 1);
+
+  // Programs size a root group by these, also where they give the kernel its property only at the launch.
+  const uint64_t resident = resident_groups(code, target, items, local_bytes);
+  if (name == "max_num_work_groups" || name == "max_num_work_group_sync") return reply_with(resident);
+  if (name != "recommended_num_work_groups") refuse_descriptor(descriptor);
+  const uint64_t busy = uint64_t{8} * target.facts().compute_units;
+  const bool must_be_resident = kernel.progress & progress::of_work_groups;
+  if (target.facts().backend == backend_kind::cuda || resident == 0) return reply_with(resident);
+  return reply_with(must_be_resident ? std::min(busy, resident) : busy);
 }
 
 // The specification has one code for whatever goes wrong.
@@ -101,6 +126,18 @@ bool falx_kernel_id_is_compatible(handle_span ids, raw_handle device) noexcept {
 
 raw_handle falx_kernel_bundle(raw_handle kernel) noexcept {
   return give(state_of<kernel_state>(kernel).bundle);
+}
+
+reply falx_kernel_query_launch(raw_handle kernel, const char *descriptor, raw_handle queue,
+                               size_t group_items, size_t local_bytes) {
+  return guarded([&] {
+    const auto &state = state_of<kernel_state>(kernel);
+    if (!state.code)
+      fail(error_kind::feature_not_supported, descriptor,
+           " is for the program's own kernels, and this is a native one.");
+    return query_launch(*state.code, state_of<queue_state>(queue).work->target(), descriptor, group_items,
+                        local_bytes);
+  });
 }
 
 reply falx_kernel_query(raw_handle kernel, const char *descriptor, raw_handle device) {

@@ -1,5 +1,8 @@
+#include "api/usm.hpp"
+
+#include "runtime/memory/memory_pool.hpp"
 #include "runtime/memory/usm.hpp"
-#include "api/context.hpp"
+#include "runtime/scheduler/stream_pool.hpp"
 
 namespace falx::api {
 namespace {
@@ -10,9 +13,14 @@ static_assert(static_cast<int>(alloc::host) == static_cast<int>(memory_kind::hos
               static_cast<int>(alloc::device) == static_cast<int>(memory_kind::device) &&
               static_cast<int>(alloc::shared) == static_cast<int>(memory_kind::shared));
 
-// Throws if the device is not in the context, or cannot have such memory.
-runtime::device &place_for(alloc kind, raw_handle device, raw_handle context) {
-  const auto &owner = state_of<context_state>(context);
+std::optional<runtime::usm_allocation> find_in(raw_handle context, const void *memory) {
+  const auto allocation = runtime::find_usm(memory);
+  return allocation && allocation->context == context.state ? allocation : std::nullopt;
+}
+
+} // namespace
+
+runtime::device &place_for(alloc kind, raw_handle device, const context_state &owner) {
   runtime::device &place = kind == alloc::host ? *owner.devices.front() : owner.own(device_in(device));
   if (!owner.contains(place))
     fail(error_kind::invalid, "the allocation is for ", place.label(), ", which is not in its context.");
@@ -21,23 +29,16 @@ runtime::device &place_for(alloc kind, raw_handle device, raw_handle context) {
   return place;
 }
 
-std::optional<runtime::usm_allocation> find_in(raw_handle context, const void *memory) {
-  const auto allocation = runtime::find_usm(memory);
-  return allocation && allocation->context == context.state ? allocation : std::nullopt;
-}
-
-} // namespace
-
 extern "C" {
 
 status falx_usm_check(alloc kind, raw_handle device, raw_handle context) {
-  return catching([&] { place_for(kind, device, context); });
+  return catching([&] { place_for(kind, device, state_of<context_state>(context)); });
 }
 
 reply falx_usm_allocate(alloc kind, size_t alignment, size_t count, size_t element_size, raw_handle device,
                         raw_handle context) {
   return guarded([&] {
-    runtime::device &place = place_for(kind, device, context);
+    runtime::device &place = place_for(kind, device, state_of<context_state>(context));
     size_t bytes = 0;
     if (kind == alloc::unknown || __builtin_mul_overflow(count, element_size, &bytes)) return reply{};
     return reply_with_address(
@@ -46,7 +47,12 @@ reply falx_usm_allocate(alloc kind, size_t alignment, size_t count, size_t eleme
 }
 
 status falx_usm_free(void *memory, raw_handle context) {
-  return guarded([&] { runtime::free_usm(memory, context.state); });
+  return guarded([&] {
+    const auto pool = runtime::memory_pool::pool_of(memory);
+    if (!pool || pool->context() != context.state) return runtime::free_usm(memory, context.state);
+    drain(pool->owner());
+    pool->free(memory, nullptr);
+  });
 }
 
 alloc falx_usm_kind(const void *memory, raw_handle context) noexcept {

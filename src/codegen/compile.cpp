@@ -1,5 +1,6 @@
 #include "codegen/compile.hpp"
 
+#include "abi/architecture.hpp"
 #include "abi/verification.hpp"
 #include "codegen/amdgpu/amdgpu_target.hpp"
 #include "codegen/cpu/cpu_target.hpp"
@@ -62,6 +63,11 @@ target_description target_named(const std::string &architecture) {
   if (architecture.starts_with("gfx")) return {target_family::amdgpu, architecture};
   if (architecture.starts_with("spirv")) return {target_family::spirv, architecture};
   return {architecture.starts_with("sm_") ? target_family::nvptx : target_family::cpu, architecture};
+}
+
+uint64_t architecture_number_of(const target_description &target) {
+  return target.family == target_family::cpu ? x86_64_architecture
+                                             : gpu_architecture_named(target.architecture);
 }
 
 std::unique_ptr<target> make_target(const codegen_request &request) {

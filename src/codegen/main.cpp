@@ -138,6 +138,7 @@ std::string spell(const kernel_description &kernel) {
 
 codegen_request with_options(codegen_request request) {
   request.target = target_named(llvm::StringRef(target_option).trim().lower());
+  request.architecture_number = architecture_number_of(request.target);
   request.known = chosen_words(request.kernel);
   request.vectorise = !scalar_option;
   request.check = check_option;

@@ -75,6 +75,7 @@ codegen_request stored_kernels::request_for(const image &home, const kernel_desc
   const target_code *own = target_code_for(home, index, target);
   codegen_request request{target_named(target), own ? own->kernels[index] : kernel,
                           layout_for(kernel, needed)};
+  request.architecture_number = architecture_number_of(request.target);
   if (own && !is_nvidia(target) && request.kernel.sub_group_size == 0)
     request.kernel.sub_group_size = wave_size_of(target);
   if (own || !home.bitcode.empty())

@@ -4,6 +4,7 @@
 #include "abi/codegen_request.hpp"
 #include "device/argument_block.hpp"
 #include "device/survey.hpp"
+#include "device/virtual_memory.hpp"
 
 #include <filesystem>
 #include <span>
@@ -37,9 +38,19 @@ struct program {
 struct launch_request {
   const program *code = nullptr;
   argument_block arguments;
-  uint64_t local_bytes = 0;   // for local accessors
-  uint64_t scratch_bytes = 0; // of reduction scratch, which the stream provides
-  std::shared_ptr<void> kept; // until the kernel has run; only the CPU needs to
+  uint64_t local_bytes = 0;    // for local accessors
+  uint64_t scratch_bytes = 0;  // of reduction scratch, which the stream provides
+  std::shared_ptr<void> kept;  // until the kernel has run; only the CPU needs to
+  bool is_cooperative = false; // its work-groups must all be resident together
+};
+
+// Rows of bytes, each a pitch after the last.
+struct rows {
+  std::byte *to;
+  size_t to_pitch;
+  const std::byte *from;
+  size_t from_pitch;
+  size_t width, height;
 };
 
 // A point in a stream. Any thread may use it.
@@ -62,6 +73,10 @@ struct stream {
   virtual ~stream() = default;
   virtual void launch(launch_request request) = 0;
   virtual void copy(void *to, const void *from, size_t bytes) = 0;
+  virtual void copy_rows(const rows &all) {
+    for (size_t row = 0; row < all.height; ++row)
+      copy(all.to + row * all.to_pitch, all.from + row * all.from_pitch, all.width);
+  }
   virtual void fill(void *to, std::span<const std::byte> pattern, size_t count) = 0;
   virtual void prefetch(const void *memory, size_t bytes) = 0;
   // A hint, with a meaning of the back end's own.
@@ -117,6 +132,15 @@ struct executor {
   virtual void divide_range(launch_block &launch, range_use use) const = 0;
   // Whether the groups need no `group_base`.
   virtual bool fits_one_grid(const launch_block &launch) const = 0;
+
+  // How many such work-groups are sure to run at the same time.
+  virtual uint64_t resident_groups(const program & /*code*/, uint64_t /*group_items*/,
+                                   uint64_t /*local_bytes*/) {
+    return 1;
+  }
+
+  // Null if the device has none.
+  virtual virtual_memory *pages() { return nullptr; }
 
   // Within a back end, streams can wait for each other's fences if their devices agree on this.
   virtual const void *fence_domain() const { return nullptr; }

@@ -4,6 +4,8 @@
 #include "abi/aspects.hpp"
 #include "device/identity.hpp"
 
+#include <falx/kernel_abi.hpp>
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -28,6 +30,14 @@ struct platform_facts {
   bool operator==(const platform_facts &) const = default;
 };
 
+// All zero for other devices.
+struct intel_gpu_facts {
+  uint32_t slices = 0;
+  uint32_t subslices_per_slice = 0;
+  uint32_t eus_per_subslice = 0;
+  uint32_t threads_per_eu = 0;
+};
+
 struct device_facts {
   backend_kind backend = backend_kind::native_cpu;
   platform_facts platform;
@@ -38,7 +48,8 @@ struct device_facts {
   uint32_t vendor_id = 0;
   std::string version;
   std::string driver_version;
-  std::string architecture; // of a GPU that Falx compiles for itself: "sm_90" or "gfx90a"
+  std::string architecture;         // of a GPU that Falx compiles for itself: "sm_90" or "gfx90a"
+  uint64_t architecture_number = 0; // see falx/architectures.hpp
   std::optional<uuid> id;
   std::optional<pci_address> pci;
 
@@ -70,8 +81,11 @@ struct device_facts {
   bool shared_atomics = false;   // on shared USM, together with the host
   bool system_scope = true;      // for atomics and fences
   bool float_subnormals = true;
-  bool exact_float_division = true; // and square root
-  aspect_set absent_aspects;        // that it would otherwise have
+  bool exact_float_division = true;             // and square root
+  uint32_t progress = progress::of_work_groups; // that kernels may require
+  uint32_t device_id = 0;                       // PCI's, if the driver tells it
+  intel_gpu_facts intel;
+  aspect_set absent_aspects; // that it would otherwise have
 };
 
 } // namespace falx

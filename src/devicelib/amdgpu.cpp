@@ -79,6 +79,11 @@ uint32_t __falx_combine_lanes(falx::atomic_operation operation, falx::atomic_typ
   return __falx_shuffle(value, 0);
 }
 
+uint64_t __falx_active_lanes() noexcept { return __falx_ballot(true); }
+
+// The cycle counter of some chips has only 20 bits.
+uint64_t __falx_clock(bool) noexcept { return __builtin_readsteadycounter(); }
+
 falx::address_space __falx_address_space_of(const void *pointer) noexcept {
   if (is_local(pointer)) return falx::address_space::local;
   return is_private(pointer) ? falx::address_space::private_ : falx::address_space::global;

@@ -44,6 +44,8 @@ falx::address_space __falx_address_space_of(const void *pointer) noexcept {
   return own ? falx::address_space::private_ : falx::address_space::global;
 }
 
+uint64_t __falx_clock(bool) noexcept { return __builtin_readcyclecounter(); }
+
 float __falx_rsqrtf(float x) noexcept { return 1 / __builtin_sqrtf(x); }
 double __falx_rsqrt(double x) noexcept { return 1 / __builtin_sqrt(x); }
 }

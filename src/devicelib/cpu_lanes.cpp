@@ -10,18 +10,14 @@ extern "C" bool __falx_cpu_is_checked();
 
 using namespace falx::cpu;
 
-namespace {
+extern "C" {
 
 // While a sub-group is suspended, its outbox becomes its inbox, so lanes that run ahead overwrite nothing.
-const uint32_t *exchange(uint32_t value) {
+const uint32_t *__falx_exchange(uint32_t value) {
   __falx_cpu_outbox()[__falx_cpu_local_linear() % __falx_sub_group_capacity()] = value;
   __falx_sub_group_barrier();
   return __falx_cpu_inbox();
 }
-
-} // namespace
-
-extern "C" {
 
 void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *context) noexcept {
   range_run(dimensions).for_each_row([&](uint64_t begin, uint64_t end, uint64_t y, uint64_t z) {
@@ -36,11 +32,11 @@ void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *
 }
 
 uint32_t __falx_shuffle(uint32_t value, uint32_t source) noexcept {
-  return exchange(value)[source % __falx_sub_group_capacity()];
+  return __falx_exchange(value)[source % __falx_sub_group_capacity()];
 }
 
 uint64_t __falx_ballot(bool predicate) noexcept {
-  const uint32_t *votes = exchange(predicate);
+  const uint32_t *votes = __falx_exchange(predicate);
   uint32_t bits = 0;
   for (uint32_t lane = 0; lane < __falx_sub_group_capacity(); ++lane) bits |= votes[lane] << lane;
   return bits;
@@ -48,7 +44,7 @@ uint64_t __falx_ballot(bool predicate) noexcept {
 
 uint32_t __falx_combine_lanes(falx::atomic_operation operation, falx::atomic_type type,
                               uint32_t value) noexcept {
-  const uint32_t *values = exchange(value);
+  const uint32_t *values = __falx_exchange(value);
   const uint32_t first = __falx_local_linear_id() - __falx_local_linear_id() % __falx_sub_group_capacity();
   const uint32_t left = __falx_group_size(0) * __falx_group_size(1) * __falx_group_size(2) - first;
   uint32_t total = values[0];

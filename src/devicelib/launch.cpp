@@ -13,6 +13,10 @@ uint64_t __falx_group_count(uint32_t dimension) noexcept { return launch().group
 uint32_t __falx_group_size(uint32_t dimension) noexcept { return launch().group_size[dimension]; }
 void __falx_work_item_scope(falx::scope_function *body, const void *context) noexcept { body(context); }
 void __falx_note_index(uint64_t, uint64_t, uint32_t) noexcept {}
+// A lane alone is right in every form of a kernel. GPUs have their own.
+uint64_t __falx_active_lanes() noexcept {
+  return uint64_t{1} << __falx_local_linear_id() % __falx_sub_group_capacity();
+}
 void *__falx_reduction_scratch() noexcept { return launch().scratch; }
 
 void __falx_write_record(void *records, uint32_t capacity, uint64_t work_item, uint32_t bytes, uint32_t what,

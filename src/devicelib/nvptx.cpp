@@ -24,6 +24,14 @@ uint32_t members() {
   return warp_members() & ~0U >> (warp_size - __falx_sub_group_capacity()) << first_lane();
 }
 
+uint32_t in_warp(uint64_t subset) { return members() & static_cast<uint32_t>(subset) << first_lane(); }
+
+uint32_t shuffle(uint32_t lanes, uint32_t value, uint32_t source) {
+  const uint32_t segment = (warp_size - __falx_sub_group_capacity()) << 8 | (warp_size - 1);
+  return __nvvm_shfl_sync_idx_i32(lanes, static_cast<int>(value), static_cast<int>(source),
+                                  static_cast<int>(segment));
+}
+
 uint64_t grid_size(uint32_t dimension) {
   return __falx_group_count(dimension) * __falx_group_size(dimension);
 }
@@ -81,11 +89,8 @@ void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *
 
 void __falx_group_barrier() noexcept { __syncthreads(); }
 void __falx_sub_group_barrier() noexcept { __nvvm_bar_warp_sync(members()); }
-
 uint32_t __falx_shuffle(uint32_t value, uint32_t source) noexcept {
-  const uint32_t segment = (warp_size - __falx_sub_group_capacity()) << 8 | (warp_size - 1);
-  return __nvvm_shfl_sync_idx_i32(members(), static_cast<int>(value), static_cast<int>(source),
-                                  static_cast<int>(segment));
+  return shuffle(members(), value, source);
 }
 
 uint64_t __falx_ballot(bool predicate) noexcept {
@@ -109,6 +114,22 @@ uint32_t __falx_combine_lanes(falx::atomic_operation operation, falx::atomic_typ
   case falx::atomic_operation::max: return is_signed ? redux_max(value, members) : redux_umax(value, members);
   default: return redux_add(value, members);
   }
+}
+
+void __falx_barrier_among(uint64_t subset) noexcept { __nvvm_bar_warp_sync(in_warp(subset)); }
+
+uint32_t __falx_shuffle_among(uint64_t subset, uint32_t value, uint32_t source) noexcept {
+  return shuffle(in_warp(subset), value, source);
+}
+
+uint64_t __falx_ballot_among(uint64_t subset, bool predicate) noexcept {
+  return (__nvvm_vote_ballot_sync(in_warp(subset), predicate) & in_warp(subset)) >> first_lane();
+}
+
+uint64_t __falx_active_lanes() noexcept { return (__nvvm_activemask() & members()) >> first_lane(); }
+
+uint64_t __falx_clock(bool of_device) noexcept {
+  return of_device ? __nvvm_read_ptx_sreg_globaltimer() : __nvvm_read_ptx_sreg_clock64();
 }
 
 falx::address_space __falx_address_space_of(const void *pointer) noexcept {

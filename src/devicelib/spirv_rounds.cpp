@@ -58,6 +58,7 @@ const uint32_t *__falx_posts_of_sub_group(mailbox *shared, uint32_t round) {
   return posts(shared, round) + first_lane();
 }
 
+const uint32_t *__falx_exchange(uint32_t posted) { return __falx_wait_for(awaited::sub_group, posted); }
 void __falx_group_barrier() noexcept { __falx_wait_for(awaited::group, 0); }
 void __falx_sub_group_barrier() noexcept { __falx_wait_for(awaited::sub_group, 0); }
 

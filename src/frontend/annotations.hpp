@@ -16,6 +16,8 @@ inline constexpr llvm::StringLiteral stores_halves_annotation = "falx.only_store
 inline constexpr llvm::StringLiteral attribute_prefix = "falx.attribute:";
 inline constexpr llvm::StringLiteral attribute_names[] = {"reqd_work_group_size", "work_group_size_hint",
                                                           "reqd_sub_group_size", "device_has"};
+// The same on an empty function, for a property of each kernel that reaches a call of it.
+inline constexpr llvm::StringLiteral property_prefix = "falx.property:";
 // SYCL_EXTERNAL.
 inline constexpr llvm::StringLiteral external_annotation = "falx.external";
 // On classes that begin with an accessor_slot. A local accessor's first template argument is its dimensions.

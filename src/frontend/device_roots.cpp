@@ -76,6 +76,9 @@ void read_annotations(Module &host, device_roots &roots) {
     } else if (text.consume_front(attribute_prefix)) {
       roots.notes[function->getName()].attributes.push_back(
           {text.str(), read_attribute(host, cast<Constant>(annotation->getOperand(4)))});
+    } else if (text.consume_front(property_prefix)) {
+      roots.notes[function->getName()].properties.push_back(
+          {text.str(), read_attribute(host, cast<Constant>(annotation->getOperand(4)))});
     } else if (text.consume_front(identity_prefix)) {
       roots.notes[function->getName()].identity = text;
     } else if (text.consume_front(captures_prefix)) {

@@ -18,6 +18,7 @@ struct kernel_attribute {
 // What the annotations say of a function.
 struct function_notes {
   std::vector<kernel_attribute> attributes;
+  std::vector<kernel_attribute> properties;
   bool calls_kernel = false;
   bool only_stores_halves = false;
   std::string identity; // of a kernel entry

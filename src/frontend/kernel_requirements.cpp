@@ -87,6 +87,7 @@ struct needs {
   std::set<uint32_t> constants;
   const Function *kernel_function = nullptr;           // if it has attributes
   SmallSetVector<const Function *, 2> other_functions; // that have some
+  SmallSetVector<const Function *, 2> marks;           // that stand for properties
 };
 
 class need_finder {
@@ -130,6 +131,7 @@ public:
       for (const Value *operand : instruction.operand_values())
         if (const auto *callee = dyn_cast<Function>(operand)) add_call(total, *callee, notes.calls_kernel);
     }
+    if (!notes.properties.empty()) total.marks.insert(&function);
     if (notes.only_stores_halves) total.aspects &= ~bit(sycl::aspect::fp16);
     check_attributes(function, notes.attributes, total);
     return total;
@@ -140,28 +142,62 @@ public:
     kernel.aspects = total.aspects;
     kernel.constants.assign(total.constants.begin(), total.constants.end());
     check_other_functions(total);
-    if (!total.kernel_function) return;
+    std::vector<kernel_attribute> attributes;
+    if (total.kernel_function) attributes = attributes_of(*total.kernel_function);
+    for (const Function *mark : total.marks)
+      for (const kernel_attribute &property : roots_.notes[mark->getName()].properties)
+        add_property(entry, property, attributes, kernel);
+    apply_attributes(total.kernel_function ? *total.kernel_function : entry, attributes, kernel);
+  }
+
+private:
+  void add_property(const Function &entry, const kernel_attribute &property,
+                    std::vector<kernel_attribute> &attributes, kernel_description &kernel) {
+    if (property.name == "progress") {
+      kernel.progress |= property.value.values[0];
+      return;
+    }
+    if (property.name == "device_has") kernel.aspects |= listed_aspects(property.value);
+    if (property.value.count == ~uint64_t{})
+      return report(entry, DS_Error,
+                    "kernel '" + kernel.name + "' (" + kernel.source + ") has a " + property.name +
+                        " of zero");
+    for (const kernel_attribute &other : attributes)
+      if (other.name == property.name && other.name != "device_has" && spell(other) != spell(property))
+        report(entry, DS_Error,
+               "kernel '" + kernel.name + "' (" + kernel.source + ") has both " + spell(other) + " and " +
+                   spell(property));
+    attributes.push_back(property);
+  }
+
+  void apply_attributes(const Function &bearer, ArrayRef<kernel_attribute> attributes,
+                        kernel_description &kernel) {
     SetVector<std::string, std::vector<std::string>, std::set<std::string>> spelled;
-    for (const kernel_attribute &attribute : attributes_of(*total.kernel_function)) {
+    for (const kernel_attribute &attribute : attributes) {
       const attribute_value &value = attribute.value;
       if (value.count > 3 && attribute.name != "device_has") continue;
       spelled.insert(spell(attribute));
       if (attribute.name == "reqd_sub_group_size") kernel.sub_group_size = value.values[0];
       if (attribute.name == "reqd_work_group_size")
         kernel.group_size.assign(value.values, value.values + value.count);
+      if (attribute.name == "max_work_group_size")
+        kernel.max_group_size.assign(value.values, value.values + value.count);
+      if (attribute.name == "max_linear_work_group_size") {
+        kernel.max_group_items = value.values[0];
+        continue;
+      }
       // SYCL 1.2.1 always had three sizes.
       const bool fits = value.count == kernel.dimensions ||
                         (value.count == 3 && count(value.values, 1) >= 3 - kernel.dimensions);
       if (StringRef(attribute.name).contains("work_group_size") && kernel.kind != launch_kind::single_task &&
           !fits)
-        report(*total.kernel_function, DS_Warning,
+        report(bearer, DS_Warning,
                spell(attribute) + " does not suit kernel '" + kernel.name + "', whose launch has " +
                    utostr(kernel.dimensions) + " dimensions");
     }
     kernel.attributes = join(spelled, " ");
   }
 
-private:
   void report(const Function &function, DiagnosticSeverity severity, const std::string &message) {
     reports.push_back({&function, severity, message});
   }
@@ -213,6 +249,7 @@ private:
     if (is_kernel_function && !attributes_of(callee).empty()) total.kernel_function = &callee;
     if (!is_kernel_function && !attributes_of(callee).empty()) total.other_functions.insert(&callee);
     total.other_functions.insert_range(inner.other_functions);
+    total.marks.insert_range(inner.marks);
   }
 
   void check_attributes(const Function &function, ArrayRef<kernel_attribute> attributes, needs &total) {

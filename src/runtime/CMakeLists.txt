@@ -5,9 +5,11 @@ add_library(
   commands/recording.cpp
   discovery/device_choice.cpp discovery/device_patterns.cpp discovery/inventory.cpp discovery/merge.cpp
   discovery/selection.cpp discovery/selector_text.cpp discovery/visible_devices.cpp
-  memory/allocation_table.cpp memory/device_variables.cpp memory/usm.cpp
+  memory/allocation_table.cpp memory/device_variables.cpp memory/memory_pool.cpp memory/reservations.cpp
+  memory/usm.cpp
   programs/background.cpp programs/build.cpp programs/code_generator.cpp programs/disk_cache.cpp
-  programs/fact_gatherer.cpp programs/images.cpp programs/kernel.cpp programs/kernel_code.cpp programs/launch.cpp
+  programs/fact_gatherer.cpp programs/group_limits.cpp
+  programs/images.cpp programs/kernel.cpp programs/kernel_code.cpp programs/launch.cpp
   programs/launch_facts.cpp programs/launch_history.cpp programs/precompiled.cpp programs/variants.cpp
   scheduler/buffers/access_order.cpp scheduler/buffers/buffer_storage.cpp scheduler/buffers/replicas.cpp
   scheduler/action.cpp scheduler/background_commands.cpp scheduler/command.cpp scheduler/host_threads.cpp

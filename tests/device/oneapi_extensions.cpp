@@ -140,3 +140,35 @@ TEST_P(oneapi_extensions, queue_properties_and_device_information) {
   static_assert(std::is_same_v<oneapi::plus<int>, sycl::plus<int>> &&
                 sizeof(sycl::ulonglong2) == 2 * sizeof(sycl::ulong));
 }
+
+TEST_P(oneapi_extensions, complex_numbers_compute_as_on_the_host) {
+  using number = sycl::ext::oneapi::experimental::complex<float>;
+  const auto compute = [](number z) {
+    return sycl::marray<number, 4>{
+        z * z / number(1, 2), sycl::ext::oneapi::experimental::exp(z),
+        sycl::ext::oneapi::experimental::pow(z, 2.5F),
+        sycl::ext::oneapi::experimental::polar(sycl::ext::oneapi::experimental::abs(z),
+                                               sycl::ext::oneapi::experimental::arg(z))};
+  };
+  auto results = shared<sycl::marray<number, 4>>(1);
+  const number z(1.5F, -2);
+  queue.single_task([=, results = results.data()] { *results = compute(z); }).wait();
+  for (size_t i = 0; i < 4; ++i)
+    EXPECT_LT(sycl::ext::oneapi::experimental::abs(results[0][i] - compute(z)[i]), 1e-4F) << i;
+  EXPECT_LT(sycl::ext::oneapi::experimental::abs(results[0][0] - number(-2.75F, -0.5F)), 1e-6F);
+  EXPECT_LT(sycl::ext::oneapi::experimental::abs(results[0][3] - z), 1e-6F);
+}
+
+TEST_P(oneapi_extensions, device_information_follows_its_aspects) {
+  namespace intel = sycl::ext::intel::info::device;
+  const auto answers = [&](auto descriptor) {
+    return !throws(sycl::errc::feature_not_supported, {"Ask for aspect::ext_intel_"},
+                   [&] { device.get_info<decltype(descriptor)>(); });
+  };
+#define EXPECT_ANSWER(name, needed, ...)                                                                     \
+  EXPECT_EQ(answers(intel::name()), device.has(sycl::aspect::ext_intel_##needed)) << #name;
+  FALX_INTEL_INFO(EXPECT_ANSWER)
+  FALX_INTEL_SENSOR_INFO(EXPECT_ANSWER)
+  EXPECT_EQ(device.has(sycl::aspect::ext_intel_device_id), device.is_gpu());
+  EXPECT_GE(device.get_info<sycl::ext::oneapi::experimental::info::device::max_work_groups<2>>()[0], 65535U);
+}

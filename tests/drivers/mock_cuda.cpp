@@ -222,6 +222,10 @@ IN_CONTEXT(cuMemFreeHost, (void *address), return release(falx::cuda::device_poi
 IN_CONTEXT(cuMemcpyAsync, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream),
            std::memcpy(host<void>(to), host<void>(from), bytes);
            state().history.copies.push_back({state().owner_of(from), state().owner_of(to), bytes}))
+IN_CONTEXT(cuMemcpy2DAsync_v2, (const CUDA_MEMCPY2D *copy, CUstream),
+           for (size_t row = 0; row < copy->Height; ++row)
+             std::memcpy(host<void>(copy->dstDevice + row * copy->dstPitch), host<void>(copy->srcDevice + row * copy->srcPitch),
+                         copy->WidthInBytes))
 IN_CONTEXT(cuMemsetD8Async, (CUdeviceptr to, uint8_t value, size_t count, CUstream), return fill(to, value, count))
 IN_CONTEXT(cuMemsetD16Async, (CUdeviceptr to, uint16_t value, size_t count, CUstream), return fill(to, value, count))
 IN_CONTEXT(cuMemsetD32Async, (CUdeviceptr to, uint32_t value, size_t count, CUstream), return fill(to, value, count))
@@ -257,8 +261,20 @@ IN_CONTEXT(cuModuleGetFunction, (CUfunction *function, CUmodule, const char *nam
 IN_CONTEXT(cuFuncGetAttribute, (int *value, CUfunction_attribute attribute, CUfunction),
            *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0)
 IN_CONTEXT(cuFuncSetAttribute, (CUfunction, CUfunction_attribute, int), )
+IN_CONTEXT(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *blocks, CUfunction, int threads, size_t), *blocks = 1536 / threads)
 IN_CONTEXT(cuLaunchKernelEx, (const CUlaunchConfig *grid, CUfunction function, void **, void **),
            return launch({current_device, function->name, {grid->gridDimX, grid->gridDimY, grid->gridDimZ},
                           {grid->blockDimX, grid->blockDimY, grid->blockDimZ}, grid->sharedMemBytes, function}))
+
+// Its cards report no virtual memory.
+#define UNSUPPORTED(function, ...) GLOBAL(function, (__VA_ARGS__), return CUDA_ERROR_NOT_SUPPORTED)
+UNSUPPORTED(cuMemAddressFree, CUdeviceptr, size_t)
+UNSUPPORTED(cuMemAddressReserve, CUdeviceptr *, size_t, size_t, CUdeviceptr, unsigned long long)
+UNSUPPORTED(cuMemCreate, CUmemGenericAllocationHandle *, size_t, const CUmemAllocationProp *, unsigned long long)
+UNSUPPORTED(cuMemGetAllocationGranularity, size_t *, const CUmemAllocationProp *, CUmemAllocationGranularity_flags)
+UNSUPPORTED(cuMemMap, CUdeviceptr, size_t, size_t, CUmemGenericAllocationHandle, unsigned long long)
+UNSUPPORTED(cuMemRelease, CUmemGenericAllocationHandle)
+UNSUPPORTED(cuMemSetAccess, CUdeviceptr, size_t, const CUmemAccessDesc *, size_t)
+UNSUPPORTED(cuMemUnmap, CUdeviceptr, size_t)
 // clang-format on
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -88,7 +88,8 @@ enum class property_key : unsigned {
   priority_high,
   discard_events,
   immediate_command_list,
-  no_immediate_command_list
+  no_immediate_command_list,
+  coarse_grained_events
 };
 
 // A property that has a value, or a key of 64 or more, is among the `values`.
@@ -177,6 +178,31 @@ struct kernel_call {
   uint32_t dimensions = 1;
   falx::launch_kind kind = falx::launch_kind::single_task;
   uint8_t unused[3] = {};
+};
+
+// Of a group size, in every dimension: the runtime chooses.
+inline constexpr std::size_t automatic_group_size = ~std::size_t{};
+
+// A copy between rows of elements, or else a fill of them with the one element at `from`.
+struct rows_request {
+  std::size_t size;
+  void *to;
+  std::size_t to_pitch;
+  const void *from;
+  std::size_t from_pitch;
+  std::size_t element_size, width, height;
+  bool fills;
+};
+
+struct pool_request {
+  std::size_t size;
+  raw_handle context;
+  raw_handle device; // none for host memory
+  void *memory;      // if the pool is to divide this allocation of `most_bytes`
+  std::size_t most_bytes;
+  std::size_t threshold;
+  int kind; // a usm::alloc
+  bool zeroes;
 };
 
 // One side of a copy or fill: the `host_state` of an accessor, or else a pointer.

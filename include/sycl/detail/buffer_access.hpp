@@ -111,4 +111,3 @@ FALX_END_NAMESPACE
   template <class U, class A, FALX_REQUIRES(base::template views<U>)>                                        \
   name(__VA_ARGS__, typename base::tag, const property_list &properties = {})                                \
       : base(source, FALX_UNWRAP arguments, properties) {}
-#define FALX_UNWRAP(...) __VA_ARGS__

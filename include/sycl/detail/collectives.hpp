@@ -1,14 +1,17 @@
 // Moves and combines values of any type within a group, from shuffles, barriers and local memory.
 #pragma once
 
+#include <sycl/detail/lane_subset.hpp>
 #include <sycl/functional.hpp>
-#include <sycl/sub_group.hpp>
 
 FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
 template <class Group> inline constexpr bool is_sub_group = std::is_same_v<std::decay_t<Group>, sub_group>;
+
+// Whether any work-item can read from any other.
+template <class Group> inline constexpr bool has_lanes = Group::fence_scope == memory_scope::sub_group;
 
 // The most sub-groups in a work-group of a GPU.
 inline constexpr std::uint32_t most_sub_groups = 64;
@@ -41,6 +44,9 @@ template <class T, class Operation> T combine(const T &x, const T &y, const Oper
   }
   return operation(x, y);
 }
+
+inline void barrier(sub_group) { __falx_sub_group_barrier(); }
+template <int D> void barrier(group<D>) { __falx_group_barrier(); }
 
 template <class T> T broadcast(sub_group, const T &value, std::uint32_t source) {
   return shuffle(value, source);
@@ -98,6 +104,16 @@ template <class T, class Operation> T reduce_to_leader(sub_group lanes, T value,
 template <class T, class Operation> T reduce(sub_group lanes, T value, const Operation &operation) {
   const T total = reduce_to_leader(lanes, value, operation);
   return lane_operation<T, Operation>() != falx::atomic_operation::load ? total : shuffle(total, 0);
+}
+
+template <std::uint32_t Size, class T, class Operation>
+T reduce(const lane_subset<Size> &lanes, T value, const Operation &operation) {
+  const std::uint32_t own = lanes.get_local_linear_id(), count = lanes.get_local_linear_range();
+  for (std::uint32_t distance = 1; distance < count; distance *= 2) {
+    const T later = broadcast(lanes, value, own + distance);
+    if (own + distance < count) put(&value, combine(value, later, operation));
+  }
+  return broadcast(lanes, value, 0);
 }
 
 template <class T, class Operation>

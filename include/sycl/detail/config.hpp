@@ -1,23 +1,19 @@
-// The macros that the specification defines, and the library's namespace.
+// The macros that all headers use, and the library's namespace.
 #pragma once
+
+#include <sycl/version.hpp>
 
 #if __cplusplus < 201703L
 #error "SYCL 2020 needs C++17 or later. Remove the -std option, or use -std=c++17."
 #endif
 
-#ifndef SYCL_LANGUAGE_VERSION
-#define SYCL_LANGUAGE_VERSION 202012L
-#endif
-#define SYCL_IMPLEMENTATION_FALX 1
-#define SYCL_DEVICE_COPYABLE 1
-#define SYCL_FEATURE_SET_FULL 1
-
 // Annotations are how the headers mark things for the compiler plugin.
 #ifdef __clang__
-#define FALX_ANNOTATE(text) __attribute__((annotate(text)))
+#define FALX_ANNOTATE(...) __attribute__((annotate(__VA_ARGS__)))
 #else
-#define FALX_ANNOTATE(text)
+#define FALX_ANNOTATE(...)
 #endif
+#define FALX_UNWRAP(...) __VA_ARGS__
 #define SYCL_EXTERNAL FALX_ANNOTATE("falx.external")
 
 // Lets the plugin see the end of a file that is only preprocessed.

@@ -19,7 +19,10 @@ namespace arrays {
 // many elements of type U), and `mask` with `truth(bool)`, for the results of comparisons.
 struct elementwise {};
 
-template <class T> inline constexpr bool is_array = std::is_base_of_v<elementwise, T>;
+// `T` may be incomplete, as a kernel's name in a call of a program's own template is.
+template <class T>
+inline constexpr bool is_array =
+    !std::is_reference_v<T> && std::is_convertible_v<std::add_pointer_t<T>, const volatile elementwise *>;
 
 template <class T, class = void> inline constexpr std::size_t length = 0;
 template <class T> inline constexpr std::size_t length<T, std::enable_if_t<is_array<T>>> = T::size();

@@ -1,6 +1,7 @@
 // The functions where kernels start. The compiler plugin moves them into the kernel image.
 #pragma once
 
+#include <sycl/detail/property_lists.hpp>
 #include <sycl/detail/reduction_kernel.hpp>
 #include <sycl/item.hpp>
 #include <sycl/kernel_attributes.hpp>
@@ -50,9 +51,12 @@ void visit_once(const Kernel &kernel, Reducers &...reducers) {
 }
 
 // It is kept even where its launch is dead code, as the program may still ask for the kernel by name.
-template <class Name, class UserKernel, falx::launch_kind Kind, int D, class Functor>
+template <class Name, class UserKernel, falx::launch_kind Kind, int D, class Functor, class Properties>
 [[gnu::used]] FALX_ANNOTATE("falx.kernel") void kernel_entry(const Functor &functor) {
   __falx_name_kernel(&kernel_named<std::conditional_t<std::is_void_v<Name>, UserKernel, Name>>);
+  using own = decltype(own_properties<UserKernel>(0));
+  if constexpr (is_properties<own>) kernel_properties<own>::mark();
+  if constexpr (is_properties<Properties>) kernel_properties<Properties>::mark();
   if constexpr (Kind == falx::launch_kind::single_task) {
     call_kernel(functor);
   } else if constexpr (!std::is_same_v<Functor, UserKernel>) {

@@ -111,6 +111,27 @@ status falx_group_update_host(void *group, uint64_t accessor);
 status falx_group_barrier(void *group, bool after_all);
 reply falx_group_find_variable(void *group, const void *variable, std::size_t variable_bytes,
                                std::size_t value_bytes, std::size_t offset, std::size_t bytes); // data
+status falx_group_copy_rows(void *group, const rows_request *request);
+status falx_group_tag(void *group);
+// From the default pool for `kind`, unless there is a `pool`.
+reply falx_group_allocate(void *group, raw_handle pool, usm::alloc kind, std::size_t bytes); // data
+status falx_group_free(void *group, void *memory);
+
+reply falx_pool_make(const pool_request *request);                               // object
+reply falx_pool_default(raw_handle context, raw_handle device, usm::alloc kind); // object
+reply falx_pool_query(raw_handle pool, const char *descriptor);
+void falx_pool_raise_threshold(raw_handle pool, std::size_t bytes) noexcept;
+
+// An access mode is the number of an address_access_mode.
+reply falx_virtual_granularity(raw_handle device, raw_handle context, bool recommended); // number
+reply falx_virtual_reserve(void *start, std::size_t bytes, raw_handle context);          // data
+status falx_virtual_free(void *start, std::size_t bytes, raw_handle context);
+reply falx_virtual_make_physical(raw_handle device, raw_handle context, std::size_t bytes); // object
+reply falx_virtual_query_physical(raw_handle physical, const char *descriptor);
+status falx_virtual_map(raw_handle physical, void *start, std::size_t bytes, std::size_t offset, int access);
+status falx_virtual_unmap(const void *start, std::size_t bytes, raw_handle context);
+status falx_virtual_set_access(const void *start, std::size_t bytes, int access, raw_handle context);
+reply falx_virtual_get_access(const void *start, std::size_t bytes, raw_handle context); // number
 
 status falx_usm_check(usm::alloc kind, raw_handle device, raw_handle context);
 reply falx_usm_allocate(usm::alloc kind, std::size_t alignment, std::size_t count, std::size_t element_size,
@@ -151,6 +172,9 @@ bool falx_kernel_id_is_compatible(handle_span ids, raw_handle device) noexcept;
 raw_handle falx_kernel_bundle(raw_handle kernel) noexcept;
 // There is a device for those of info::kernel_device_specific.
 reply falx_kernel_query(raw_handle kernel, const char *descriptor, raw_handle device);
+// Of a launch with work-groups of that many items, or of any launch if that is 0.
+reply falx_kernel_query_launch(raw_handle kernel, const char *descriptor, raw_handle queue,
+                               std::size_t group_items, std::size_t local_bytes);
 
 // Without `kernels`, these two are about all that one of the devices can run.
 reply falx_bundle_make(bundle_state state, raw_handle context, handle_span devices,

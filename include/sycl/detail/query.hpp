@@ -52,6 +52,8 @@ template <int D> struct reader<range<D>> {
   }
 };
 
+template <int D> struct reader<id<D>> : reader<range<D>> {};
+
 template <class Descriptor, class Subject> struct reader_for : reader<typename Descriptor::return_type> {
   static_assert(std::is_same_v<typename Descriptor::subject, Subject>,
                 "this information descriptor is for another class, or for another overload of get_info");

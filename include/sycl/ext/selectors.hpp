@@ -52,6 +52,3 @@ public:
 } // namespace ext::falx
 
 FALX_END_NAMESPACE
-
-#define SYCL_EXT_ONEAPI_FILTER_SELECTOR 1
-#define SYCL_EXT_FALX_SELECTOR 1

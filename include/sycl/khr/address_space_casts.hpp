@@ -28,6 +28,3 @@ multi_ptr<T, Space, Decorated> dynamic_addrspace_cast(generic_ptr<T, Decorated> 
 } // namespace khr
 
 FALX_END_NAMESPACE
-
-#define SYCL_KHR_STATIC_ADDRSPACE_CAST 1
-#define SYCL_KHR_DYNAMIC_ADDRSPACE_CAST 1

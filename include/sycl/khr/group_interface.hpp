@@ -122,5 +122,3 @@ template <class Group, class = typename Group::size_type> bool leader_of(const G
 } // namespace khr
 
 FALX_END_NAMESPACE
-
-#define SYCL_KHR_GROUP_INTERFACE 1

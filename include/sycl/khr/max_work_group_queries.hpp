@@ -16,5 +16,3 @@ FALX_DESCRIPTOR(max_work_group_range_size, std::size_t)
 } // namespace khr::info::device
 
 FALX_END_NAMESPACE
-
-#define SYCL_KHR_MAX_WORK_GROUP_QUERIES 1

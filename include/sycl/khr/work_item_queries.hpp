@@ -16,5 +16,3 @@ inline sycl::sub_group this_sub_group() { return detail::internals::make<sycl::s
 } // namespace khr
 
 FALX_END_NAMESPACE
-
-#define SYCL_KHR_WORK_ITEM_QUERIES 1

@@ -1,9 +1,12 @@
 #include "backends/cpu/cpu_backend.hpp"
 
+#include "abi/architecture.hpp"
 #include "abi/checker.hpp"
 #include "abi/device_profile.hpp"
 #include "backends/cpu/cpu_stream.hpp"
 #include "backends/cpu/topology.hpp"
+#include "backends/cpu/virtual_memory.hpp"
+#include "backends/cpu/waiting_groups.hpp"
 #include "device/error.hpp"
 #include "device/trace.hpp"
 #include "os/file.hpp"
@@ -93,6 +96,11 @@ public:
   }
 
   bool fits_one_grid(const launch_block &) const override { return true; }
+
+  uint64_t resident_groups(const program &, uint64_t group_items, uint64_t) override {
+    return most_resident(group_items);
+  }
+  virtual_memory *pages() override { return &host_pages(); }
 
   bool can_split() const override { return threads_ > 1; }
 
@@ -193,6 +201,7 @@ void discover(survey &result) {
       .vendor_id = pci_vendor_id(processor.vendor),
       .version = FALX_VERSION,
       .driver_version = FALX_VERSION,
+      .architecture_number = x86_64_architecture,
       .compute_units = threads,
       .megahertz = processor.megahertz,
       .vector_bytes = vector_bytes(processor.features),
@@ -210,6 +219,7 @@ void discover(survey &result) {
       .uses_host_memory = true,
       .host_atomics = true,
       .shared_atomics = true,
+      .progress = progress::of_work_items | progress::of_sub_groups | progress::of_work_groups,
   };
   if (const auto profile = os::environment(profile_variable)) imitate(facts, read_profile(*profile));
   result.platforms.push_back(

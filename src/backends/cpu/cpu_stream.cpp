@@ -140,6 +140,15 @@ public:
     });
   }
 
+  void copy_rows(const rows &all) override {
+    const trace::call traced("cpu.copy_rows", all.to, all.from, all.width, all.height);
+    const size_t per_unit = divide_up(transfer_unit_bytes, all.width);
+    steps_.add(divide_up(all.height, per_unit), [=](uint64_t first, uint64_t end) {
+      for (size_t row = first * per_unit; row < std::min(end * per_unit, all.height); ++row)
+        std::memcpy(all.to + row * all.to_pitch, all.from + row * all.from_pitch, all.width);
+    });
+  }
+
   void fill(void *to, std::span<const std::byte> pattern, size_t count) override {
     const trace::call traced("cpu.fill", to, pattern.size(), count);
     const size_t per_unit = divide_up(transfer_unit_bytes, pattern.size());

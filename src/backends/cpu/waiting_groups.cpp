@@ -28,8 +28,12 @@ struct suspended_group {
 
 } // namespace
 
+uint64_t most_resident(uint64_t group_size) {
+  return std::min(most_resident_groups, most_resident_items / group_size);
+}
+
 waiting_groups::waiting_groups(uint64_t count, uint64_t group_size, size_t workspace_bytes)
-    : count_(count), most_suspended_(std::min(most_resident_groups, most_resident_items / group_size)),
+    : count_(count), most_suspended_(most_resident(group_size)),
       workspace_bytes_(workspace_bytes + -workspace_bytes % workspace_alignment) {}
 
 void waiting_groups::run(const step &advance) {

@@ -11,6 +11,8 @@
 
 namespace falx::cpu {
 
+uint64_t most_resident(uint64_t group_size);
+
 // One for each launch, which its threads share.
 class waiting_groups {
 public:

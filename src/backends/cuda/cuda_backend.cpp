@@ -1,5 +1,6 @@
 #include "backends/cuda/cuda_backend.hpp"
 
+#include "abi/architecture.hpp"
 #include "abi/gpu_kernel.hpp"
 #include "backends/cuda/cuda_executor.hpp"
 #include "backends/vendor_driver.hpp"
@@ -94,7 +95,9 @@ route describe(CUdevice device, const std::string &driver_version) {
       .error_correction = attribute(CU_DEVICE_ATTRIBUTE_ECC_ENABLED) != 0,
       .host_atomics = attribute(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0,
       .shared_atomics = attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0,
+      .progress = progress::of_work_items | progress::of_sub_groups | progress::of_work_groups,
   };
+  result.facts.architecture_number = gpu_architecture_named(result.facts.architecture);
   result.properties = [device] { return properties_of(device); };
   result.free_memory = [device] { return free_memory_of(device); };
   if (capability >= oldest_capability)

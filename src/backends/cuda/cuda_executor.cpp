@@ -3,6 +3,7 @@
 #include "backends/cuda/cuda_stream.hpp"
 #include "backends/cuda/natives.hpp"
 #include "backends/cuda/peers.hpp"
+#include "backends/cuda/virtual_memory.hpp"
 #include "device/error.hpp"
 
 namespace falx::cuda {
@@ -109,6 +110,17 @@ public:
 
   bool fits_one_grid(const launch_block &launch) const override { return gpu::fits_grid(launch, grid_limit); }
 
+  uint64_t resident_groups(const program &code, uint64_t group_items, uint64_t local_bytes) override {
+    gpu_.enter();
+    int in_each = 0;
+    driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&in_each,
+                                                       static_cast<const cuda_program &>(code).function,
+                                                       static_cast<int>(group_items), local_bytes);
+    return static_cast<uint64_t>(in_each) * attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  }
+
+  virtual_memory *pages() override { return pages_.get(); }
+
   context &gpu() { return gpu_; }
 
   bool can_access(executor &peer, bool with_atomics) override {
@@ -123,6 +135,9 @@ private:
 
   context gpu_;
   uint64_t resident_groups_;
+  std::unique_ptr<virtual_memory> pages_ = attribute(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)
+                                               ? make_virtual_memory(gpu_)
+                                               : nullptr;
 };
 
 } // namespace

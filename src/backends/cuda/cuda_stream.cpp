@@ -36,9 +36,11 @@ public:
     void *parameters[] = {request.arguments.data()};
     const auto &code = static_cast<const cuda_program &>(*request.code);
     const auto threads = [&](int dimension) -> unsigned { return launch.group_size[dimension]; };
-    CUlaunchAttribute early_start{};
-    early_start.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
-    early_start.value.programmaticStreamSerializationAllowed = 1;
+    CUlaunchAttribute start{};
+    start.id = request.is_cooperative ? CU_LAUNCH_ATTRIBUTE_COOPERATIVE
+                                      : CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    (request.is_cooperative ? start.value.cooperative : start.value.programmaticStreamSerializationAllowed) =
+        1;
     gpu::for_each_piece(launch, grid_limit, [&](const gpu::extents &groups) {
       const auto blocks = [&](int dimension) -> unsigned {
         return (groups[dimension] - 1) / code.traits.groups_per_block[dimension] + 1;
@@ -51,8 +53,8 @@ public:
                                 threads(2),
                                 static_cast<unsigned>(request.local_bytes),
                                 handle_,
-                                &early_start,
-                                code.traits.starts_early};
+                                &start,
+                                request.is_cooperative || code.traits.starts_early};
       driver.cuLaunchKernelEx(&grid, code.function, parameters, nullptr);
     });
   }
@@ -62,6 +64,22 @@ public:
     if (!copy_between_gpus(to, from, bytes, gpu_, handle_) &&
         !copy_through_pinned_memory(to, from, bytes, gpu_, handle_))
       driver.cuMemcpyAsync(device_pointer(to), device_pointer(from), bytes, handle_);
+  }
+
+  void copy_rows(const rows &all) override {
+    if (!gpu_.is_the_only_one_open() || std::max(all.to_pitch, all.from_pitch) > INT32_MAX)
+      return stream::copy_rows(all);
+    CUDA_MEMCPY2D copy{};
+    copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
+    copy.srcDevice = device_pointer(all.from);
+    copy.srcPitch = all.from_pitch;
+    copy.dstDevice = device_pointer(all.to);
+    copy.dstPitch = all.to_pitch;
+    copy.WidthInBytes = all.width;
+    copy.Height = all.height;
+    gpu_.enter();
+    // It may refuse pitches that it has not chosen itself.
+    if (!driver.cuMemcpy2DAsync_v2.unless(CUDA_ERROR_INVALID_VALUE, &copy, handle_)) stream::copy_rows(all);
   }
 
   void prefetch(const void *memory, size_t bytes) override {

@@ -20,7 +20,9 @@
   X(cuMemAlloc_v2) X(cuMemFreeHost) X(cuMemFree_v2) X(cuMemGetInfo_v2) X(cuMemHostAlloc) \
   X(cuMemPrefetchAsync_v2) X(cuMemcpyAsync) X(cuMemcpyPeerAsync) X(cuMemsetD16Async) X(cuMemsetD32Async) \
   X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData) X(cuPointerGetAttributes) \
-  X(cuStreamCreateWithPriority) X(cuStreamGetCtx) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+  X(cuStreamCreateWithPriority) X(cuStreamGetCtx) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
+  X(cuMemcpy2DAsync_v2) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuMemAddressFree) X(cuMemAddressReserve) \
+  X(cuMemCreate) X(cuMemGetAllocationGranularity) X(cuMemMap) X(cuMemRelease) X(cuMemSetAccess) X(cuMemUnmap)
 // clang-format on
 
 // The first version of this one is in every driver.

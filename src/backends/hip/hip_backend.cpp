@@ -1,6 +1,7 @@
 #include "backends/hip/hip_backend.hpp"
 
 #include "abi/amd_kernel.hpp"
+#include "abi/architecture.hpp"
 #include "abi/gpu_kernel.hpp"
 #include "backends/hip/driver.hpp"
 #include "backends/hip/hip_executor.hpp"
@@ -54,6 +55,7 @@ route describe(int device, const std::string &version) {
       .version = architecture, // as with DPC++, where programs read it
       .driver_version = version,
       .architecture = architecture,
+      .architecture_number = gpu_architecture_named(architecture),
       .id = unless_placeholder(id),
       .pci = parse_pci_address(address),
       .compute_units = value_of(attribute::multiprocessor_count),
@@ -74,6 +76,7 @@ route describe(int device, const std::string &version) {
       .error_correction = value_of(attribute::ecc_enabled) != 0,
       .host_atomics = host_atomics,
       .shared_atomics = host_atomics && value_of(attribute::concurrent_managed_access) != 0,
+      .progress = progress::of_sub_groups | progress::of_work_groups,
   };
   result.facts.max_group_extent.fill(result.facts.max_group_size);
   result.unusable_reason = why_unusable(architecture);

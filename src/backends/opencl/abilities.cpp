@@ -1,5 +1,6 @@
 #include "backends/opencl/abilities.hpp"
 
+#include "abi/architecture.hpp"
 #include "device/error.hpp"
 #include "os/file.hpp"
 
@@ -71,6 +72,18 @@ void describe_memory(const subject &device, const abilities &able, device_facts 
   facts.max_group_private_bytes = 4 << 20;
 }
 
+void describe_chip(const subject &device, device_facts &facts) {
+  if (facts.type == device_type::cpu) facts.architecture_number = x86_64_architecture;
+  if (facts.type != device_type::gpu || !has_extension(device, "cl_intel_device_attribute_query")) return;
+  const auto count = [&](cl_uint query) { return static_cast<uint32_t>(device(query).number()); };
+  // Ten bits of the major version, eight of the minor one, and then the revision.
+  const uint32_t version = count(CL_DEVICE_IP_VERSION_INTEL);
+  facts.architecture_number = intel_architecture(version >> 22, version >> 14 & 0xff);
+  facts.device_id = count(CL_DEVICE_ID_INTEL);
+  facts.intel = {count(CL_DEVICE_NUM_SLICES_INTEL), count(CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL),
+                 count(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL), count(CL_DEVICE_NUM_THREADS_PER_EU_INTEL)};
+}
+
 } // namespace
 
 bool takes_spirv(const subject &device) { return has_spirv(device, ""); }
@@ -113,6 +126,7 @@ abilities examine(const subject &device, device_facts &facts) {
   facts.float_subnormals = (arithmetic & CL_FP_DENORM) != 0;
   facts.exact_float_division = (arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   describe_memory(device, able, facts);
+  describe_chip(device, facts);
 
   const auto require = [&](sycl::aspect aspect, bool present) {
     if (!present) facts.absent_aspects.set(static_cast<size_t>(aspect));

@@ -127,7 +127,7 @@ public:
 
   void link_builtins() override {
     const uint64_t required = request().kernel.sub_group_size;
-    kernel().link({libraries::tiled_range, libraries::amdgpu, libraries::launch});
+    kernel().link({libraries::tiled_range, libraries::subsets_in_step, libraries::amdgpu, libraries::launch});
     define_constant(module(), builtin::wave_size, wave_size_of(request().target.architecture));
     define_constant(module(), builtin::sub_group_capacity, required ? required : usual_amd_sub_group);
   }

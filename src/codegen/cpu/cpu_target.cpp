@@ -160,8 +160,8 @@ public:
     if (!is_vectorised()) {
       if (range_width_ > 0) kernel().link(libraries::cpu_range_gang);
       builtins.insert(builtins.begin(), libraries::cpu_lanes);
-    } else if (is_range()) {
-      builtins.insert(builtins.begin(), libraries::cpu_range_gang);
+    } else {
+      builtins.insert(builtins.begin(), is_range() ? libraries::cpu_range_gang : libraries::subsets_in_step);
     }
     kernel().link(builtins);
     // It waits only for the host, so it need not yield. A copy of its loop for each value that a kernel
@@ -227,6 +227,7 @@ private:
         "function(sroa,sccp,simplifycfg<no-speculate-blocks>,"
         "loop-unroll<O1;full-unroll-max=2;no-partial;no-runtime;no-peeling>,instsimplify,sroa)";
     if (request().check || is_range()) own.before_builtins.emplace_back("lower-lane-order");
+    own.before_builtins.emplace_back("link-lane-subsets");
     if (request().check)
       own.after_flatten = {"place-private-block", tidy, "instrument", "flatten", "bind-parameters"};
     else if (request().kernel.kind == launch_kind::nd_range)

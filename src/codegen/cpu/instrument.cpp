@@ -3,6 +3,7 @@
 #include "abi/checker.hpp"
 #include "codegen/cpu/split_regions.hpp"
 #include "codegen/libraries.hpp"
+#include "codegen/passes/lane_subsets.hpp"
 #include "codegen/passes/pointer_facts.hpp"
 
 #include <falx/builtins.hpp>
@@ -154,8 +155,10 @@ private:
       call(builtin::check_order, site.getArgOperand(0));
     } else if (kind_ != launch_kind::range &&
                (name == builtin::group_barrier || name == builtin::sub_group_barrier)) {
-      call(builtin::check_wait,
-           {builder_.getInt32(name == builtin::sub_group_barrier), builder_.getInt32(new_site(site))});
+      const bool for_sub_group = name == builtin::sub_group_barrier;
+      const bool may_part = for_sub_group && has_lane_subsets(*site.getModule());
+      call(builtin::check_wait, {builder_.getInt32(for_sub_group),
+                                 builder_.getInt32(may_part ? check::site_of_some_lanes : new_site(site))});
       builder_.SetInsertPoint(site.getNextNode());
       call(builtin::check_resume, {});
     } else if (name == builtin::kept_index || name == builtin::cpu_note_item) {

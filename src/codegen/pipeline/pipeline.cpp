@@ -11,7 +11,7 @@ pass_names pipeline_for(const target &device) {
   add({"load-kernel", "lower-computed-gotos", "remove-host-constructs", "link-c-library", "place-constants",
        "copy-captures"});
   if (kind == launch_kind::range) add({"define-range-ids"});
-  add({"resolve-undefined"});
+  add({"define-architecture", "resolve-undefined"});
   add(own.after_load);
 
   // The canonical form fixes the kernel's results before anything is known about its launch, so that all its

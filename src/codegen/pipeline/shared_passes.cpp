@@ -7,6 +7,7 @@
 #include "codegen/passes/host_constructs.hpp"
 #include "codegen/passes/inline_all.hpp"
 #include "codegen/passes/lane_order.hpp"
+#include "codegen/passes/lane_subsets.hpp"
 #include "codegen/passes/load_kernel.hpp"
 #include "codegen/passes/math.hpp"
 #include "codegen/passes/messages.hpp"
@@ -54,7 +55,9 @@ std::vector<pass> shared_passes(target &device) {
                                      Align(request.kernel.functor_alignment));
        }},
       {"define-range-ids", "Takes a range kernel's ids from its loop",
-       [&] { define_range_ids(device.module()); }},
+       [&] { define_range_ids(device.module(), request.target.family == target_family::cpu); }},
+      {"define-architecture", "Tells if_architecture_is the device's",
+       [&] { define_constant(device.module(), builtin::architecture, request.architecture_number); }},
       {"resolve-undefined", "Makes each undefined function a trap, an import or an error",
        [&] { resolve_undefined(device.module(), request); }},
 
@@ -95,6 +98,8 @@ std::vector<pass> shared_passes(target &device) {
        [&] { lower_group_scope(device.kernel(), device.entry()); }},
       {"hide-inexact-math", "Keeps compilers from folding inexact math", [&] { device.hide_inexact_math(); }},
 
+      {"link-lane-subsets", "Lets parts of a sub-group meet where lanes take turns",
+       [&] { link_lane_subsets(device.kernel()); }},
       {"link-builtins", "Links the target's definitions of the builtins", [&] { device.link_builtins(); }},
       {"bind-parameters", "Puts the entry's parameters in place of their builtins",
        [&] { bind_parameters(device.entry_as_declared(), device.parameter_builtins()); }},

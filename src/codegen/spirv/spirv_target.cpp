@@ -5,6 +5,7 @@
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/inline_all.hpp"
 #include "codegen/passes/lane_order.hpp"
+#include "codegen/passes/lane_subsets.hpp"
 #include "codegen/passes/opaque_operands.hpp"
 #include "codegen/passes/rewriting.hpp"
 #include "codegen/spirv/atomics.hpp"
@@ -57,7 +58,7 @@ public:
     extension_points own{
         .after_load = {"lower-printf", "link-portable-library", "strip-debug-info", "allow-undefined-values"},
         .before_builtins = {"lower-lane-order", "link-range-loop", "force-inlining", "flatten",
-                            "function(sccp,simplifycfg)", "choose-sub-groups"},
+                            "function(sccp,simplifycfg)", "choose-sub-groups", "link-lane-subsets"},
         .after_builtins = {"force-inlining"},
         .before_simplify = {"function(sroa,sccp)", "bound-ids"},
         .after_simplify = {"check-self-contained", "lower-traps"},
@@ -225,8 +226,10 @@ public:
 
 private:
   uint64_t block_bytes() const { return request().arguments.size + sizeof(launch_extras); }
-  // A CPU's driver has sub-groups only where it vectorises.
-  bool uses_driver_lanes() const { return device_.lanes && (!device_.cpu || request().vectorise); }
+  // A CPU's driver has sub-groups only where it vectorises. Their collectives take all lanes.
+  bool uses_driver_lanes() const {
+    return device_.lanes && (!device_.cpu || request().vectorise) && !has_lane_subsets(module());
+  }
   uint64_t lane_count() const {
     return request().kernel.sub_group_size ? request().kernel.sub_group_size : 32;
   }

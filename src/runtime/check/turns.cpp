@@ -72,7 +72,8 @@ void turns::resume(uint32_t item) {
 void turns::release(uint32_t first, uint32_t end, stop reached) {
   const std::span members(stops_.begin() + first, end - first);
   const auto absent = std::ranges::find_if(members, [&](const stop &each) { return each != reached; });
-  if (absent != members.end() && launch_->is_news(reached.site, "barrier")) {
+  if (absent != members.end() && reached.site != site_of_some_lanes &&
+      launch_->is_news(reached.site, "barrier")) {
     const std::string &other = launch_->spell_position(launch_->position_of(absent->site));
     launch_->report(
         spell_work_item(), reached.site,

@@ -54,7 +54,8 @@ public:
     if (!code) return {};
     std::shared_ptr<void> checker = is_checked() ? make_checker(launch, *code) : nullptr;
     const uint64_t scratch = scratch_bytes(launch);
-    return launch_action{{code, std::move(launch.arguments), launch.local_bytes, scratch, std::move(checker)},
+    return launch_action{{code, std::move(launch.arguments), launch.local_bytes, scratch, std::move(checker),
+                          launch.is_cooperative},
                          &launch.code->label(),
                          std::move(launch.streams)};
   }
@@ -92,7 +93,7 @@ private:
   }
 
   static uint64_t scratch_bytes(const kernel_launch &launch) {
-    if (launch.reduction_bytes == 0) return 0;
+    if (launch.reduction_bytes == 0) return launch.is_cooperative ? sizeof(reduction_scratch) : 0;
     const auto [x, y, z] = launch.arguments.launch().group_count;
     return sizeof(reduction_scratch) + reduction_scratch::places_for(x * y * z) * launch.reduction_bytes;
   }
@@ -119,6 +120,8 @@ struct describer {
   void operator()(const action &bound) const {
     if (const auto *hint = std::get_if<hint_action>(&bound))
       set_memory(hint->advice ? "mem_advise" : "prefetch", hint->bytes);
+    else if (const auto *rows = std::get_if<rows_action>(&bound))
+      set_memory(rows->pattern.empty() ? "copy" : "fill", rows->all.width * rows->all.height);
     else if (std::holds_alternative<host_action>(bound))
       set(trace::record::host_task, "host task");
     else if (std::holds_alternative<native_action>(bound))

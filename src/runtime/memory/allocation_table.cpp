@@ -7,13 +7,15 @@ uintptr_t address_of(const void *pointer) { return reinterpret_cast<uintptr_t>(p
 
 uintptr_t end_of(const usm_allocation &allocation) { return address_of(allocation.start) + allocation.bytes; }
 
+size_t exclusive_bytes(const usm_allocation &allocation) { return allocation.block ? allocation.bytes : 0; }
+
 } // namespace
 
 void allocation_table::add(const usm_allocation &allocation) {
   const uintptr_t start = address_of(allocation.start);
   const auto added = by_start_.insert_or_assign(start, allocation).first;
   if (added == by_start_.begin() || end_of(std::prev(added)->second) != start)
-    clear_starts_[start] = allocation.bytes;
+    clear_starts_[start] = exclusive_bytes(allocation);
   clear_starts_.erase(end_of(allocation));
 }
 
@@ -22,7 +24,7 @@ bool allocation_table::remove(const void *start) {
   if (found == by_start_.end()) return false;
   clear_starts_.erase(found->first);
   if (const auto next = by_start_.erase(found); next != by_start_.end())
-    clear_starts_[next->first] = next->second.bytes;
+    clear_starts_[next->first] = exclusive_bytes(next->second);
   return true;
 }
 

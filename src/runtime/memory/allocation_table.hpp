@@ -14,7 +14,7 @@ struct usm_allocation {
   const void *context; // only compared
   size_t bytes;
   void *start;
-  void *block; // what the back end returned, before alignment
+  void *block; // what the back end returned, before alignment; null for reserved addresses
   bool kept_on_host = false;
 };
 
@@ -25,7 +25,8 @@ public:
   bool remove(const void *start);
   // The allocation that `memory` points into, or null.
   usm_allocation *find(const void *memory);
-  // The bytes of the allocation that starts at `pointer`. It is 0 if none does, or if another ends there.
+  // The bytes of the allocation that starts at `pointer`. It is 0 if none does, if another ends there, or if
+  // it is a reservation, whose memory may have other addresses too.
   size_t size_from(const void *pointer) const;
 
 private:

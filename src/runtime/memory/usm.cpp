@@ -34,7 +34,9 @@ usm_registry &live() {
   const auto spell = [](const usm_allocation &each) {
     return concat("a ", name_of(each.kind), " allocation of ", each.bytes, " bytes on ", each.owner->label());
   };
-  if (const auto found = find_usm(memory); found && found->start == memory)
+  if (const auto found = find_usm(memory); found && !found->block)
+    refuse("is in reserved virtual memory. Use unmap and free_virtual_mem.");
+  else if (found && found->start == memory)
     refuse("is ", spell(*found),
            " in another context. Pass the queue or context that it was allocated with.");
   else if (found)
@@ -86,7 +88,7 @@ void *allocate_usm(memory_kind kind, size_t bytes, size_t alignment, device &own
 void free_usm(void *memory, const void *context) {
   std::unique_lock lock(live().mutex);
   const usm_allocation *found = live().allocations.find(memory);
-  if (!found || found->start != memory || found->context != context) {
+  if (!found || found->start != memory || found->context != context || !found->block) {
     lock.unlock();
     refuse_to_free(memory);
   }
@@ -103,6 +105,16 @@ void free_usm(void *memory, const void *context) {
   const std::vector<usm_allocation> forgotten = remember_freed(allocation);
   for (const usm_allocation &each : is_checked() ? std::span(forgotten) : std::span(&allocation, 1))
     if (!each.owner->lost_in_fork()) each.owner->engine().release(each.kind, each.block);
+}
+
+void add_reservation(void *start, size_t bytes, device &owner, const void *context) {
+  const std::scoped_lock lock(live().mutex);
+  live().allocations.add({memory_kind::device, &owner, context, bytes, start, nullptr});
+}
+
+void remove_reservation(const void *start) {
+  const std::scoped_lock lock(live().mutex);
+  live().allocations.remove(start);
 }
 
 void expect_reduction_result(const void *memory) {

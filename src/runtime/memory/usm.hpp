@@ -11,6 +11,9 @@ namespace falx::runtime {
 void *allocate_usm(memory_kind kind, size_t bytes, size_t alignment, device &owner, const void *context);
 // Throws unless `memory` is the start of a live allocation of that context.
 void free_usm(void *memory, const void *context);
+// Has reserved addresses count as device memory, and ends that.
+void add_reservation(void *start, size_t bytes, device &owner, const void *context);
+void remove_reservation(const void *start);
 // A reduction's result is written once and mostly read by the host next. Moving its page to a GPU and back
 // would cost more than many kernels do, so a small shared allocation that receives one stays on the host.
 void expect_reduction_result(const void *memory);

@@ -118,6 +118,7 @@ std::unique_ptr<program> build(kernel_code &code, device &target, std::span<cons
                             {}};
     request.vectorise = vectorise;
     request.check = is_checked();
+    request.architecture_number = facts.architecture_number;
     request.kernel.sub_group_size = code.sub_group_size_on(target);
     std::string origin;
     std::unique_ptr<program> built = build_request(code, target, request, effort, origin);

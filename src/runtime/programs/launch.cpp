@@ -2,6 +2,9 @@
 
 #include "device/error.hpp"
 #include "runtime/programs/fact_gatherer.hpp"
+#include "runtime/programs/group_limits.hpp"
+
+#include <sycl/detail/boundary.hpp>
 
 #include <optional>
 
@@ -25,16 +28,8 @@ std::string spell(const uint64_t (&extents)[3], unsigned dimensions) {
   return text;
 }
 
-// From reqd_work_group_size, fastest dimension first. Sizes of one beyond the launch's dimensions do not
-// count.
-std::optional<std::array<uint64_t, 3>> required_group_size(const device &target,
-                                                           const kernel_launch &launch) {
-  std::vector<uint64_t> sizes = launch.code->description_on(target).group_size;
-  if (sizes.empty()) return std::nullopt;
-  while (sizes.size() > launch.dimensions && sizes.back() == 1) sizes.pop_back();
-  std::array<uint64_t, 3> required = {1, 1, 1};
-  std::ranges::reverse_copy(sizes, required.begin());
-  return required;
+std::optional<group_extents> required_group_size(const device &target, const kernel_launch &launch) {
+  return runtime::required_group_size(launch.code->description_on(target), launch.dimensions);
 }
 
 // Gives a hierarchical launch the sizes of an nd_range. Programs that name no size count on global ids being
@@ -83,6 +78,35 @@ void check_groups(const device &target, const kernel_launch &launch) {
              " on ", target.label(),
              ". Put the large extent last; info::device::max_work_item_sizes gives the limits.");
   }
+}
+
+void check_group_properties(const device &target, const kernel_launch &launch) {
+  const kernel_description &kernel = launch.code->description_on(target);
+  if (kernel.max_group_size.empty() && kernel.max_group_items == UINT64_MAX) return;
+  const launch_block &block = launch.arguments.launch();
+  if (volume(block.group_size) > kernel.max_group_items ||
+      !std::ranges::equal(block.group_size, largest_extents(kernel, target), std::less_equal()))
+    fail(error_kind::nd_range, launch.code->label(), ": work-group size ",
+         spell(block.group_size, launch.dimensions), " exceeds its ", kernel.attributes,
+         ". Use a smaller local range, or change the property.");
+}
+
+void check_progress(const device &target, const kernel_launch &launch, uint32_t needed) {
+  if (const uint32_t missing = needed & ~target.facts().progress)
+    fail(error_kind::feature_not_supported, launch.code->label(), " requires forward progress of its ",
+         missing & progress::of_sub_groups ? "sub-groups" : "work-items", ", which ", target.label(),
+         " does not guarantee. The queries work_item_progress_capabilities and "
+         "sub_group_progress_capabilities tell in advance.");
+}
+
+void check_residency(device &target, const kernel_launch &launch) {
+  const launch_block &block = launch.arguments.launch();
+  const uint64_t most =
+      resident_groups(*launch.code, target, volume(block.group_size).value_or(1), launch.local_bytes);
+  if (const uint64_t groups = volume(block.group_count).value_or(UINT64_MAX); groups > most)
+    fail(error_kind::nd_range, launch.code->label(), ": its ", groups,
+         " work-groups must all run at once, and ", target.label(), " holds ", most,
+         ". Launch fewer; the kernel's query max_num_work_groups gives the limit.");
 }
 
 void check_local_memory(const device &target, const kernel_launch &launch, uint64_t static_bytes) {
@@ -139,7 +163,8 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
     if (launch.reduction_bytes > 0 && volume(block.group_count) > UINT32_MAX)
       fail(error_kind::nd_range, launch.code->label(), ": a reduction has at most ", UINT32_MAX,
            " work-groups. Use larger ones.");
-    return forms.choose(facts_of(target, launch), items);
+    // Other variants have other numbers of registers, and so of resident groups.
+    return launch.is_cooperative ? forms.generic() : forms.choose(facts_of(target, launch), items);
   };
   const program *code = &choose(UINT64_MAX);
   if (code->most_group_indices < most_group_indices) {
@@ -158,21 +183,29 @@ std::string spell_space(const kernel_launch &launch) {
   if (launch.kind == launch_kind::single_task) return "single task";
   const std::string whole = spell(block.global_size, launch.dimensions);
   if (launch.kind == launch_kind::hierarchical) return whole + " work-groups";
-  return launch.kind == launch_kind::range
+  return launch.kind == launch_kind::range || block.group_size[0] == sycl::detail::automatic_group_size
              ? "range " + whole
              : "range " + whole + " in groups of " + spell(block.group_size, launch.dimensions);
 }
 
 const program *prepare_launch(device &target, kernel_launch &launch) {
   if (launch.kind == launch_kind::hierarchical) spread_groups(target, launch);
-  const launch_block &block = launch.arguments.launch();
+  launch_block &block = launch.arguments.launch();
   const std::optional<uint64_t> items = volume(block.global_size);
   if (!items)
     fail(error_kind::nd_range, launch.code->label(), ": the range ",
          spell(block.global_size, launch.dimensions), " has more items than a size_t can count.");
   const bool empty = *items == 0;
   if (empty && launch.reduction_bytes == 0) return nullptr;
-  if (!empty && launch.kind >= launch_kind::nd_range) check_groups(target, launch);
+  const kernel_description &kernel = launch.code->description_on(target);
+  if (launch.kind == launch_kind::nd_range && block.group_size[0] == sycl::detail::automatic_group_size)
+    std::ranges::copy(choose_group_size(kernel, target, block, launch.dimensions), block.group_size);
+  if (!empty && launch.kind >= launch_kind::nd_range) {
+    check_groups(target, launch);
+    check_group_properties(target, launch);
+  }
+  check_progress(target, launch, kernel.progress);
+  launch.is_cooperative = kernel.progress & progress::of_work_groups && launch.kind >= launch_kind::nd_range;
   check_local_memory(target, launch, 0);
   if (launch.arguments.size() - sizeof(launch_block) > target.facts().max_functor_bytes)
     fail(error_kind::kernel_argument, launch.code->label(), ": its ", launch.code->description().functor_size,
@@ -186,6 +219,7 @@ const program *prepare_launch(device &target, kernel_launch &launch) {
     fail(error_kind::nd_range, launch.code->label(), ": its registers allow work-groups of ",
          code.max_group_size, " work-items on ", target.label(), ", not ",
          spell(block.group_size, launch.dimensions), ". Use a smaller local range.");
+  if (launch.is_cooperative) check_residency(target, launch);
   return &code;
 }
 

@@ -29,6 +29,15 @@ struct stream_runner {
       target.fill(part.data(), fill.pattern, part.size() / fill.pattern.size());
   }
 
+  void operator()(const rows_action &action) const {
+    const rows &all = action.all;
+    if (action.pattern.empty()) return target.copy_rows(all);
+    target.fill(all.to, action.pattern, all.width / action.pattern.size());
+    for (size_t done = 1; done < all.height; done *= 2)
+      target.copy_rows({all.to + done * all.to_pitch, all.to_pitch, all.to, all.to_pitch, all.width,
+                        std::min(done, all.height - done)});
+  }
+
   void operator()(const hint_action &hint) const {
     if (hint.bytes == 0) return;
     if (hint.advice)
@@ -55,6 +64,10 @@ struct speller {
   }
   std::string operator()(const fill_action &fill) const {
     return concat("a fill of ", total(fill.parts, &std::span<std::byte>::size), " bytes");
+  }
+  std::string operator()(const rows_action &action) const {
+    return concat(action.pattern.empty() ? "a copy of " : "a fill of ", action.all.height, " rows of ",
+                  action.all.width, " bytes");
   }
   std::string operator()(const hint_action &hint) const {
     return concat(hint.advice ? "advice on " : "a prefetch of ", hint.bytes, " bytes");

@@ -36,6 +36,12 @@ struct fill_action {
   std::vector<std::byte> pattern;
 };
 
+// With a pattern, it fills the rows and has no source.
+struct rows_action {
+  rows all;
+  std::vector<std::byte> pattern;
+};
+
 // A prefetch, unless it has advice.
 struct hint_action {
   const void *memory;
@@ -54,7 +60,7 @@ struct host_action {
 };
 
 // A command without an action only orders others.
-using action = std::variant<std::monostate, launch_action, copy_action, fill_action, hint_action,
+using action = std::variant<std::monostate, launch_action, copy_action, fill_action, rows_action, hint_action,
                             native_action, host_action>;
 
 inline bool is_empty(const action &work) { return std::holds_alternative<std::monostate>(work); }

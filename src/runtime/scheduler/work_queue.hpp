@@ -14,6 +14,7 @@ struct submission {
   std::vector<command_ptr> dependencies;
   std::vector<buffer_use> buffers;
   barrier_kind barrier = barrier_kind::none;
+  bool is_timed = false; // also where the queue does not profile
 
   // Only while there is a trace.
   trace::record::kind traced_as = trace::record::none;

@@ -135,8 +135,6 @@ FALX_BFLOAT16_ELEMENTWISE(isnan)
 
 FALX_END_NAMESPACE
 
-#define SYCL_EXT_ONEAPI_BFLOAT16 1
-
 template <> struct std::hash<sycl::ext::oneapi::bfloat16> : std::hash<float> {};
 
 template <> struct std::numeric_limits<sycl::ext::oneapi::bfloat16> : std::numeric_limits<float> {

@@ -20,20 +20,10 @@ enum class host_access_enum { read, write, read_write, none };
 enum class init_mode_enum { reprogram, reset };
 
 // Only host_access changes anything. The others are promises and hints for FPGAs.
-struct device_image_scope_key : sycl::detail::ordered_key<0> {
-  using value_t = property_value<device_image_scope_key>;
-};
-inline constexpr device_image_scope_key::value_t device_image_scope;
-
-#define FALX_PROPERTY(name, order, Type)                                                                     \
-  struct name##_key : sycl::detail::ordered_key<order> {                                                     \
-    template <Type Value> using value_t = property_value<name##_key, std::integral_constant<Type, Value>>;   \
-  };                                                                                                         \
-  template <Type Value> inline constexpr name##_key::value_t<Value> name;
-FALX_PROPERTY(host_access, 1, host_access_enum)
-FALX_PROPERTY(init_mode, 2, init_mode_enum)
-FALX_PROPERTY(implement_in_csr, 3, bool)
-#undef FALX_PROPERTY
+FALX_FLAG_PROPERTY(device_image_scope)
+FALX_VALUE_PROPERTY(host_access, host_access_enum)
+FALX_VALUE_PROPERTY(init_mode, init_mode_enum)
+FALX_VALUE_PROPERTY(implement_in_csr, bool)
 
 inline constexpr auto host_access_read = host_access<host_access_enum::read>;
 inline constexpr auto host_access_write = host_access<host_access_enum::write>;
@@ -45,7 +35,6 @@ inline constexpr auto implement_in_csr_on = implement_in_csr<true>;
 inline constexpr auto implement_in_csr_off = implement_in_csr<false>;
 
 #define FALX_KEY(name)                                                                                       \
-  template <> struct is_property_key<name##_key> : std::true_type {};                                        \
   template <class T, class P> struct is_property_key_of<name##_key, device_global<T, P>> : std::true_type {};
 FALX_KEY(device_image_scope)
 FALX_KEY(host_access)
@@ -124,5 +113,3 @@ private:
 } // namespace ext::oneapi::experimental
 
 FALX_END_NAMESPACE
-
-#define SYCL_EXT_ONEAPI_DEVICE_GLOBAL 1

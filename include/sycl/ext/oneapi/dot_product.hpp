@@ -26,5 +26,3 @@ std::int32_t dot_acc(A a, B b, std::int32_t sum) {
 } // namespace ext::oneapi
 
 FALX_END_NAMESPACE
-
-#define SYCL_EXT_ONEAPI_DOT_ACCUMULATE 1

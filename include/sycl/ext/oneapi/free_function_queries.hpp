@@ -28,5 +28,3 @@ template <int Dimensions> item<Dimensions, false> this_item() {
 } // namespace ext::oneapi
 
 FALX_END_NAMESPACE
-
-#define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1

@@ -64,6 +64,3 @@ private:
 } // namespace ext::oneapi
 
 FALX_END_NAMESPACE
-
-#define SYCL_EXT_ONEAPI_LOCAL_MEMORY 1
-#define SYCL_EXT_ONEAPI_WORK_GROUP_STATIC 1

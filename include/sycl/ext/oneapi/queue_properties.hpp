@@ -1,4 +1,4 @@
-// DPC++'s properties of queues.
+// DPC++'s and AdaptiveCpp's properties of queues.
 #pragma once
 
 #include <sycl/queue.hpp>
@@ -20,6 +20,18 @@ struct no_immediate_command_list
     : sycl::detail::property_tag<sycl::detail::property_key::no_immediate_command_list> {};
 } // namespace ext::intel::property::queue
 
+// Events cost nothing until they are used, so this changes nothing.
+namespace property::queue {
+struct AdaptiveCpp_coarse_grained_events : detail::property_tag<detail::property_key::coarse_grained_events> {
+};
+using hipSYCL_coarse_grained_events = AdaptiveCpp_coarse_grained_events;
+} // namespace property::queue
+namespace property::command_group {
+using queue::AdaptiveCpp_coarse_grained_events, queue::hipSYCL_coarse_grained_events;
+} // namespace property::command_group
+template <>
+struct is_property_of<property::queue::AdaptiveCpp_coarse_grained_events, queue> : std::true_type {};
+
 #define FALX_OF_QUEUE(vendor, name)                                                                          \
   template <> struct is_property_of<ext::vendor::property::queue::name, queue> : std::true_type {};
 FALX_OF_QUEUE(oneapi, priority_normal)
@@ -31,7 +43,3 @@ FALX_OF_QUEUE(intel, no_immediate_command_list)
 #undef FALX_OF_QUEUE
 
 FALX_END_NAMESPACE
-
-#define SYCL_EXT_ONEAPI_QUEUE_PRIORITY 1
-#define SYCL_EXT_ONEAPI_DISCARD_QUEUE_EVENTS 1
-#define SYCL_EXT_INTEL_QUEUE_IMMEDIATE_COMMAND_LIST 1

@@ -95,5 +95,3 @@ sub_group_mask group_ballot(Group, bool predicate = true) {
 } // namespace ext::oneapi
 
 FALX_END_NAMESPACE
-
-#define SYCL_EXT_ONEAPI_SUB_GROUP_MASK 2

@@ -12,5 +12,3 @@ template <class T> T ldg(const T *address) { return *address; }
 } // namespace ext::oneapi::experimental::cuda
 
 FALX_END_NAMESPACE
-
-#define SYCL_EXT_ONEAPI_CUDA_TEX_CACHE_READ 1

@@ -1,0 +1,46 @@
+#include "os/virtual_memory.hpp"
+
+#include "os/file.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace falx::os {
+namespace {
+
+constexpr int unbacked = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
+std::byte *checked(void *result, const char *action) {
+  if (result == MAP_FAILED) throw_errno(action);
+  return static_cast<std::byte *>(result);
+}
+
+} // namespace
+
+size_t page_bytes() { return sysconf(_SC_PAGESIZE); }
+
+std::byte *reserve_addresses(void *hint, size_t bytes) {
+  return checked(mmap(hint, bytes, PROT_NONE, unbacked, -1, 0), "reserve addresses");
+}
+
+std::byte *make_shareable_memory(size_t bytes) {
+  return checked(mmap(nullptr, bytes, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), "allocate memory");
+}
+
+void free_addresses(std::byte *start, size_t bytes) { munmap(start, bytes); }
+
+// With an old size of zero, the old mapping stays.
+void map_again(std::byte *start, std::byte *memory, size_t bytes) {
+  checked(mremap(memory, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, start), "map memory");
+}
+
+void unmap(std::byte *start, size_t bytes) {
+  checked(mmap(start, bytes, PROT_NONE, unbacked | MAP_FIXED, -1, 0), "unmap memory");
+}
+
+void protect(std::byte *start, size_t bytes, bool readable, bool writable) {
+  if (mprotect(start, bytes, (readable ? PROT_READ : 0) | (writable ? PROT_WRITE : 0)) != 0)
+    throw_errno("change the access to memory");
+}
+
+} // namespace falx::os
