@@ -25,7 +25,11 @@ enum class fact_kind : uint8_t {
   value,
   alignment,  // of a pointer
   allocation, // that a pointer is the start of, as an `allocation_fact`
+  host_bytes, // that can be read from a pointer to host memory, up to `most_staged_bytes`
 };
+
+// Of local memory, that a variant may take for a copy of host memory.
+inline constexpr uint64_t most_staged_bytes = 4096;
 
 struct allocation_fact {
   uint32_t number;    // pointers with different ones start different allocations

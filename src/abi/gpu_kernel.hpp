@@ -11,6 +11,9 @@ namespace falx {
 // A sub-group can be this small a part of a warp or wave.
 inline constexpr uint32_t smallest_gpu_sub_group = 4;
 
+// On NVIDIA.
+inline constexpr uint64_t most_static_local_bytes = 48 << 10;
+
 struct launch_traits {
   std::array<uint32_t, 3> groups_per_block = {1, 1, 1};
   // It waits for the kernel before it by itself, so it may start before that one has ended.

@@ -36,6 +36,9 @@ cl::list<unsigned> group_size_option("group-size", cl::CommaSeparated, cl::value
 cl::list<unsigned> fold_option("fold", cl::CommaSeparated, cl::value_desc("offset,value,..."),
                                cl::cat(category),
                                cl::desc("Specialise for the values of these words of the functor"));
+cl::list<unsigned> host_option("host-pointers", cl::CommaSeparated, cl::value_desc("offset,..."),
+                               cl::cat(category),
+                               cl::desc("Specialise for host memory behind these words of the functor"));
 cl::list<unsigned> group_count_option("group-count", cl::CommaSeparated, cl::value_desc("x,y,z"),
                                       cl::cat(category),
                                       cl::desc("Specialise for this many work-groups too"));
@@ -109,8 +112,10 @@ std::vector<known_word> chosen_words(const kernel_description &kernel) {
     known.push_back({offsetof(launch_block, grid_covers_range), 1});
   }
   for (const functor_field &field : kernel.fields) {
-    if (!distinct_option || !field.is_pointer) continue;
     const uint64_t offset = functor_offset(kernel.functor_alignment) + field.offset;
+    if (llvm::is_contained(host_option, field.offset))
+      known.push_back({offset, most_staged_bytes, fact_kind::host_bytes});
+    if (!distinct_option || !field.is_pointer) continue;
     known.push_back({offset, 16, fact_kind::alignment});
     const allocation_fact gibibyte{static_cast<uint32_t>(offset), 30};
     known.push_back({offset, std::bit_cast<uint64_t>(gibibyte), fact_kind::allocation});

@@ -197,14 +197,13 @@ TEST_P(kernel_properties, a_kernel_knows_its_architecture) {
 }
 
 TEST_P(kernel_properties, clocks_advance) {
-  auto times = shared<uint64_t>(4);
+  auto times = shared<uint64_t>(5);
   const auto launch = [&] {
     queue
         .single_task([times = times.data()] {
           times[0] = syclex::clock();
           times[1] = syclex::clock<syclex::clock_scope::device>();
-          for (volatile int step = 0; step < 100'000; step = step + 1) {
-          }
+          for (volatile uint64_t &steps = times[4]; steps < 1000;) steps = steps + 1;
           times[2] = syclex::clock();
           times[3] = syclex::clock<syclex::clock_scope::device>();
         })

@@ -104,3 +104,28 @@ TEST_P(lane_order, a_warp_reduces_through_volatile_memory) {
       .wait();
   EXPECT_EQ(total[0], 63 * 64 / 2);
 }
+
+TEST_P(lane_order, a_lane_reads_what_its_neighbour_has_just_stored) {
+  if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "its drivers need not run lanes as one";
+  auto values = shared<double>(33, 1);
+  settle(queue, [&] {
+    queue
+        .submit([&](sycl::handler &group) {
+          const sycl::local_accessor<double> tile(32, group);
+          group.parallel_for(sycl::nd_range<1>(32, 32),
+                             [=, values = values.data(), width = values.size() / 32](sycl::nd_item<1> item) {
+                               const size_t own = item.get_local_id(0);
+                               tile[own] = 1000;
+                               sycl::group_barrier(item.get_group());
+                               tile[own * width] = values[own];
+                               for (size_t distance = 1; distance < 32; distance *= 2) {
+                                 if (own + distance < 32) tile[own] += tile[own + distance];
+                                 sycl::group_barrier(item.get_sub_group());
+                               }
+                               if (own == 0) values[32] = tile[0];
+                             });
+        })
+        .wait();
+    EXPECT_EQ(values[32], 32);
+  });
+}

@@ -142,3 +142,32 @@ TEST_P(specialisation, large_copies_of_pageable_memory_arrive_whole) {
   EXPECT_TRUE(sent == received);
   sycl::free(memory, queue);
 }
+
+TEST_P(specialisation, a_struct_in_host_memory_is_read_as_it_is_at_each_point) {
+  struct settings {
+    int *out;
+    char step;
+    int table[300];
+    int late;
+  };
+  constexpr int count = 128;
+  auto out = shared<int>(count);
+  auto *given = sycl::malloc_host<settings>(1, queue);
+  int round = 0;
+  settle(queue, [&] {
+    *given = {out.data(), static_cast<char>(++round), {}, -1};
+    const sycl::event filled = queue.fill(given->table, 100 * round, 300);
+    queue
+        .parallel_for(sycl::nd_range<1>(count, count), filled,
+                      [=](sycl::nd_item<1> at) {
+                        const int early = given->step + given->table[299] + given->late;
+                        sycl::group_barrier(at.get_group());
+                        if (at.get_local_id(0) == 77) given->late = 5000;
+                        sycl::group_barrier(at.get_group());
+                        given->out[at.get_global_id(0)] = early + given->late;
+                      })
+        .wait();
+    EXPECT_TRUE(each_is(out, count, [&](size_t) { return 101 * round - 1 + 5000; }));
+  });
+  sycl::free(given, queue);
+}

@@ -20,8 +20,8 @@ protected:
 
 TEST_F(allocations, only_the_start_of_one_has_a_size) {
   add(8, 16);
-  EXPECT_EQ(table.size_from(memory + 8), 8U);
-  for (const size_t place : {7, 9, 15, 16}) EXPECT_EQ(table.size_from(memory + place), 0U);
+  EXPECT_EQ(table.extent_from(memory + 8).bytes, 8U);
+  for (const size_t place : {7, 9, 15, 16}) EXPECT_EQ(table.extent_from(memory + place).bytes, 0U);
   EXPECT_NE(table.find(memory + 15), nullptr);
   EXPECT_EQ(table.find(memory + 16), nullptr);
 }
@@ -30,8 +30,8 @@ TEST_F(allocations, where_two_touch_a_pointer_has_no_size_whichever_came_first) 
   add(16, 24);
   add(8, 16);
   add(24, 32);
-  for (const size_t place : {16, 24}) EXPECT_EQ(table.size_from(memory + place), 0U);
-  EXPECT_EQ(table.size_from(memory + 8), 8U);
+  for (const size_t place : {16, 24}) EXPECT_EQ(table.extent_from(memory + place).bytes, 0U);
+  EXPECT_EQ(table.extent_from(memory + 8).bytes, 8U);
 }
 
 TEST_F(allocations, a_removed_one_leaves_its_borders_to_its_neighbours) {
@@ -39,8 +39,8 @@ TEST_F(allocations, a_removed_one_leaves_its_borders_to_its_neighbours) {
   add(24, 32);
   EXPECT_TRUE(table.remove(memory + 16));
   EXPECT_FALSE(table.remove(memory + 16));
-  EXPECT_EQ(table.size_from(memory + 16), 0U);
-  EXPECT_EQ(table.size_from(memory + 24), 8U);
+  EXPECT_EQ(table.extent_from(memory + 16).bytes, 0U);
+  EXPECT_EQ(table.extent_from(memory + 24).bytes, 8U);
 }
 
 } // namespace

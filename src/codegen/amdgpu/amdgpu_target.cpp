@@ -101,7 +101,7 @@ public:
                                "check-self-contained", "lower-traps"},
             .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml",
                                 "force-inlining", "flatten"},
-            .after_optimise = {"reveal-varying-operands"}};
+            .after_optimise = {"reveal-varying-operands", "order-neighbour-reads"}};
   }
 
   std::vector<pass> own_passes() override {

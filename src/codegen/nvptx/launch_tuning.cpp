@@ -1,5 +1,6 @@
 #include "codegen/nvptx/launch_tuning.hpp"
 
+#include "codegen/nvptx/host_reads.hpp"
 #include "codegen/nvptx/interleave_groups.hpp"
 #include "codegen/passes/pointer_facts.hpp"
 
@@ -115,13 +116,15 @@ void make_pointers_global(Function &entry) {
 launch_traits tune_for_launch(kernel_module &kernel, Function &entry, ArrayRef<known_word> known) {
   launch_traits traits;
   const std::optional<extents> grid = known_grid(known), size = known_group_size(known);
+  bool interleaved = false;
   if (grid && size) {
     uint64_t threads = 1;
     for (const auto &[groups, items] : zip(*grid, *size)) threads *= groups * items;
-    const bool interleaved = threads >= 2 * many_threads && interleave(kernel, entry, *grid, traits);
+    interleaved = threads >= 2 * many_threads && interleave(kernel, entry, *grid, traits);
     traits.starts_early = kernel.machine().getTargetCPU() == "sm_90" &&
                           (interleaved || threads <= many_threads) && is_short(entry) && !has_assembly(entry);
   }
+  if (!interleaved) stage_host_reads(kernel, entry, known);
   // The assembler moves read-only loads ahead of the wait for the earlier kernel, so no kernel gets both.
   if (traits.starts_early)
     start_early(entry);

@@ -73,8 +73,9 @@ public:
                                              // though its exact count may differ by thread.
                                              "function(loop-unroll<O3;no-partial;no-runtime;upperbound>)"},
                          .after_optimise = {"reveal-varying-operands", "tune-for-launch", "lower-lane-order",
-                                            "issue-loads-early", "hoist-exit-tests", "use-ftz-rsqrt",
-                                            "drop-unused-atomic-results", "expand-wide-shifts"}};
+                                            "order-neighbour-reads", "issue-loads-early", "hoist-exit-tests",
+                                            "use-ftz-rsqrt", "drop-unused-atomic-results",
+                                            "expand-wide-shifts"}};
     if (!request().limit_registers) own.after_optimise.emplace_back("drop-launch-bounds");
     return own;
   }
@@ -100,7 +101,8 @@ public:
          [this] { make_pointers_global(entry()); }},
         {"limit-divergent-unrolling", "Within optimise: unrolls less where the trip count comes from memory",
          [this] { kernel().run_on_functions(add_divergent_unroll_pass); }},
-        {"tune-for-launch", "Interleaves work-groups, and chooses an early start or read-only loads",
+        {"tune-for-launch",
+         "Interleaves work-groups or stages host memory, and chooses an early start or read-only loads",
          [this] { traits_ = tune_for_launch(kernel(), entry(), request().known); }},
         {"issue-loads-early", "Moves loads ahead of exact divisions and roots",
          [this] { issue_loads_early(entry()); }},

@@ -11,6 +11,7 @@
 #include "codegen/passes/load_kernel.hpp"
 #include "codegen/passes/math.hpp"
 #include "codegen/passes/messages.hpp"
+#include "codegen/passes/neighbour_reads.hpp"
 #include "codegen/passes/opaque_operands.hpp"
 #include "codegen/passes/private_captures.hpp"
 #include "codegen/passes/range_ids.hpp"
@@ -117,6 +118,8 @@ std::vector<pass> shared_passes(target &device) {
       {"lower-lane-order", "Gives the marks of lane order the target's form",
        [&] { device.lower_lane_order(); }},
       {"optimise", "Runs LLVM's whole optimiser", [&] { device.kernel().optimise(hooks_for(device)); }},
+      {"order-neighbour-reads", "Keeps a store to local memory ahead of a read of another lane's",
+       [&] { order_neighbour_reads(device.entry()); }},
       {"reveal-varying-operands", "Keeps a driver from folding inexact math",
        [&] { reveal_varying_operands(device.entry()); }},
   };

@@ -7,7 +7,9 @@ uintptr_t address_of(const void *pointer) { return reinterpret_cast<uintptr_t>(p
 
 uintptr_t end_of(const usm_allocation &allocation) { return address_of(allocation.start) + allocation.bytes; }
 
-size_t exclusive_bytes(const usm_allocation &allocation) { return allocation.block ? allocation.bytes : 0; }
+allocation_extent extent_of(const usm_allocation &allocation) {
+  return {allocation.block ? allocation.bytes : 0, allocation.kind};
+}
 
 } // namespace
 
@@ -15,7 +17,7 @@ void allocation_table::add(const usm_allocation &allocation) {
   const uintptr_t start = address_of(allocation.start);
   const auto added = by_start_.insert_or_assign(start, allocation).first;
   if (added == by_start_.begin() || end_of(std::prev(added)->second) != start)
-    clear_starts_[start] = exclusive_bytes(allocation);
+    clear_starts_[start] = extent_of(allocation);
   clear_starts_.erase(end_of(allocation));
 }
 
@@ -24,7 +26,7 @@ bool allocation_table::remove(const void *start) {
   if (found == by_start_.end()) return false;
   clear_starts_.erase(found->first);
   if (const auto next = by_start_.erase(found); next != by_start_.end())
-    clear_starts_[next->first] = exclusive_bytes(next->second);
+    clear_starts_[next->first] = extent_of(next->second);
   return true;
 }
 
@@ -35,9 +37,9 @@ usm_allocation *allocation_table::find(const void *memory) {
   return address_of(memory) < end_of(allocation) ? &allocation : nullptr;
 }
 
-size_t allocation_table::size_from(const void *pointer) const {
+allocation_extent allocation_table::extent_from(const void *pointer) const {
   const auto found = clear_starts_.find(address_of(pointer));
-  return found == clear_starts_.end() ? 0 : found->second;
+  return found == clear_starts_.end() ? allocation_extent() : found->second;
 }
 
 } // namespace falx::runtime

@@ -18,6 +18,11 @@ struct usm_allocation {
   bool kept_on_host = false;
 };
 
+struct allocation_extent {
+  size_t bytes = 0;
+  memory_kind kind = memory_kind::device;
+};
+
 class allocation_table {
 public:
   void add(const usm_allocation &allocation);
@@ -25,13 +30,13 @@ public:
   bool remove(const void *start);
   // The allocation that `memory` points into, or null.
   usm_allocation *find(const void *memory);
-  // The bytes of the allocation that starts at `pointer`. It is 0 if none does, if another ends there, or if
+  // Of the allocation that starts at `pointer`. It is empty if none does, if another ends there, or if
   // it is a reservation, whose memory may have other addresses too.
-  size_t size_from(const void *pointer) const;
+  allocation_extent extent_from(const void *pointer) const;
 
 private:
   std::map<uintptr_t, usm_allocation> by_start_;
-  std::unordered_map<uintptr_t, size_t> clear_starts_; // those at which no other allocation ends, with sizes
+  std::unordered_map<uintptr_t, allocation_extent> clear_starts_; // those at which no other allocation ends
 };
 
 } // namespace falx::runtime

@@ -129,9 +129,9 @@ void expect_reduction_result(const void *memory) {
   allocation.owner->engine().keep_on_host(allocation.block, allocation.bytes);
 }
 
-void measure_allocations(std::span<const void *const> pointers, size_t *sizes) {
+void measure_allocations(std::span<const void *const> pointers, allocation_extent *extents) {
   const std::shared_lock lock(live().mutex);
-  for (const void *pointer : pointers) *sizes++ = live().allocations.size_from(pointer);
+  for (const void *pointer : pointers) *extents++ = live().allocations.extent_from(pointer);
 }
 
 std::optional<usm_allocation> find_freed_usm(const void *memory) {

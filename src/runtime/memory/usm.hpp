@@ -17,8 +17,8 @@ void remove_reservation(const void *start);
 // A reduction's result is written once and mostly read by the host next. Moving its page to a GPU and back
 // would cost more than many kernels do, so a small shared allocation that receives one stays on the host.
 void expect_reduction_result(const void *memory);
-// For each pointer, the bytes of the allocation that starts there; 0 if none does, or if another ends there.
-void measure_allocations(std::span<const void *const> pointers, size_t *sizes);
+// For each pointer, the allocation that starts there; an empty one if none does, or if another ends there.
+void measure_allocations(std::span<const void *const> pointers, allocation_extent *extents);
 // The allocation that `memory` points into.
 std::optional<usm_allocation> find_usm(const void *memory);
 // The same among those that were freed last. Under the checker their memory is not used again meanwhile.

@@ -1,5 +1,6 @@
 #include "runtime/programs/fact_gatherer.hpp"
 
+#include "abi/gpu_kernel.hpp"
 #include "runtime/memory/usm.hpp"
 
 namespace falx::runtime {
@@ -32,7 +33,7 @@ public:
         add_words(launch_.arguments.data() + constant.offset, (constant.bytes + word - 1) / word);
   }
 
-  void add_ranges_and_captures() {
+  void add_ranges_and_captures(const device &target) {
     add_words(block_.global_size, 3);
     add_words(block_.group_count, 3);
     const kernel_description &kernel = launch_.code->description();
@@ -44,12 +45,13 @@ public:
       else
         facts_.emplace_back(offset_of(place), bits, fact_kind::value, field.bytes);
     }
-    if (pointer_count_ > 0) measure_allocations(std::span(allocations_, pointer_count_), sizes_);
+    if (pointer_count_ > 0) measure_allocations(std::span(allocations_, pointer_count_), extents_);
     const size_t usm_count = pointer_count_;
     for (size_t index = 0; index < launch_.buffers.size(); ++index)
       if (launch_.buffers[index].storage)
         add_pointer(functor_ + kernel.accessors[index].offset, launch_.buffers[index].storage);
     add_allocations(usm_count);
+    if (target.facts().backend == backend_kind::cuda) add_host_memory(target, usm_count);
   }
 
 private:
@@ -80,13 +82,24 @@ private:
   // no number, as it may be an offset pointer that leads to another.
   void add_allocations(size_t usm_count) {
     for (size_t index = 0; index < pointer_count_; ++index) {
-      if (index < usm_count && sizes_[index] == 0) continue;
+      if (index < usm_count && extents_[index].bytes == 0) continue;
       const size_t first = std::ranges::find(allocations_, allocations_[index]) - allocations_;
       const allocation_fact fact{static_cast<uint32_t>(pointer_offsets_[first]),
-                                 index < usm_count ? static_cast<uint32_t>(std::bit_width(sizes_[index]) - 1)
-                                                   : allocation_fact::any_size};
+                                 index < usm_count
+                                     ? static_cast<uint32_t>(std::bit_width(extents_[index].bytes) - 1)
+                                     : allocation_fact::any_size};
       facts_.emplace_back(pointer_offsets_[index], std::bit_cast<uint64_t>(fact), fact_kind::allocation);
     }
+  }
+
+  // An allocation ends within a page, and so can be read up to a multiple of its alignment.
+  void add_host_memory(const device &target, size_t usm_count) {
+    if (launch_.local_bytes + most_static_local_bytes > target.facts().local_memory_bytes) return;
+    for (size_t index = 0; index < usm_count; ++index)
+      if (const auto [bytes, kind] = extents_[index]; kind == memory_kind::host)
+        facts_.emplace_back(pointer_offsets_[index],
+                            std::min(bytes + -bytes % allocation_alignment, most_staged_bytes),
+                            fact_kind::host_bytes);
   }
 
   const kernel_launch &launch_;
@@ -96,7 +109,7 @@ private:
   size_t pointer_count_ = 0;
   uint64_t pointer_offsets_[most_pointers];
   const void *allocations_[most_pointers];
-  size_t sizes_[most_pointers];
+  allocation_extent extents_[most_pointers];
 };
 
 } // namespace
@@ -109,7 +122,7 @@ launch_facts facts_of(const device &target, const kernel_launch &launch) {
   fact_gatherer gatherer(launch, facts.all);
   gatherer.add_configuration(target);
   facts.configuration_count = facts.all.size();
-  gatherer.add_ranges_and_captures();
+  gatherer.add_ranges_and_captures(target);
   return facts;
 }
 
