@@ -10,7 +10,7 @@
 
 FALX_BEGIN_NAMESPACE
 
-namespace detail {
+namespace detail::bases {
 
 // The operations that every type has.
 template <class T, memory_order DefaultOrder, memory_scope DefaultScope> class atomic_ref_base {
@@ -87,7 +87,7 @@ private:
   T *address_;
 };
 
-} // namespace detail
+} // namespace detail::bases
 
 template <class T, memory_order DefaultOrder, memory_scope DefaultScope,
           access::address_space = access::address_space::generic_space>

@@ -29,6 +29,7 @@ template <class Function> void in_each_work_item(const Function &function) {
   __falx_work_item_scope([](const void *context) { (*static_cast<const Function *>(context))(); }, &function);
 }
 
+namespace bases {
 // The members that group and nd_item share.
 class async_copies {
 public:
@@ -51,6 +52,7 @@ public:
     if (sizeof...(Events) > 0) __falx_group_barrier();
   }
 };
+} // namespace bases
 
 } // namespace detail
 

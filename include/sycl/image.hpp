@@ -25,6 +25,7 @@ struct no_pitch {
 };
 template <int D> using pitch_for = std::conditional_t<D == 1, no_pitch, range<D == 3 ? 2 : 1>>;
 
+namespace bases {
 template <int D> class image_base : public buffer_handle {
 public:
   range<D> get_range() const { return from_first<range<D>>(layout_.extent); }
@@ -61,6 +62,7 @@ private:
 
   image_layout layout_;
 };
+} // namespace bases
 
 template <class Property>
 using is_image_property =

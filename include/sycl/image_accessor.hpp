@@ -8,6 +8,7 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
+namespace bases {
 template <class Derived, class T, int D, access_mode Mode, target Target>
 class FALX_ANNOTATE("falx.buffer_accessor") image_view : public accessor_handle {
   static_assert(T::size() == 4 && is_one_of<typename T::value_type, std::int32_t, std::uint32_t, float, half>,
@@ -101,6 +102,7 @@ protected:
 private:
   image_sampler sampler_;
 };
+} // namespace bases
 
 constexpr target target_of(image_target where) {
   return where == image_target::device ? target::device : target::host_task;

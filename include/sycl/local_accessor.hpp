@@ -5,7 +5,7 @@
 
 FALX_BEGIN_NAMESPACE
 
-namespace detail {
+namespace detail::bases {
 
 template <int D> class FALX_ANNOTATE("falx.local_accessor") local_view : public accessor_handle {
 public:
@@ -53,7 +53,7 @@ protected:
   explicit local_access(const local_view<base::rank> &other) : base(other) {}
 };
 
-} // namespace detail
+} // namespace detail::bases
 
 template <class T, int Dimensions>
 class local_accessor : public detail::local_access<T, Dimensions, access_mode::read_write> {

@@ -7,9 +7,11 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
+namespace bases {
 template <property_key Key> struct property_tag {
   static constexpr property_key key = Key;
 };
+} // namespace bases
 
 template <class T, class = void> inline constexpr bool has_property_key = false;
 template <class T>
@@ -20,6 +22,7 @@ constexpr uint64_t bit_of(property_key key) {
   return static_cast<unsigned>(key) < 64 ? uint64_t{1} << static_cast<unsigned>(key) : 0;
 }
 
+namespace bases {
 // The property queries of a class whose `properties()` gives a property_set.
 template <class Derived> class with_properties {
 public:
@@ -42,6 +45,7 @@ public:
 private:
   property_set own() const { return internals::properties(static_cast<const Derived &>(*this)); }
 };
+} // namespace bases
 
 } // namespace detail
 

@@ -26,7 +26,7 @@ struct elem {
 #undef FALX_INDEX
 };
 
-namespace detail {
+namespace detail::bases {
 
 template <class Element, int... Indices> class swizzled;
 
@@ -115,7 +115,7 @@ private:
   Element *elements_;
 };
 
-} // namespace detail
+} // namespace detail::bases
 
 // It holds a plain array, as the host's calling convention for vector types depends on compiler flags.
 template <class T, int Size>

@@ -13,6 +13,7 @@ namespace detail {
 // The open command group, which is a handler's first member.
 inline void *group_of(handler *owner) { return owner ? *reinterpret_cast<void **>(owner) : nullptr; }
 
+namespace bases {
 class FALX_ANNOTATE("falx.accessor_handle") accessor_handle : public with_properties<accessor_handle> {
 public:
   accessor_handle() = default;
@@ -71,6 +72,7 @@ private:
 
   falx::accessor_slot slot_ = {};
 };
+} // namespace bases
 
 struct hash_by_slot {
   std::size_t operator()(const accessor_handle &accessor) const {

@@ -14,6 +14,7 @@ inline constexpr property::no_init no_init;
 
 namespace detail {
 
+namespace bases {
 template <int D> class FALX_ANNOTATE("falx.buffer_accessor") buffer_view : public accessor_handle {
 public:
   static constexpr bool contiguous = false;
@@ -35,6 +36,7 @@ private:
   range<D> whole_, part_;
   id<D> start_;
 };
+} // namespace bases
 
 // The mode and target that constructor arguments ask for through a tag.
 template <class T, class... Arguments> struct tagged {
@@ -57,6 +59,7 @@ template <access_mode Mode, target Target> struct matching_tag {
   matching_tag(mode_target_tag_t<Mode, Target>) {}
 };
 
+namespace bases {
 template <class T, int Dimensions, access_mode Mode, target Target>
 class buffer_access
     : public element_access<buffer_view<Dimensions == 0 ? 1 : Dimensions>,
@@ -93,6 +96,7 @@ protected:
     return this->data() - linearize(this->get_offset(), this->memory_range());
   }
 };
+} // namespace bases
 
 } // namespace detail
 

@@ -51,6 +51,7 @@ template <class Allocator> closure host_allocator_from(const Allocator &allocato
 template <class T> inline constexpr bool is_shared_pointer = false;
 template <class T> inline constexpr bool is_shared_pointer<std::shared_ptr<T>> = true;
 
+namespace bases {
 class buffer_handle : public with_properties<buffer_handle> {
 public:
   bool is_sub_buffer() const { return falx_buffer_is_part(state_); }
@@ -107,6 +108,7 @@ private:
     write_to(destination.lock().get(), contents, count);
   }
 };
+} // namespace bases
 
 } // namespace detail
 

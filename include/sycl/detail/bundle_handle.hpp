@@ -5,7 +5,7 @@
 
 FALX_BEGIN_NAMESPACE
 
-namespace detail {
+namespace detail::bases {
 
 class bundle_handle {
 public:
@@ -50,6 +50,6 @@ private:
   friend internals;
 };
 
-} // namespace detail
+} // namespace detail::bases
 
 FALX_END_NAMESPACE

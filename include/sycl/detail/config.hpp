@@ -29,6 +29,15 @@
   }                                                                                                          \
   }
 
+// The bases of public classes stand apart from Falx's own functions. Argument-dependent lookup would otherwise
+// find those, and make a program's calls of its own `enqueue` or `reduce` ambiguous.
+FALX_BEGIN_NAMESPACE
+namespace detail {
+namespace bases {}
+using namespace bases;
+} // namespace detail
+FALX_END_NAMESPACE
+
 // For a function whose symbol does not show the standard library's types that it returns. Files that differ
 // in those types must not share its code.
 #define FALX_UNSHARED [[gnu::always_inline]]

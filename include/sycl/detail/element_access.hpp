@@ -100,6 +100,7 @@ private:
   difference_type index_ = 0;
 };
 
+namespace bases {
 // A zero-dimensional accessor stands for its one element.
 template <class Derived, class Reference, int Dimensions> struct element_conversion {};
 template <class Derived, class Reference> struct element_conversion<Derived, Reference, 0> {
@@ -177,6 +178,7 @@ public:
 protected:
   T *data() const { return static_cast<T *>(this->first()); }
 };
+} // namespace bases
 
 } // namespace detail
 

@@ -9,6 +9,7 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
+namespace bases {
 // A `Derived` adds no data, so that an array of them is one of raw handles.
 template <class Derived> class handle {
 public:
@@ -30,6 +31,7 @@ protected:
 private:
   friend internals;
 };
+} // namespace bases
 
 struct hash_by_state {
   template <class Handle> std::size_t operator()(const Handle &object) const {

@@ -10,6 +10,7 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
+namespace bases {
 template <class Derived, int Dimensions> class index_array {
   static_assert(Dimensions >= 1 && Dimensions <= 3, "SYCL has one to three dimensions");
 
@@ -97,6 +98,7 @@ template <class Derived, int Dimensions> struct scalar_conversion {};
 template <class Derived> struct scalar_conversion<Derived, 1> {
   constexpr operator std::size_t() const noexcept { return static_cast<const Derived &>(*this)[0]; }
 };
+} // namespace bases
 
 // Code ported from CUDA asks one-dimensional items for dimension 2. It gets the only one there is.
 template <int D> constexpr int builtin_dimension(int dimension) { return D == 1 ? 0 : D - 1 - dimension; }

@@ -7,6 +7,7 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
+namespace bases {
 // With a `Size`, the members are that many neighbours.
 template <std::uint32_t Size> class lane_subset {
 public:
@@ -39,6 +40,7 @@ private:
   std::uint64_t state_; // a bit for each member
   std::uint32_t id_, count_;
 };
+} // namespace bases
 
 template <std::uint32_t Size> std::uint64_t members_of(const lane_subset<Size> &lanes) {
   return internals::state(lanes);

@@ -9,8 +9,10 @@ template <class T, int Size> class vec;
 
 namespace detail {
 
+namespace bases {
 template <class Derived, class T, int Size, bool = Size <= 4>
 struct simple_swizzles : arrays::array_base<Derived, vec<T, Size>, T, Size> {};
+} // namespace bases
 
 #ifdef SYCL_SIMPLE_SWIZZLES
 
@@ -33,11 +35,13 @@ struct simple_swizzles : arrays::array_base<Derived, vec<T, Size>, T, Size> {};
   FALX_SECOND(a, b, c, d, a, 0) FALX_SECOND(a, b, c, d, b, 1) FALX_SECOND(a, b, c, d, c, 2) FALX_SECOND(a, b, c, d, d, 3)
 // clang-format on
 
+namespace bases {
 template <class Derived, class T, int Size>
 struct simple_swizzles<Derived, T, Size, true> : arrays::array_base<Derived, vec<T, Size>, T, Size> {
   FALX_FIRST(x, y, z, w)
   FALX_FIRST(r, g, b, a)
 };
+} // namespace bases
 
 #undef FALX_FIRST
 #undef FALX_SECOND

@@ -5,7 +5,7 @@
 
 FALX_BEGIN_NAMESPACE
 
-namespace detail {
+namespace detail::bases {
 
 // Accepts a fixed set of devices.
 class listed_selector : public device_selector {
@@ -23,7 +23,7 @@ private:
   list<device> accepted_;
 };
 
-} // namespace detail
+} // namespace detail::bases
 
 namespace ext::oneapi {
 

@@ -11,7 +11,7 @@
 
 FALX_BEGIN_NAMESPACE
 
-namespace detail {
+namespace detail::bases {
 
 template <class Derived, class Size, int Dimensions, memory_scope Scope> struct group_interface {
   using id_type = sycl::id<Dimensions>;
@@ -55,7 +55,7 @@ private:
   constexpr const Derived &self() const { return static_cast<const Derived &>(*this); }
 };
 
-} // namespace detail
+} // namespace detail::bases
 
 namespace khr {
 

@@ -12,7 +12,9 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
+namespace bases {
 struct property_key_base {};
+} // namespace bases
 
 // A property with values at run time is its own key.
 template <class Value, class = void> struct key_of : type_identity<Value> {};
@@ -46,6 +48,7 @@ template <class... Values> struct sorted_properties {
   }
 };
 
+namespace bases {
 template <class... Parameters> struct property_parameters {};
 template <class Type> struct property_parameters<Type> {
   using value_t = Type;
@@ -54,6 +57,7 @@ template <class T, T Value> struct property_parameters<std::integral_constant<T,
   using value_t = std::integral_constant<T, Value>;
   static constexpr T value = Value;
 };
+} // namespace bases
 
 // `Value` from among `given`, or else its default.
 template <class Value, class... Given> constexpr Value pick_property(const Given &...given) {
@@ -63,9 +67,11 @@ template <class Value, class... Given> constexpr Value pick_property(const Given
     return Value();
 }
 
+namespace bases {
 template <class Key, class... Parameters> struct property_base : property_parameters<Parameters...> {
   using key_t = Key;
 };
+} // namespace bases
 
 } // namespace detail
 
