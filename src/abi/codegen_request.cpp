@@ -26,6 +26,12 @@ std::optional<std::array<uint64_t, 3>> known_extents(std::span<const known_word>
 
 } // namespace
 
+argument_layout promoted_layout(argument_layout layout, const promotion_plan &plan) {
+  layout.size = plan.block_bytes();
+  layout.alignment = std::max(layout.alignment, promotion_alignment);
+  return layout;
+}
+
 argument_layout layout_for(const kernel_description &kernel, std::span<const image *const> images) {
   argument_layout layout;
   // Parts end on whole words, the unit of folding.
@@ -89,6 +95,8 @@ std::string write_request(const codegen_request &request) {
                  {"check", request.check},
                  {"imports", request.imports},
                  {"architecture_number", request.architecture_number},
+                 {"promotion", to_binary(write_plan(request.promotion))},
+                 {"wants_plan", request.wants_plan},
                  {"modules", std::move(modules)}});
 }
 
@@ -103,7 +111,9 @@ codegen_request read_request(std::string_view bytes) {
                           message.at("vectorise"),
                           message.at("check"),
                           message.at("imports"),
-                          message.at("architecture_number")};
+                          message.at("architecture_number"),
+                          read_plan(from_binary(message.at("promotion"))),
+                          message.at("wants_plan")};
   for (const json &bitcode : message.at("modules")) request.modules.push_back(from_binary(bitcode));
   return request;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/image.hpp"
+#include "abi/promotion_plan.hpp"
 
 #include <array>
 #include <cstdint>
@@ -65,6 +66,9 @@ struct argument_layout {
   bool operator==(const argument_layout &) const = default;
 };
 
+// With room for the plan's copy.
+argument_layout promoted_layout(argument_layout layout, const promotion_plan &plan);
+
 // `images` are the kernel's own and then those that it needs, in any order.
 argument_layout layout_for(const kernel_description &kernel, std::span<const image *const> images);
 
@@ -79,6 +83,8 @@ struct codegen_request {
   bool check = false;               // for `falx check`, on the CPU
   bool imports = false;             // C functions may stay undefined, for an OpenCL driver to link
   uint64_t architecture_number = 0; // the device's own, where `target` may be an older one
+  std::optional<promotion_plan> promotion;
+  bool wants_plan = false; // in place of code, for one of the pointers that have `host_bytes`
 };
 
 struct codegen_reply {

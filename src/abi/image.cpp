@@ -11,7 +11,6 @@
 namespace falx {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(accessor_position, offset, local_dimensions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(functor_field, offset, bytes, is_pointer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(kernel_description, symbol, name, source, functor_size,
                                                 functor_alignment, accessors, fields, kind, dimensions,
                                                 constants, aspects, group_size, sub_group_size, attributes,

@@ -13,6 +13,7 @@ template <> struct nlohmann::adl_serializer<falx::aspect_set> {
 
 namespace falx {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(functor_field, offset, bytes, is_pointer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(placed_constant, key, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(argument_layout, size, alignment, constants)
 

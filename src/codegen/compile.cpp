@@ -6,6 +6,7 @@
 #include "codegen/cpu/cpu_target.hpp"
 #include "codegen/cpu/vectoriser/gang.hpp"
 #include "codegen/nvptx/nvptx_target.hpp"
+#include "codegen/passes/promote_arguments.hpp"
 #include "codegen/pipeline/pass_runner.hpp"
 #include "codegen/pipeline/pipeline.hpp"
 #include "codegen/spirv/spirv_target.hpp"
@@ -35,6 +36,8 @@ void set_llvm_options() {
 std::string lower(target &device, output_form form, pass_observer *observer) {
   device.wants_shapes = form == output_form::shapes;
   pass_runner(device).run(pipeline_for(device), verifies_each_pass(), observer);
+  if (device.request().wants_plan)
+    return write_plan(plan_promotion(*device.entry().getArg(0), device.request()));
   return device.emit(form);
 }
 

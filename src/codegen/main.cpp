@@ -39,6 +39,8 @@ cl::list<unsigned> fold_option("fold", cl::CommaSeparated, cl::value_desc("offse
 cl::list<unsigned> host_option("host-pointers", cl::CommaSeparated, cl::value_desc("offset,..."),
                                cl::cat(category),
                                cl::desc("Specialise for host memory behind these words of the functor"));
+cl::opt<bool> promote_option("promote", cl::cat(category),
+                             cl::desc("Take the struct behind one of those pointers as an argument"));
 cl::list<unsigned> group_count_option("group-count", cl::CommaSeparated, cl::value_desc("x,y,z"),
                                       cl::cat(category),
                                       cl::desc("Specialise for this many work-groups too"));
@@ -147,6 +149,12 @@ codegen_request with_options(codegen_request request) {
   request.known = chosen_words(request.kernel);
   request.vectorise = !scalar_option;
   request.check = check_option;
+  if (promote_option && !request.modules.empty()) {
+    request.wants_plan = true;
+    request.promotion = read_plan(compile(request, output_form::ir));
+    request.wants_plan = false;
+    if (request.promotion) request.arguments = promoted_layout(request.arguments, *request.promotion);
+  }
   return request;
 }
 

@@ -26,6 +26,12 @@ public:
     allocate(other.bytes_.get_deleter().alignment);
     std::memcpy(data(), other.data(), size_);
   }
+  // The same bytes at the start of a larger block.
+  argument_block(const argument_block &other, size_t size, size_t alignment)
+      : functor_offset_(other.functor_offset_), size_(size) {
+    allocate(std::max(other.bytes_.get_deleter().alignment, std::align_val_t{alignment}));
+    std::memcpy(data(), other.data(), other.size_);
+  }
   argument_block(argument_block &&) = default;
   argument_block &operator=(const argument_block &other) { return *this = argument_block(other); }
   argument_block &operator=(argument_block &&) = default;

@@ -29,8 +29,8 @@
   }                                                                                                          \
   }
 
-// The bases of public classes stand apart from Falx's own functions. Argument-dependent lookup would otherwise
-// find those, and make a program's calls of its own `enqueue` or `reduce` ambiguous.
+// The bases of public classes stand apart from Falx's own functions. Argument-dependent lookup would
+// otherwise find those, and make a program's calls of its own `enqueue` or `reduce` ambiguous.
 FALX_BEGIN_NAMESPACE
 namespace detail {
 namespace bases {}

@@ -1,5 +1,6 @@
 #include "backends/cuda/cuda_executor.hpp"
 
+#include "backends/cuda/assembler.hpp"
 #include "backends/cuda/cuda_stream.hpp"
 #include "backends/cuda/natives.hpp"
 #include "backends/cuda/peers.hpp"
@@ -51,28 +52,11 @@ public:
             std::to_string(driver.version)};
   }
 
-  // The driver assembles PTX into a cubin, which loads far faster. The traits follow it.
+  // A cubin loads far faster than PTX. The traits follow it.
   std::string finish_compiling(std::string ptx) override {
     gpu_.enter();
-    char log[4096] = "";
-    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {log, reinterpret_cast<void *>(sizeof log)};
-    CUlinkState link = nullptr;
-    driver.cuLinkCreate_v2(std::size(options), options, values, &link);
-    const auto destroy = [](CUlinkState state) { run_or_report([&] { driver.cuLinkDestroy(state); }); };
-    const std::unique_ptr<CUlinkState_st, decltype(destroy)> owner(link);
-    try {
-      driver.cuLinkAddData_v2(link, CU_JIT_INPUT_PTX, ptx.data(), ptx.size() + 1, "kernel", 0, nullptr,
-                              nullptr);
-      void *cubin = nullptr;
-      size_t size = 0;
-      driver.cuLinkComplete(link, &cubin, &size);
-      const launch_traits traits = read_traits(ptx);
-      return std::string(static_cast<const char *>(cubin), size)
-          .append(reinterpret_cast<const char *>(&traits), sizeof traits);
-    } catch (const error &problem) {
-      fail(error_kind::build, problem.cause(), *log ? ": " : "", log);
-    }
+    const launch_traits traits = read_traits(ptx);
+    return assemble(ptx, traits).append(reinterpret_cast<const char *>(&traits), sizeof traits);
   }
 
   std::unique_ptr<program> load(std::string_view cubin, const std::filesystem::path &,

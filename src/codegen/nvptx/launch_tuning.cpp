@@ -87,6 +87,13 @@ bool has_assembly(const Function &entry) {
   });
 }
 
+bool has_barriers(const Function &entry) {
+  return any_of(instructions(entry), [](const Instruction &each) {
+    const auto *call = dyn_cast<IntrinsicInst>(&each);
+    return call && call->getIntrinsicID() == Intrinsic::nvvm_barrier_cta_sync_aligned_all;
+  });
+}
+
 void start_early(Function &entry) {
   IRBuilder<> builder(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   builder.CreateIntrinsic(Intrinsic::nvvm_griddepcontrol_wait, {});
@@ -120,6 +127,8 @@ launch_traits tune_for_launch(kernel_module &kernel, Function &entry, ArrayRef<k
   if (grid && size) {
     uint64_t threads = 1;
     for (const auto &[groups, items] : zip(*grid, *size)) threads *= groups * items;
+    if (threads >= many_threads && has_barriers(entry))
+      traits.barrier_threads = (*size)[0] * (*size)[1] * (*size)[2];
     interleaved = threads >= 2 * many_threads && interleave(kernel, entry, *grid, traits);
     traits.starts_early = kernel.machine().getTargetCPU() == "sm_90" &&
                           (interleaved || threads <= many_threads) && is_short(entry) && !has_assembly(entry);

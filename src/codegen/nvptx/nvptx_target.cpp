@@ -7,6 +7,7 @@
 #include "codegen/nvptx/launch_tuning.hpp"
 #include "codegen/nvptx/library_calls.hpp"
 #include "codegen/nvptx/narrow_stores.hpp"
+#include "codegen/nvptx/padding_shuffles.hpp"
 #include "codegen/nvptx/scoped_atomics.hpp"
 #include "codegen/nvptx/short_negation.hpp"
 #include "codegen/nvptx/unrolling.hpp"
@@ -75,7 +76,7 @@ public:
                          .after_optimise = {"reveal-varying-operands", "tune-for-launch", "lower-lane-order",
                                             "order-neighbour-reads", "issue-loads-early", "hoist-exit-tests",
                                             "use-ftz-rsqrt", "drop-unused-atomic-results",
-                                            "expand-wide-shifts"}};
+                                            "drop-padding-shuffles", "expand-wide-shifts"}};
     if (!request().limit_registers) own.after_optimise.emplace_back("drop-launch-bounds");
     return own;
   }
@@ -111,6 +112,8 @@ public:
          [this] { use_ftz_rsqrt(entry()); }},
         {"drop-unused-atomic-results", "Writes atomics whose result is unused as red",
          [this] { drop_unused_atomic_results(module()); }},
+        {"drop-padding-shuffles", "Removes the shuffles of a struct's padding",
+         [this] { drop_padding_shuffles(entry()); }},
         {"expand-wide-shifts", "Leaves only constant shifts of integers above 64 bits",
          [this] {
            for (Function &function : module())
@@ -139,6 +142,7 @@ public:
 
   std::string emit(output_form form) override {
     if (form == output_form::ir) return kernel().emit(form);
+    if (request().limit_registers) traits_.barrier_threads = 0; // it has a bound already
     traits_.variable_bytes = variable_bytes(module());
     return write_traits(traits_) +
            wrap_short_negations(narrow_stored_registers(kernel().emit(output_form::assembly)));

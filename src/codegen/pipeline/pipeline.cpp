@@ -33,6 +33,8 @@ pass_names pipeline_for(const target &device) {
   add({"link-builtins"});
   add(own.after_builtins);
   add({"flatten", "bind-parameters"});
+  if (device.request().wants_plan) return passes;
+  if (device.request().promotion) add({"promote-arguments"});
   add(own.after_flatten);
 
   add({"place-private-block", "fold-arguments"});

@@ -14,6 +14,7 @@
 #include "codegen/passes/neighbour_reads.hpp"
 #include "codegen/passes/opaque_operands.hpp"
 #include "codegen/passes/private_captures.hpp"
+#include "codegen/passes/promote_arguments.hpp"
 #include "codegen/passes/range_ids.hpp"
 #include "codegen/passes/small_loops.hpp"
 #include "codegen/passes/specialization_constants.hpp"
@@ -104,6 +105,10 @@ std::vector<pass> shared_passes(target &device) {
       {"link-builtins", "Links the target's definitions of the builtins", [&] { device.link_builtins(); }},
       {"bind-parameters", "Puts the entry's parameters in place of their builtins",
        [&] { bind_parameters(device.entry_as_declared(), device.parameter_builtins()); }},
+      {"promote-arguments", "Reads a struct in host memory from its copy in the argument block",
+       [&] {
+         if (request.promotion) promote_arguments(*device.entry().getArg(0), *request.promotion);
+       }},
       {"place-private-block", "Gives private_memory its variable",
        [&] { place_private_block(device.entry()); }},
       {"fold-arguments", "Specialises for what is known of the launch", [&] { device.specialise(); }},

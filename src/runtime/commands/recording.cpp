@@ -57,7 +57,8 @@ public:
     return launch_action{{code, std::move(launch.arguments), launch.local_bytes, scratch, std::move(checker),
                           launch.is_cooperative},
                          &launch.code->label(),
-                         std::move(launch.streams)};
+                         std::move(launch.streams),
+                         std::move(launch.promoted)};
   }
 
 private:

@@ -19,12 +19,14 @@ void allocation_table::add(const usm_allocation &allocation) {
   if (added == by_start_.begin() || end_of(std::prev(added)->second) != start)
     clear_starts_[start] = extent_of(allocation);
   clear_starts_.erase(end_of(allocation));
+  if (allocation.kind == memory_kind::host) host_starts_[end_of(allocation)] = start;
 }
 
 bool allocation_table::remove(const void *start) {
   const auto found = by_start_.find(address_of(start));
   if (found == by_start_.end()) return false;
   clear_starts_.erase(found->first);
+  host_starts_.erase(end_of(found->second));
   if (const auto next = by_start_.erase(found); next != by_start_.end())
     clear_starts_[next->first] = extent_of(next->second);
   return true;
@@ -40,6 +42,12 @@ usm_allocation *allocation_table::find(const void *memory) {
 allocation_extent allocation_table::extent_from(const void *pointer) const {
   const auto found = clear_starts_.find(address_of(pointer));
   return found == clear_starts_.end() ? allocation_extent() : found->second;
+}
+
+bool allocation_table::is_near_host_memory(const void *pointer, size_t distance) const {
+  const uintptr_t address = address_of(pointer);
+  const auto next = host_starts_.upper_bound(address - std::min(address, distance));
+  return next != host_starts_.end() && next->second <= address + distance;
 }
 
 } // namespace falx::runtime

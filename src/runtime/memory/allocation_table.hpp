@@ -33,10 +33,13 @@ public:
   // Of the allocation that starts at `pointer`. It is empty if none does, if another ends there, or if
   // it is a reservation, whose memory may have other addresses too.
   allocation_extent extent_from(const void *pointer) const;
+  // Whether a host allocation has a byte within that distance.
+  bool is_near_host_memory(const void *pointer, size_t distance) const;
 
 private:
   std::map<uintptr_t, usm_allocation> by_start_;
   std::unordered_map<uintptr_t, allocation_extent> clear_starts_; // those at which no other allocation ends
+  std::map<uintptr_t, uintptr_t> host_starts_;                    // by their ends
 };
 
 } // namespace falx::runtime

@@ -134,6 +134,12 @@ void measure_allocations(std::span<const void *const> pointers, allocation_exten
   for (const void *pointer : pointers) *extents++ = live().allocations.extent_from(pointer);
 }
 
+bool is_clear_of_host_memory(const void *pointer) {
+  constexpr size_t longest_offset = 256 << 10;
+  const std::shared_lock lock(live().mutex);
+  return live().allocations.find(pointer) && !live().allocations.is_near_host_memory(pointer, longest_offset);
+}
+
 std::optional<usm_allocation> find_freed_usm(const void *memory) {
   const std::shared_lock lock(live().mutex);
   for (auto each = live().freed.rbegin(); each != live().freed.rend(); ++each)

@@ -19,6 +19,8 @@ void remove_reservation(const void *start);
 void expect_reduction_result(const void *memory);
 // For each pointer, the allocation that starts there; an empty one if none does, or if another ends there.
 void measure_allocations(std::span<const void *const> pointers, allocation_extent *extents);
+// Whether it points into an allocation, and too far from host USM to be an offset pointer to that.
+bool is_clear_of_host_memory(const void *pointer);
 // The allocation that `memory` points into.
 std::optional<usm_allocation> find_usm(const void *memory);
 // The same among those that were freed last. Under the checker their memory is not used again meanwhile.

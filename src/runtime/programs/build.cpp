@@ -24,6 +24,27 @@ void add_bitcode(codegen_request &request, const std::vector<stored_module> &mod
   for (const stored_module &each : modules) request.modules.emplace_back(each.bitcode);
 }
 
+codegen_request request_for(kernel_code &code, device &target, std::span<const known_word> known) {
+  static const bool vectorise = switched_on("FALX_VECTORIZE");
+  codegen_request request{target.engine().target(),
+                          code.description_on(target),
+                          code.arguments(),
+                          {known.begin(), known.end()},
+                          {}};
+  request.vectorise = vectorise;
+  request.check = is_checked();
+  request.architecture_number = target.facts().architecture_number;
+  request.kernel.sub_group_size = code.sub_group_size_on(target);
+  return request;
+}
+
+// It is the request, with each module's hash standing for the module.
+std::string cache_key(codegen_request request, const std::vector<stored_module> &modules) {
+  for (const stored_module &each : modules) request.modules.emplace_back(each.content_hash);
+  return concat(entry_symbol(request.kernel), family_tags[static_cast<size_t>(request.target.family)],
+                content_hash(write_request(request) + code_generator_identity()));
+}
+
 // Neither LLVM nor a driver can vectorise every kernel. The scalar path gives the same results.
 template <class Finish> std::string compile_in_any_form(codegen_request request, Finish finish) {
   try {
@@ -53,12 +74,9 @@ std::unique_ptr<program> build_request(const kernel_code &code, device &target, 
   if (code.linker())
     return effort == build_effort::compile ? build_linked(code, target, std::move(request)) : nullptr;
   executor &engine = target.engine();
-  // The key is the request, with each module's hash standing for the module.
   const std::vector<stored_module> modules = modules_of(code, target);
-  for (const stored_module &each : modules) request.modules.emplace_back(each.content_hash);
   const std::string symbol = entry_symbol(request.kernel);
-  const std::string key = concat(symbol, family_tags[static_cast<size_t>(request.target.family)],
-                                 content_hash(write_request(request) + code_generator_identity()));
+  const std::string key = cache_key(request, modules);
   origin = "found in the cache";
 
   const disk_cache &cache = disk_cache::standard();
@@ -93,11 +111,13 @@ std::string spell_variant(std::span<const known_word> known) {
                 known_global_size(known) ? ", this range" : "", " and ", known.size(), " facts in all");
 }
 
-void trace_build(const program &built, const device &target, std::span<const known_word> known,
+void trace_build(const program &built, const device &target, const codegen_request &request,
                  const std::string &origin, uint64_t start) {
   const uint64_t end = os::monotonic_nanoseconds();
-  const std::string detail = concat(origin, "; ", spell_variant(known), " on ", target.selector(),
-                                    built.remark.empty() ? "" : "; ", built.remark);
+  const std::string detail = concat(
+      origin, "; ", spell_variant(request.known), " on ", target.selector(),
+      request.promotion ? concat("; ", request.promotion->bytes, " bytes of host memory are arguments") : "",
+      built.remark.empty() ? "" : "; ", built.remark);
   trace::log(trace::kernels, built.label, ": ", detail, " [", (end - start) / 1000, " us]");
   if (trace::on(trace::records))
     trace::append({.what = trace::record::build, .start = start, .end = end}, built.label, detail);
@@ -106,20 +126,13 @@ void trace_build(const program &built, const device &target, std::span<const kno
 } // namespace
 
 std::unique_ptr<program> build(kernel_code &code, device &target, std::span<const known_word> known,
-                               build_effort effort) {
-  static const bool vectorise = switched_on("FALX_VECTORIZE");
+                               const std::optional<promotion_plan> &promotion, build_effort effort) {
   try {
     const uint64_t start = os::monotonic_nanoseconds();
     const device_facts &facts = target.facts();
-    codegen_request request{target.engine().target(),
-                            code.description_on(target),
-                            code.arguments(),
-                            {known.begin(), known.end()},
-                            {}};
-    request.vectorise = vectorise;
-    request.check = is_checked();
-    request.architecture_number = facts.architecture_number;
-    request.kernel.sub_group_size = code.sub_group_size_on(target);
+    codegen_request request = request_for(code, target, known);
+    request.promotion = promotion;
+    if (promotion) request.arguments = promoted_layout(request.arguments, *promotion);
     std::string origin;
     std::unique_ptr<program> built = build_request(code, target, request, effort, origin);
     // Registers are limited only for the kernels that would otherwise have too many for their work-groups.
@@ -129,11 +142,27 @@ std::unique_ptr<program> build(kernel_code &code, device &target, std::span<cons
     if (request.limit_registers) built = build_request(code, target, request, effort, origin);
     if (built) built->label = code.label();
     if (built && trace::on(trace::kernels | trace::records))
-      trace_build(*built, target, known, origin, start);
+      trace_build(*built, target, request, origin, start);
     return built;
   } catch (const error &problem) {
     fail(problem.kind(), code.label(), " cannot be compiled for ", target.label(), ": ", problem.cause());
   }
+}
+
+std::optional<std::string> find_plan(kernel_code &code, device &target,
+                                     std::span<const known_word> host_pointers, build_effort effort) {
+  codegen_request request = request_for(code, target, host_pointers);
+  for (known_word &each : request.known) each.value = 0; // so that one plan serves all sizes
+  request.wants_plan = true;
+  const std::vector<stored_module> modules = modules_of(code, target);
+  const std::string key = cache_key(request, modules);
+  if (std::optional<cache_entry> cached = disk_cache::variant_lists().find(key))
+    return std::move(cached->binary);
+  if (effort == build_effort::cached_only) return std::nullopt;
+  add_bitcode(request, modules);
+  std::string plan = generate_code(request);
+  disk_cache::variant_lists().store(key, plan);
+  return plan;
 }
 
 } // namespace falx::runtime

@@ -9,6 +9,10 @@ enum class build_effort : uint8_t { cached_only, compile };
 
 // Null if the effort is not enough.
 std::unique_ptr<program> build(kernel_code &code, device &target, std::span<const known_word> known,
-                               build_effort effort);
+                               const std::optional<promotion_plan> &promotion, build_effort effort);
+
+// The generator's answer, for `read_plan`. Nothing if the effort is not enough.
+std::optional<std::string> find_plan(kernel_code &code, device &target,
+                                     std::span<const known_word> host_pointers, build_effort effort);
 
 } // namespace falx::runtime

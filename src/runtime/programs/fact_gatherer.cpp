@@ -12,10 +12,19 @@ constexpr size_t most_pointers = 32;
 
 class fact_gatherer {
 public:
-  fact_gatherer(const kernel_launch &launch, fact_list &facts)
-      : launch_(launch), block_(launch.arguments.launch()), functor_(launch.arguments.functor()),
-        facts_(facts) {}
+  fact_gatherer(const kernel_launch &launch, const argument_block &arguments, launch_facts &found)
+      : launch_(launch), arguments_(arguments), block_(arguments.launch()), functor_(arguments.functor()),
+        found_(found), facts_(found.all) {}
 
+  void add_all(const device &target, std::span<const functor_field> promoted) {
+    const kernel_description &kernel = launch_.code->description();
+    facts_.reserve(24 + 2 * (kernel.fields.size() + kernel.accessors.size() + promoted.size()));
+    add_configuration(target);
+    found_.configuration_count = facts_.size();
+    add_ranges_and_captures(promoted);
+  }
+
+private:
   void add_configuration(const device &target) {
     add_words(block_.group_size, 3);
     add_words(&block_.ids_fit_in_int, 1);
@@ -30,31 +39,34 @@ public:
     }
     for (const used_constant &constant : launch_.code->arguments().used)
       if (constant.variable_bytes == 0) // an address differs from run to run
-        add_words(launch_.arguments.data() + constant.offset, (constant.bytes + word - 1) / word);
+        add_words(arguments_.data() + constant.offset, (constant.bytes + word - 1) / word);
   }
 
-  void add_ranges_and_captures(const device &target) {
+  void add_ranges_and_captures(std::span<const functor_field> promoted) {
     add_words(block_.global_size, 3);
     add_words(block_.group_count, 3);
     const kernel_description &kernel = launch_.code->description();
-    for (const functor_field &field : kernel.fields) {
-      const std::byte *place = functor_ + field.offset;
-      const uint64_t bits = read(place, field.bytes);
-      if (field.is_pointer && bits != 0)
-        add_pointer(place, reinterpret_cast<const void *>(bits));
-      else
-        facts_.emplace_back(offset_of(place), bits, fact_kind::value, field.bytes);
-    }
+    for (const functor_field &field : kernel.fields) add_field(functor_ + field.offset, field);
+    for (const functor_field &field : promoted) add_field(arguments_.data() + field.offset, field);
     if (pointer_count_ > 0) measure_allocations(std::span(allocations_, pointer_count_), extents_);
     const size_t usm_count = pointer_count_;
     for (size_t index = 0; index < launch_.buffers.size(); ++index)
       if (launch_.buffers[index].storage)
         add_pointer(functor_ + kernel.accessors[index].offset, launch_.buffers[index].storage);
     add_allocations(usm_count);
-    if (target.facts().backend == backend_kind::cuda) add_host_memory(target, usm_count);
+    for (size_t index = 0; index < usm_count; ++index)
+      if (const auto [bytes, kind] = extents_[index]; kind == memory_kind::host)
+        found_.host_pointers.emplace_back(pointer_offsets_[index], bytes, fact_kind::host_bytes);
   }
 
-private:
+  void add_field(const std::byte *place, const functor_field &field) {
+    const uint64_t bits = read(place, field.bytes);
+    if (field.is_pointer && bits != 0)
+      add_pointer(place, reinterpret_cast<const void *>(bits));
+    else
+      facts_.emplace_back(offset_of(place), bits, fact_kind::value, field.bytes);
+  }
+
   static uint64_t read(const void *place, size_t bytes) {
     uint64_t bits = 0;
     std::memcpy(&bits, place, bytes);
@@ -62,7 +74,7 @@ private:
   }
 
   uint64_t offset_of(const void *place) const {
-    return static_cast<const std::byte *>(place) - launch_.arguments.data();
+    return static_cast<const std::byte *>(place) - arguments_.data();
   }
 
   void add_words(const void *first, size_t count) {
@@ -92,19 +104,11 @@ private:
     }
   }
 
-  // An allocation ends within a page, and so can be read up to a multiple of its alignment.
-  void add_host_memory(const device &target, size_t usm_count) {
-    if (launch_.local_bytes + most_static_local_bytes > target.facts().local_memory_bytes) return;
-    for (size_t index = 0; index < usm_count; ++index)
-      if (const auto [bytes, kind] = extents_[index]; kind == memory_kind::host)
-        facts_.emplace_back(pointer_offsets_[index],
-                            std::min(bytes + -bytes % allocation_alignment, most_staged_bytes),
-                            fact_kind::host_bytes);
-  }
-
   const kernel_launch &launch_;
+  const argument_block &arguments_;
   const launch_block &block_;
   const std::byte *functor_;
+  launch_facts &found_;
   fact_list &facts_;
   size_t pointer_count_ = 0;
   uint64_t pointer_offsets_[most_pointers];
@@ -112,17 +116,29 @@ private:
   allocation_extent extents_[most_pointers];
 };
 
+// An allocation ends within a page, and so can be read up to a multiple of its alignment.
+void allow_staging(launch_facts &facts) {
+  for (const known_word &each : facts.host_pointers)
+    facts.all.emplace_back(
+        each.offset, std::min(each.value + -each.value % allocation_alignment, most_staged_bytes), each.kind);
+}
+
 } // namespace
 
 launch_facts facts_of(const device &target, const kernel_launch &launch) {
   launch_facts facts;
   if (!specialises()) return facts;
-  const kernel_description &kernel = launch.code->description();
-  facts.all.reserve(24 + 2 * (kernel.fields.size() + kernel.accessors.size()));
-  fact_gatherer gatherer(launch, facts.all);
-  gatherer.add_configuration(target);
-  facts.configuration_count = facts.all.size();
-  gatherer.add_ranges_and_captures(target);
+  fact_gatherer(launch, launch.arguments, facts).add_all(target, {});
+  if (target.facts().backend == backend_kind::cuda &&
+      launch.local_bytes + most_static_local_bytes <= target.facts().local_memory_bytes)
+    allow_staging(facts);
+  return facts;
+}
+
+launch_facts facts_of(const device &target, const kernel_launch &launch, const argument_block &arguments,
+                      const promotion_plan &plan) {
+  launch_facts facts;
+  fact_gatherer(launch, arguments, facts).add_all(target, plan.fields);
   return facts;
 }
 

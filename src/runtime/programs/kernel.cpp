@@ -83,6 +83,11 @@ variants &kernel::variants_on(device &target) {
   return variants_.try_emplace(&target, *this, target).first->second;
 }
 
+promotion &kernel::promotion_on(device &target) {
+  const std::scoped_lock lock(mutex_);
+  return promotions_.try_emplace(&target, *this, target).first->second;
+}
+
 void prepare_kernels(device &target) {
   static std::mutex mutex;
   static auto &prepared = *new std::set<const device *>;

@@ -1,7 +1,7 @@
 // The program's kernels, each with the variants of it that are loaded on each device.
 #pragma once
 
-#include "runtime/programs/variants.hpp"
+#include "runtime/programs/promotion.hpp"
 
 namespace falx::runtime {
 
@@ -11,10 +11,12 @@ public:
   using kernel_code::kernel_code;
 
   variants &variants_on(device &target);
+  promotion &promotion_on(device &target);
 
 private:
   std::mutex mutex_;
   std::map<const device *, variants> variants_;
+  std::map<const device *, promotion> promotions_;
 };
 
 kernel &kernel_of(const kernel_handle &handle);

@@ -33,7 +33,9 @@ struct kernel_launch {
   uint64_t local_bytes = 0;
   uint64_t reduction_bytes = 0; // of one set of partial results, with room for alignment
   std::vector<std::shared_ptr<output_reader>> streams;
-  bool is_cooperative = false; // `prepare_launch` finds that out
+  // `prepare_launch` sets these.
+  bool is_cooperative = false;
+  std::optional<promoted_launch> promoted;
 };
 
 } // namespace falx::runtime

@@ -164,7 +164,12 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
       fail(error_kind::nd_range, launch.code->label(), ": a reduction has at most ", UINT32_MAX,
            " work-groups. Use larger ones.");
     // Other variants have other numbers of registers, and so of resident groups.
-    return launch.is_cooperative ? forms.generic() : forms.choose(facts_of(target, launch), items);
+    if (launch.is_cooperative) return forms.generic();
+    const launch_facts facts = facts_of(target, launch);
+    const program &chosen = forms.choose(facts, items);
+    if (!facts.host_pointers.empty() && !launch.code->linker())
+      launch.promoted = launch.code->promotion_on(target).promote(launch, facts, items);
+    return chosen;
   };
   const program *code = &choose(UINT64_MAX);
   if (code->most_group_indices < most_group_indices) {
@@ -174,6 +179,15 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
   const uint64_t room = target.facts().max_group_private_bytes;
   if (launch.kind != launch_kind::range || private_bytes_of_group(*code, block) <= room) return *code;
   return choose(std::max<uint64_t>(room / code->private_bytes, 1));
+}
+
+bool fits(const device &target, const kernel_launch &launch, const program &code) {
+  const launch_block &block = launch.arguments.launch();
+  const device_facts &limits = target.facts();
+  return code.private_bytes <= limits.max_private_bytes &&
+         private_bytes_of_group(code, block) <= limits.max_group_private_bytes &&
+         code.static_local_bytes + launch.local_bytes <= limits.local_memory_bytes &&
+         volume(block.group_size) <= code.max_group_size;
 }
 
 } // namespace
@@ -220,6 +234,7 @@ const program *prepare_launch(device &target, kernel_launch &launch) {
          code.max_group_size, " work-items on ", target.label(), ", not ",
          spell(block.group_size, launch.dimensions), ". Use a smaller local range.");
   if (launch.is_cooperative) check_residency(target, launch);
+  if (launch.promoted && !fits(target, launch, *launch.promoted->code)) launch.promoted.reset();
   return &code;
 }
 

@@ -15,6 +15,7 @@ struct launch_facts {
 
   fact_list all;
   size_t configuration_count = 0;
+  fact_list host_pointers; // each with all its `host_bytes`
 };
 
 // Whether each of `assumed` is among `facts`.

@@ -8,8 +8,6 @@ namespace {
 
 constexpr size_t most_configurations = 16;
 constexpr uint64_t long_streak = 8;
-// A launch of this many work-items may be worth a variant by itself.
-constexpr uint64_t many_items = 65536;
 
 bool is_power_of_8(uint64_t number) {
   return std::has_single_bit(number) && std::countr_zero(number) % 3 == 0;

@@ -7,6 +7,9 @@
 
 namespace falx::runtime {
 
+// A launch of this many work-items may be worth a variant by itself.
+inline constexpr uint64_t many_items = 65536;
+
 class launch_history {
 public:
   bool repeats_last(const launch_facts &facts) const { return streak_ > 0 && facts.all == last_; }

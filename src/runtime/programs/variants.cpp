@@ -22,7 +22,7 @@ constexpr size_t most_specialised_stalls = 2; // after which a launch compiles t
 const program *variants::make_ready(variant &wanted, build_effort effort) {
   if (wanted.ready || (effort == build_effort::cached_only && wanted.sought_in_cache)) return wanted.ready;
   // Two threads may both load it: a launch never waits for the background.
-  std::unique_ptr<program> built = build(code_, target_, wanted.assumed, effort);
+  std::unique_ptr<program> built = build(code_, target_, wanted.assumed, promotion_, effort);
   if (const program *none = nullptr; built && wanted.ready.compare_exchange_strong(none, built.get())) {
     most_group_indices_ = built.release()->most_group_indices;
     ++arrivals_;
@@ -42,7 +42,7 @@ std::string variants::list_key() const {
   const target_code *own = code_.code_for(target_);
   return content_hash(concat(own ? own->content_hash : code_.home().content_hash,
                              write_description(code_.description()), target.architecture, target.fingerprint,
-                             code_generator_identity()));
+                             write_plan(promotion_), code_generator_identity()));
 }
 
 void variants::read_list() {
@@ -73,19 +73,19 @@ variants::variant &variants::add(std::span<const known_word> facts) {
   return all_.back();
 }
 
-variants::variant &variants::best_for(const launch_facts &facts) {
+variants::variant *variants::best_for(const launch_facts &facts, build_effort effort) {
   read_list();
   variant *best = nullptr;
   for (variant &each : std::ranges::reverse_view(all_))
     if ((!best || each.assumed.size() > best->assumed.size()) && implies(facts.all, each.assumed) &&
         make_ready(each, build_effort::cached_only))
       best = &each;
-  if (best) return *best;
+  if (best || effort == build_effort::cached_only) return best;
   variant &needed =
       add(stalls_ < most_specialised_stalls ? facts.configuration() : std::span<const known_word>());
   make_ready(needed, build_effort::compile);
   ++stalls_;
-  return needed;
+  return &needed;
 }
 
 void variants::request_variant(std::span<const known_word> facts, size_t configuration_count) {
@@ -105,19 +105,35 @@ void variants::request_variant(std::span<const known_word> facts, size_t configu
   if (wanted) order(*wanted);
 }
 
-const program &variants::choose(const launch_facts &facts, uint64_t items) {
+const program *variants::choose(const launch_facts &facts, uint64_t items, build_effort effort) {
   const std::scoped_lock lock(mutex_);
   const bool repeats = history_.repeats_last(facts);
   const uint64_t arrivals = arrivals_;
   if (!repeats || arrivals != arrivals_at_last_) {
-    last_ = &best_for(facts);
+    last_ = best_for(facts, effort);
     arrivals_at_last_ = arrivals;
   }
   if (const fact_list *lasting = history_.note(facts, repeats, items))
     request_variant(*lasting, facts.configuration_count);
-  else if (!repeats && last_->assumed.empty())
+  else if (!repeats && (!last_ || last_->assumed.empty()))
     request_variant(facts.configuration(), facts.configuration_count);
-  return *last_->ready;
+  return last_ ? last_->ready.load() : nullptr;
+}
+
+const program &variants::choose(const launch_facts &facts, uint64_t items) {
+  return *choose(facts, items, build_effort::compile);
+}
+
+const program *variants::choose_if_ready(const launch_facts &facts, uint64_t items) {
+  return choose(facts, items, build_effort::cached_only);
+}
+
+void variants::compile(std::span<const known_word> facts) {
+  std::unique_lock lock(mutex_);
+  read_list();
+  variant &wanted = add(facts);
+  lock.unlock();
+  if (!wanted.ordered.exchange(true)) make_ready(wanted, build_effort::compile);
 }
 
 const program &variants::generic() {

@@ -12,11 +12,16 @@ namespace falx::runtime {
 // Lives until the process ends.
 class variants {
 public:
-  variants(kernel_code &code, device &target) : code_(code), target_(target) {}
+  variants(kernel_code &code, device &target, std::optional<promotion_plan> promotion = {})
+      : code_(code), target_(target), promotion_(std::move(promotion)) {}
 
   // The variant that assumes the most, of those that are right for the launch. It compiles only if there is
   // none, which happens three times at most.
   const program &choose(const launch_facts &facts, uint64_t items);
+  // The same without compiling: null if there is none yet.
+  const program *choose_if_ready(const launch_facts &facts, uint64_t items);
+  // Compiles one that later launches will need.
+  void compile(std::span<const known_word> facts);
   // The one that assumes nothing.
   const program &generic();
 
@@ -45,11 +50,13 @@ private:
   void write_list() const;
   variant *find(std::span<const known_word> facts);
   variant &add(std::span<const known_word> facts);
-  variant &best_for(const launch_facts &facts);
+  variant *best_for(const launch_facts &facts, build_effort effort);
+  const program *choose(const launch_facts &facts, uint64_t items, build_effort effort);
   void request_variant(std::span<const known_word> facts, size_t configuration_count);
 
   kernel_code &code_;
   device &target_;
+  const std::optional<promotion_plan> promotion_;
   std::atomic<uint64_t> arrivals_{0}; // of programs
   std::atomic<uint64_t> most_group_indices_{UINT64_MAX};
 

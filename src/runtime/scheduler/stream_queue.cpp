@@ -69,6 +69,7 @@ uint64_t stream_queue::depend_on_all_after(uint64_t ticket, command &barrier) {
 timeline &stream_queue::share_timeline() {
   const std::scoped_lock lock(mutex_);
   if (!timelines_[0]) timelines_[0] = &pool_.borrow(options_.priority);
+  timelines_[0]->share();
   shared_ = true;
   return *timelines_[0];
 }
@@ -76,6 +77,7 @@ timeline &stream_queue::share_timeline() {
 void stream_queue::adopt_stream(std::unique_ptr<stream> native) {
   assert(!timelines_[0]);
   timelines_[0] = &pool_.adopt(std::move(native));
+  timelines_[0]->share();
   shared_ = adopted_ = true;
 }
 

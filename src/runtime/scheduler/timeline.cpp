@@ -54,6 +54,22 @@ void timeline::fence_the_end() {
   if (const std::shared_ptr<timeline_entry> last = last_.lock()) last->end = latest_fence_;
 }
 
+bool timeline::try_promotion(action &work) {
+  auto *launch = std::get_if<launch_action>(&work);
+  if (!launch || !launch->promoted || is_shared_) return is_empty(work);
+  if (!known_reached(isolated_after_)) {
+    if (!stream_->idle()) return false;
+    note_completed(issued_);
+  }
+  promoted_launch &promoted = *launch->promoted;
+  if (std::memcmp(promoted.arguments.data() + promoted.copy, promoted.original.data(),
+                  promoted.original.size()) != 0)
+    return false;
+  launch->request.code = promoted.code;
+  launch->request.arguments = std::move(promoted.arguments);
+  return promoted.is_isolated;
+}
+
 void timeline::run_timed(timeline_entry &next, action &work) {
   const auto timed_fence = [&] {
     const trace::own_calls unlogged;
@@ -90,6 +106,7 @@ void timeline::issue(const std::shared_ptr<timeline_entry> &next, action &work,
       if (const std::shared_ptr<timeline_entry> last = last_.lock();
           last && last->observers > 0 && !known_reached(issued_))
         fence_the_end();
+      if (!awaited.empty() || !try_promotion(work)) isolated_after_ = issued_ + 1;
       for (const std::shared_ptr<fence> &each : awaited) stream_->wait_for(each);
       if (next->timed)
         run_timed(*next, work);

@@ -54,6 +54,8 @@ public:
   bool poll_idle();
   void *native() const { return stream_->native(); }
   void limit_backlog() { stream_->limit_backlog(); }
+  // The program may add work of its own from now on.
+  void share() { is_shared_ = true; }
   void retire() { stream_->retire(); }
 
   // Gives the command its position, even if its action throws.
@@ -83,6 +85,8 @@ private:
   // Records the times of the traced commands that have finished.
   void trace_finished();
   void fence_the_end();
+  // Takes a launch's promoted form if that is right. Returns whether the work is then isolated.
+  bool try_promotion(action &work);
   void run_timed(timeline_entry &next, action &work);
   void serve_watchers();
   template <class Action> auto naming_device(Action action);
@@ -92,11 +96,13 @@ private:
   std::unique_ptr<stream> stream_;
   std::atomic<uint64_t> issued_{0};
   std::atomic<uint64_t> completed_{0};
+  std::atomic<bool> is_shared_{false};
 
   std::recursive_mutex mutex_;
   std::weak_ptr<timeline_entry> last_;
   std::shared_ptr<fence> latest_fence_;
   uint64_t latest_fence_position_ = 0;
+  uint64_t isolated_after_ = 0; // later commands write no host memory, and wait for nothing
 
   std::mutex traced_mutex_;
   std::deque<traced_command> traced_;

@@ -1,0 +1,71 @@
+#include "backends/cuda/assembler.hpp"
+
+#include "backends/cuda/driver.hpp"
+#include "device/error.hpp"
+
+#include <memory>
+
+namespace falx::cuda {
+namespace {
+
+// A multiprocessor has registers for two smaller blocks, however many each thread takes.
+constexpr uint32_t smallest_lone_block = 129;
+constexpr std::string_view entry_directive = ".entry ";
+
+std::string make_cubin(std::string ptx) {
+  char log[4096] = "";
+  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  void *values[] = {log, reinterpret_cast<void *>(sizeof log)};
+  CUlinkState state = nullptr;
+  driver.cuLinkCreate_v2(std::size(options), options, values, &state);
+  const auto destroy = [](CUlinkState done) { run_or_report([&] { driver.cuLinkDestroy(done); }); };
+  const std::unique_ptr<CUlinkState_st, decltype(destroy)> owner(state);
+  try {
+    driver.cuLinkAddData_v2(state, CU_JIT_INPUT_PTX, ptx.data(), ptx.size() + 1, "kernel", 0, nullptr,
+                            nullptr);
+    void *cubin = nullptr;
+    size_t size = 0;
+    driver.cuLinkComplete(state, &cubin, &size);
+    return {static_cast<const char *>(cubin), size};
+  } catch (const error &problem) {
+    fail(error_kind::build, problem.cause(), *log ? ": " : "", log);
+  }
+}
+
+struct resources {
+  int resident_blocks = 0;
+  int private_bytes = 0;
+};
+
+// The module stays loaded, as unloading it would wait for the kernels that are running.
+resources measure(const std::string &cubin, const std::string &symbol, uint32_t threads) {
+  CUmodule module = nullptr;
+  CUfunction function = nullptr;
+  resources used;
+  driver.cuModuleLoadData(&module, cubin.data());
+  driver.cuModuleGetFunction(&function, module, symbol.c_str());
+  driver.cuFuncGetAttribute(&used.private_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
+  driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&used.resident_blocks, function,
+                                                     static_cast<int>(threads), 0);
+  return used;
+}
+
+} // namespace
+
+std::string assemble(const std::string &ptx, const launch_traits &traits) {
+  std::string cubin = make_cubin(ptx);
+  const uint32_t threads = traits.barrier_threads;
+  if (threads < smallest_lone_block) return cubin;
+  const size_t name = ptx.find(entry_directive) + entry_directive.size();
+  const std::string symbol = ptx.substr(name, ptx.find('(', name) - name);
+  const resources alone = measure(cubin, symbol, threads);
+  if (alone.resident_blocks != 1) return cubin;
+
+  // Fewer registers are only worth it if nothing spills.
+  std::string bounded =
+      make_cubin(std::string(ptx).insert(ptx.find('{', name), concat(".maxntid ", threads, "\n.minnctapersm 2\n")));
+  const resources paired = measure(bounded, symbol, threads);
+  return paired.resident_blocks > 1 && paired.private_bytes <= alone.private_bytes ? bounded : cubin;
+}
+
+} // namespace falx::cuda

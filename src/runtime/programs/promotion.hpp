@@ -1,0 +1,34 @@
+// Argument promotion for one kernel on one device: gets its plan, and makes the promoted form of a launch.
+#pragma once
+
+#include "runtime/programs/variants.hpp"
+#include "runtime/scheduler/action.hpp"
+
+namespace falx::runtime {
+
+struct kernel_launch;
+
+// Lives until the process ends. `plan_` and `variants_` are set once, before `is_planned_`.
+class promotion {
+public:
+  promotion(kernel_code &code, device &target) : code_(code), target_(target) {}
+
+  // Nothing if the kernel may write the struct, or if no code is ready. It never waits for the generator.
+  std::optional<promoted_launch> promote(const kernel_launch &launch, const launch_facts &facts,
+                                         uint64_t items);
+
+private:
+  void seek_plan(const launch_facts &facts, uint64_t items);
+  void adopt(std::string_view stored_plan);
+
+  kernel_code &code_;
+  device &target_;
+  std::atomic<uint64_t> launches_{0};
+  std::atomic<bool> is_ordered_{false};
+  std::once_flag adopted_;
+  std::atomic<bool> is_planned_{false};
+  std::optional<promotion_plan> plan_;
+  std::optional<variants> variants_;
+};
+
+} // namespace falx::runtime
