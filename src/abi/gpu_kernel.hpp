@@ -19,7 +19,7 @@ struct launch_traits {
   // It waits for the kernel before it by itself, so it may start before that one has ended.
   uint32_t starts_early = 0;
   uint64_t variable_bytes = 0; // of all private variables together
-  // The threads of a block, if many blocks meet at barriers. A multiprocessor then idles unless it holds two.
+  // The threads of a block, if many blocks meet at barriers. A multiprocessor needs others to run meanwhile.
   uint32_t barrier_threads = 0;
 };
 

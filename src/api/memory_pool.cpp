@@ -74,9 +74,10 @@ void *allocate(command_group &group, memory_pool &pool, size_t bytes) {
       static_cast<std::byte *>(bytes ? pool.allocate(bytes, group.queue(), group.dependencies()) : nullptr);
   runtime::action work;
   if (!memory && bytes > 0) {
-    const std::string why = concat("async_malloc finds no room for ", bytes, " bytes in a pool on ",
-                                   pool.owner().label(), ", of which ", pool.used_bytes(), " are in use.");
-    work = runtime::host_action{[why] { fail(error_kind::memory_allocation, why); }};
+    work = runtime::host_action{[bytes, &owner = pool.owner(), used = pool.used_bytes()] {
+      fail(error_kind::memory_allocation, "async_malloc finds no room for ", bytes, " bytes in a pool on ",
+           owner.label(), ", of which ", used, " are in use.");
+    }};
   } else if (memory && pool.zeroes()) {
     work = runtime::fill_action{{{memory, bytes}}, {std::byte{}}};
   }

@@ -8,8 +8,8 @@
 namespace falx::cuda {
 namespace {
 
-// A multiprocessor has registers for two smaller blocks, however many each thread takes.
-constexpr uint32_t smallest_lone_block = 129;
+// With 64 registers each, they take all that a multiprocessor has.
+constexpr uint32_t enough_threads = 1024;
 constexpr std::string_view entry_directive = ".entry ";
 
 std::string make_cubin(std::string ptx) {
@@ -55,17 +55,20 @@ resources measure(const std::string &cubin, const std::string &symbol, uint32_t 
 std::string assemble(const std::string &ptx, const launch_traits &traits) {
   std::string cubin = make_cubin(ptx);
   const uint32_t threads = traits.barrier_threads;
-  if (threads < smallest_lone_block) return cubin;
+  if (threads == 0) return cubin;
   const size_t name = ptx.find(entry_directive) + entry_directive.size();
   const std::string symbol = ptx.substr(name, ptx.find('(', name) - name);
-  const resources alone = measure(cubin, symbol, threads);
-  if (alone.resident_blocks != 1) return cubin;
+  const resources unbounded = measure(cubin, symbol, threads);
+  const int wanted = static_cast<int>(std::max(enough_threads / threads, 2U));
+  const bool just_misses =
+      unbounded.resident_blocks >= wanted - std::max(wanted / 8, 1) && unbounded.resident_blocks < wanted;
+  if (!just_misses) return cubin;
 
   // Fewer registers are only worth it if nothing spills.
-  std::string bounded =
-      make_cubin(std::string(ptx).insert(ptx.find('{', name), concat(".maxntid ", threads, "\n.minnctapersm 2\n")));
-  const resources paired = measure(bounded, symbol, threads);
-  return paired.resident_blocks > 1 && paired.private_bytes <= alone.private_bytes ? bounded : cubin;
+  const std::string bounds = concat(".maxntid ", threads, "\n.minnctapersm ", wanted, "\n");
+  std::string bounded = make_cubin(std::string(ptx).insert(ptx.find('{', name), bounds));
+  const resources used = measure(bounded, symbol, threads);
+  return used.resident_blocks >= wanted && used.private_bytes <= unbounded.private_bytes ? bounded : cubin;
 }
 
 } // namespace falx::cuda

@@ -16,8 +16,31 @@ namespace {
 // 48-bit product of a fused multiply-add.
 constexpr float least_addend = 0x1p-64F;
 
+// What the number is at least, unless it is a NaN. Rounding never takes a sum below one of its terms.
+float lower_bound(Value *number, unsigned depth = 0) {
+  constexpr float unknown = -std::numeric_limits<float>::infinity();
+  constexpr unsigned deepest = 8;
+  const APFloat *constant = nullptr;
+  if (match(number, m_APFloat(constant))) return constant->isNaN() ? unknown : constant->convertToFloat();
+  if (depth == deepest) return unknown;
+  const auto bound = [&](Value *part) { return lower_bound(part, depth + 1); };
+  const auto product = [&](Value *a, Value *b) {
+    return a == b || (bound(a) >= 0 && bound(b) >= 0) ? 0 : unknown;
+  };
+  const auto sum = [](float a, float b) { return a >= 0 && b >= 0 ? std::max(a, b) : unknown; };
+  Value *a = nullptr, *b = nullptr, *c = nullptr;
+  if (match(number, m_Intrinsic<Intrinsic::maxnum>(m_Value(), m_Value(b))) && isa<Constant>(b))
+    return bound(b);
+  if (match(number, m_FMul(m_Value(a), m_Value(b)))) return product(a, b);
+  if (match(number, m_FAdd(m_Value(a), m_Value(b)))) return sum(bound(a), bound(b));
+  if (match(number, m_Intrinsic<Intrinsic::fma>(m_Value(a), m_Value(b), m_Value(c))))
+    return sum(product(a, b), bound(c));
+  return unknown;
+}
+
 bool is_never_subnormal(Value *number) {
   const APFloat *addend = nullptr;
+  if (lower_bound(number) >= std::numeric_limits<float>::min()) return true;
   return (match(number, m_c_FAdd(m_Value(), m_APFloat(addend))) ||
           match(number, m_FSub(m_APFloat(addend), m_Value())) ||
           match(number, m_Intrinsic<Intrinsic::fma>(m_Value(), m_Value(), m_APFloat(addend)))) &&
@@ -27,12 +50,15 @@ bool is_never_subnormal(Value *number) {
 } // namespace
 
 void use_ftz_rsqrt(Function &function) {
-  rewrite_all(function, [](IRBuilder<> &builder, Instruction &root) -> Value * {
-    Value *number = nullptr;
-    if (!match(&root, m_Intrinsic<Intrinsic::nvvm_rsqrt_approx_f>(m_Value(number))) ||
-        !is_never_subnormal(number))
-      return nullptr;
-    return builder.CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_ftz_f, number);
+  rewrite_all(function, [](IRBuilder<> &builder, Instruction &call) -> Value * {
+    Value *number = nullptr, *dividend = nullptr;
+    if (match(&call, m_Intrinsic<Intrinsic::nvvm_rsqrt_approx_f>(m_Value(number))) &&
+        is_never_subnormal(number))
+      return builder.CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_ftz_f, number);
+    if (match(&call, m_Intrinsic<Intrinsic::nvvm_div_approx_f>(m_Value(dividend), m_Value(number))) &&
+        is_never_subnormal(number))
+      return builder.CreateFMul(builder.CreateIntrinsic(Intrinsic::nvvm_rcp_approx_ftz_f, number), dividend);
+    return nullptr;
   });
 }
 

@@ -1,7 +1,8 @@
-// The hardware's reciprocal square root takes subnormal numbers for zero, so the assembler puts three more
-// instructions around it. A softened distance, or a variance plus an epsilon, is never subnormal.
+// The hardware's reciprocal and reciprocal root take subnormal numbers for zero, so the assembler puts three
+// or four more instructions around them. A softened or clamped distance is never subnormal.
 //
 //   @llvm.nvvm.rsqrt.approx.f(%x + 1.0e-6)   ->   @llvm.nvvm.rsqrt.approx.ftz.f(%x + 1.0e-6)
+//   @llvm.nvvm.div.approx.f(%y, %x * %x + 1)  ->   %y * @llvm.nvvm.rcp.approx.ftz.f(%x * %x + 1)
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -127,7 +127,7 @@ launch_traits tune_for_launch(kernel_module &kernel, Function &entry, ArrayRef<k
   if (grid && size) {
     uint64_t threads = 1;
     for (const auto &[groups, items] : zip(*grid, *size)) threads *= groups * items;
-    if (threads >= many_threads && has_barriers(entry))
+    if (threads >= many_threads / 4 && has_barriers(entry))
       traits.barrier_threads = (*size)[0] * (*size)[1] * (*size)[2];
     interleaved = threads >= 2 * many_threads && interleave(kernel, entry, *grid, traits);
     traits.starts_early = kernel.machine().getTargetCPU() == "sm_90" &&

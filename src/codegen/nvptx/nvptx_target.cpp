@@ -108,7 +108,7 @@ public:
         {"issue-loads-early", "Moves loads ahead of exact divisions and roots",
          [this] { issue_loads_early(entry()); }},
         {"hoist-exit-tests", "Tests a loop's counter before its step", [this] { hoist_exit_tests(entry()); }},
-        {"use-ftz-rsqrt", "Uses the bare reciprocal root on what cannot be subnormal",
+        {"use-ftz-rsqrt", "Uses the bare reciprocal and its root on what cannot be subnormal",
          [this] { use_ftz_rsqrt(entry()); }},
         {"drop-unused-atomic-results", "Writes atomics whose result is unused as red",
          [this] { drop_unused_atomic_results(module()); }},

@@ -20,12 +20,12 @@ pass_names pipeline_for(const target &device) {
   add({"choose-group-algorithms", "canonicalise-math"});
   if (kind == launch_kind::hierarchical) {
     // The group scope adds local memory.
-    add({"request-inlining", "flatten", "unroll-small-loops", "resolve-fast-math", "lower-group-scope",
-         "place-local-memory", "function(loop-simplify)"});
+    add({"request-inlining", "flatten", "define-null-accesses", "unroll-small-loops", "resolve-fast-math",
+         "lower-group-scope", "place-local-memory", "function(loop-simplify)"});
   } else {
     // Unrolling merges some branches, and shows the conditions of others.
-    add({"place-local-memory", "request-inlining", "flatten", "mark-lane-order", "unroll-small-loops",
-         "resolve-fast-math", "mark-lane-order"});
+    add({"place-local-memory", "request-inlining", "flatten", "define-null-accesses", "mark-lane-order",
+         "unroll-small-loops", "resolve-fast-math", "mark-lane-order"});
   }
   add({"hide-inexact-math"});
 

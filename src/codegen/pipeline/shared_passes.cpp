@@ -12,6 +12,7 @@
 #include "codegen/passes/math.hpp"
 #include "codegen/passes/messages.hpp"
 #include "codegen/passes/neighbour_reads.hpp"
+#include "codegen/passes/null_accesses.hpp"
 #include "codegen/passes/opaque_operands.hpp"
 #include "codegen/passes/private_captures.hpp"
 #include "codegen/passes/promote_arguments.hpp"
@@ -87,6 +88,15 @@ std::vector<pass> shared_passes(target &device) {
       {"force-inlining", "Marks all functions for inlining", [&] { force_inlining(device.entry()); }},
       {"flatten", "Inlines the marked functions, and all that reach a builtin",
        [&] { flatten(device.kernel(), device.entry()); }},
+      {"define-null-accesses",
+       "Makes an access through a constant null pointer trap, or use spare local memory",
+       [&] {
+         const bool has_spare =
+             request.kernel.kind == launch_kind::nd_range && (request.target.family == target_family::nvptx ||
+                                                              request.target.family == target_family::amdgpu);
+         if (!request.check)
+           define_null_accesses(device.module(), has_spare ? &device.local_memory() : nullptr);
+       }},
       {"mark-lane-order", "Keeps branches apart in which lanes take turns",
        [&] { mark_lane_order(device.module()); }},
       {"unroll-small-loops", "Unrolls small loops, and splits arrays and vectors into scalars",

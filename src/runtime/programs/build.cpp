@@ -45,6 +45,10 @@ std::string cache_key(codegen_request request, const std::vector<stored_module> 
                 content_hash(write_request(request) + code_generator_identity()));
 }
 
+std::string plan_key(kernel_code &code, device &target) {
+  return cache_key(request_for(code, target, {}), modules_of(code, target)) + ".plan";
+}
+
 // Neither LLVM nor a driver can vectorise every kernel. The scalar path gives the same results.
 template <class Finish> std::string compile_in_any_form(codegen_request request, Finish finish) {
   try {
@@ -149,19 +153,17 @@ std::unique_ptr<program> build(kernel_code &code, device &target, std::span<cons
   }
 }
 
-std::optional<std::string> find_plan(kernel_code &code, device &target,
-                                     std::span<const known_word> host_pointers, build_effort effort) {
+std::optional<std::string> find_plan(kernel_code &code, device &target) {
+  std::optional<cache_entry> cached = disk_cache::variant_lists().find(plan_key(code, target));
+  return cached ? std::optional(std::move(cached->binary)) : std::nullopt;
+}
+
+std::string make_plan(kernel_code &code, device &target, std::span<const known_word> host_pointers) {
   codegen_request request = request_for(code, target, host_pointers);
-  for (known_word &each : request.known) each.value = 0; // so that one plan serves all sizes
   request.wants_plan = true;
-  const std::vector<stored_module> modules = modules_of(code, target);
-  const std::string key = cache_key(request, modules);
-  if (std::optional<cache_entry> cached = disk_cache::variant_lists().find(key))
-    return std::move(cached->binary);
-  if (effort == build_effort::cached_only) return std::nullopt;
-  add_bitcode(request, modules);
+  add_bitcode(request, modules_of(code, target));
   std::string plan = generate_code(request);
-  disk_cache::variant_lists().store(key, plan);
+  disk_cache::variant_lists().store(plan_key(code, target), plan);
   return plan;
 }
 

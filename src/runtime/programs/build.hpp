@@ -11,8 +11,8 @@ enum class build_effort : uint8_t { cached_only, compile };
 std::unique_ptr<program> build(kernel_code &code, device &target, std::span<const known_word> known,
                                const std::optional<promotion_plan> &promotion, build_effort effort);
 
-// The generator's answer, for `read_plan`. Nothing if the effort is not enough.
-std::optional<std::string> find_plan(kernel_code &code, device &target,
-                                     std::span<const known_word> host_pointers, build_effort effort);
+// A kernel's promotion plan, for `read_plan`: that of an earlier run, or a new one for one of these pointers.
+std::optional<std::string> find_plan(kernel_code &code, device &target);
+std::string make_plan(kernel_code &code, device &target, std::span<const known_word> host_pointers);
 
 } // namespace falx::runtime

@@ -99,8 +99,9 @@ void prepare_kernels(device &target) {
     const bool guess = target.facts().type != device_type::cpu && kernels.size() <= most_guessed;
     for (kernel *each : kernels)
       run_in_background(urgency::high, [each, &target, guess] {
-        if (each->has_code_for(target) && !lacks_definitions(each->home()))
-          each->variants_on(target).prepare(guess);
+        if (each->has_code_for(target) && !lacks_definitions(each->home()) &&
+            each->variants_on(target).prepare(guess))
+          each->promotion_on(target).prepare();
       });
   });
 }

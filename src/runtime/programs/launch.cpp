@@ -168,7 +168,10 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
     const launch_facts facts = facts_of(target, launch);
     const program &chosen = forms.choose(facts, items);
     if (!facts.host_pointers.empty() && !launch.code->linker())
-      launch.promoted = launch.code->promotion_on(target).promote(launch, facts, items);
+      launch.promoted = launch.code->promotion_on(target).promote(
+          launch.arguments, facts, items, [&](const argument_block &arguments, const promotion_plan &plan) {
+            return facts_of(target, launch, arguments, plan);
+          });
     return chosen;
   };
   const program *code = &choose(UINT64_MAX);

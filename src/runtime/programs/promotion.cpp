@@ -2,7 +2,6 @@
 
 #include "runtime/memory/usm.hpp"
 #include "runtime/programs/background.hpp"
-#include "runtime/programs/fact_gatherer.hpp"
 
 namespace falx::runtime {
 namespace {
@@ -29,20 +28,26 @@ void promotion::adopt(std::string_view stored_plan) {
   });
 }
 
+void promotion::prepare() {
+  const auto stored = find_plan(code_, target_);
+  if (!stored) return;
+  adopt(*stored);
+  if (variants_) variants_->prepare(false);
+}
+
 void promotion::seek_plan(const launch_facts &facts, uint64_t items) {
   const bool is_first = ++launches_ == 1;
   if (is_first)
-    if (const auto stored = find_plan(code_, target_, facts.host_pointers, build_effort::cached_only))
-      return adopt(*stored);
+    if (const auto stored = find_plan(code_, target_)) return adopt(*stored);
   if ((is_first && items < many_items) || is_ordered_.exchange(true)) return;
   run_in_background(urgency::normal, [this, facts] {
-    adopt(find_plan(code_, target_, facts.host_pointers, build_effort::compile).value_or(""));
+    adopt(make_plan(code_, target_, facts.host_pointers));
     if (variants_) variants_->compile(facts.configuration());
   });
 }
 
-std::optional<promoted_launch> promotion::promote(const kernel_launch &launch, const launch_facts &facts,
-                                                  uint64_t items) {
+std::optional<promoted_launch> promotion::promote(const argument_block &arguments, const launch_facts &facts,
+                                                  uint64_t items, const fact_source &promoted_facts) {
   if (!is_planned_) seek_plan(facts, items);
   if (!is_planned_ || !plan_ || !variants_) return std::nullopt;
   const promotion_plan &plan = *plan_;
@@ -50,9 +55,9 @@ std::optional<promoted_launch> promotion::promote(const kernel_launch &launch, c
       plan.block_bytes() - sizeof(launch_block) > target_.facts().max_functor_bytes)
     return std::nullopt;
 
-  const std::byte *start = pointer_at(launch.arguments, plan.pointer);
+  const std::byte *start = pointer_at(arguments, plan.pointer);
   promoted_launch promoted{nullptr,
-                           {launch.arguments, plan.block_bytes(), promotion_alignment},
+                           {arguments, plan.block_bytes(), promotion_alignment},
                            {start + plan.first, plan.bytes},
                            plan.copy,
                            !plan.may_wait};
@@ -63,7 +68,7 @@ std::optional<promoted_launch> promotion::promote(const kernel_launch &launch, c
     if (written == start || !starts_allocation(written)) return std::nullopt;
     promoted.is_isolated = false;
   }
-  promoted.code = variants_->choose_if_ready(facts_of(target_, launch, promoted.arguments, plan), items);
+  promoted.code = variants_->choose_if_ready(promoted_facts(promoted.arguments, plan), items);
   return promoted.code ? std::optional(std::move(promoted)) : std::nullopt;
 }
 

@@ -6,16 +6,18 @@
 
 namespace falx::runtime {
 
-struct kernel_launch;
-
 // Lives until the process ends. `plan_` and `variants_` are set once, before `is_planned_`.
 class promotion {
 public:
   promotion(kernel_code &code, device &target) : code_(code), target_(target) {}
 
+  using fact_source = std::function<launch_facts(const argument_block &, const promotion_plan &)>;
+
   // Nothing if the kernel may write the struct, or if no code is ready. It never waits for the generator.
-  std::optional<promoted_launch> promote(const kernel_launch &launch, const launch_facts &facts,
-                                         uint64_t items);
+  std::optional<promoted_launch> promote(const argument_block &arguments, const launch_facts &facts,
+                                         uint64_t items, const fact_source &promoted_facts);
+  // Loads the plan and the variants of earlier runs.
+  void prepare();
 
 private:
   void seek_plan(const launch_facts &facts, uint64_t items);

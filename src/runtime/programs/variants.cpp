@@ -142,16 +142,19 @@ const program &variants::generic() {
   return *make_ready(add({}), build_effort::compile);
 }
 
-void variants::prepare(bool guess) {
+bool variants::prepare(bool guess) {
+  bool has_run = false;
   std::vector<variant *> wanted;
   {
     const std::scoped_lock lock(mutex_);
     read_list();
-    if (all_.empty() && guess) all_.emplace_back(fact_list());
+    has_run = !all_.empty();
+    if (!has_run && guess) all_.emplace_back(fact_list());
     for (variant &each : std::ranges::reverse_view(all_)) wanted.push_back(&each);
   }
   for (variant *each : wanted)
     if (!make_ready(*each, build_effort::cached_only)) order(*each);
+  return has_run;
 }
 
 } // namespace falx::runtime

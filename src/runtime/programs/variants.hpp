@@ -29,7 +29,8 @@ public:
   uint64_t most_group_indices() const { return most_group_indices_.load(std::memory_order_relaxed); }
 
   // Loads the variants of earlier runs. If there are none and `guess` is set, the generic one is compiled.
-  void prepare(bool guess);
+  // Returns whether there were any.
+  bool prepare(bool guess);
 
 private:
   struct variant {

@@ -5,6 +5,7 @@
 #include <sycl/kernel_attributes.hpp>
 
 #include <array>
+#include <cstdint>
 
 FALX_BEGIN_NAMESPACE
 
