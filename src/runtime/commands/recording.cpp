@@ -58,7 +58,7 @@ public:
                           launch.is_cooperative},
                          &launch.code->label(),
                          std::move(launch.streams),
-                         std::move(launch.promoted)};
+                         std::move(launch.promote)};
   }
 
 private:

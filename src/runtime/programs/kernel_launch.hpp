@@ -35,7 +35,7 @@ struct kernel_launch {
   std::vector<std::shared_ptr<output_reader>> streams;
   // `prepare_launch` sets these.
   bool is_cooperative = false;
-  std::optional<promoted_launch> promoted;
+  promoter promote;
 };
 
 } // namespace falx::runtime

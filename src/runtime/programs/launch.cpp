@@ -154,6 +154,33 @@ void choose_groups(const device &target, kernel_launch &launch, bool empty, uint
   block.ids_fit_in_int = std::ranges::max(block.global_size) <= largest;
 }
 
+bool fits(const device &target, const promoted_launch &launch, uint64_t local_bytes) {
+  const launch_block &block = launch.arguments.launch();
+  const program &code = *launch.code;
+  const device_facts &limits = target.facts();
+  return code.private_bytes <= limits.max_private_bytes &&
+         private_bytes_of_group(code, block) <= limits.max_group_private_bytes &&
+         code.static_local_bytes + local_bytes <= limits.local_memory_bytes &&
+         volume(block.group_size) <= code.max_group_size;
+}
+
+promoter promoter_for(device &target, const kernel_launch &launch, const launch_facts &facts,
+                      uint64_t items) {
+  if (facts.host_pointers.empty() || launch.code->linker()) return nullptr;
+  promotion &forms = launch.code->promotion_on(target);
+  if (!forms.applies(facts, items)) return nullptr;
+  const kernel_launch outline{
+      .code = launch.code, .buffers = launch.buffers, .local_bytes = launch.local_bytes};
+  return [&target, &forms, outline, items](const argument_block &plain) {
+    auto promoted =
+        forms.promote(plain, items, [&](const argument_block &arguments, const promotion_plan &plan) {
+          return facts_of(target, outline, arguments, plan);
+        });
+    if (promoted && !fits(target, *promoted, outline.local_bytes)) promoted.reset();
+    return promoted;
+  };
+}
+
 const program &choose_code(device &target, kernel_launch &launch, uint64_t items) {
   const launch_block &block = launch.arguments.launch();
   variants &forms = launch.code->variants_on(target);
@@ -167,11 +194,7 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
     if (launch.is_cooperative) return forms.generic();
     const launch_facts facts = facts_of(target, launch);
     const program &chosen = forms.choose(facts, items);
-    if (!facts.host_pointers.empty() && !launch.code->linker())
-      launch.promoted = launch.code->promotion_on(target).promote(
-          launch.arguments, facts, items, [&](const argument_block &arguments, const promotion_plan &plan) {
-            return facts_of(target, launch, arguments, plan);
-          });
+    launch.promote = promoter_for(target, launch, facts, items);
     return chosen;
   };
   const program *code = &choose(UINT64_MAX);
@@ -182,15 +205,6 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
   const uint64_t room = target.facts().max_group_private_bytes;
   if (launch.kind != launch_kind::range || private_bytes_of_group(*code, block) <= room) return *code;
   return choose(std::max<uint64_t>(room / code->private_bytes, 1));
-}
-
-bool fits(const device &target, const kernel_launch &launch, const program &code) {
-  const launch_block &block = launch.arguments.launch();
-  const device_facts &limits = target.facts();
-  return code.private_bytes <= limits.max_private_bytes &&
-         private_bytes_of_group(code, block) <= limits.max_group_private_bytes &&
-         code.static_local_bytes + launch.local_bytes <= limits.local_memory_bytes &&
-         volume(block.group_size) <= code.max_group_size;
 }
 
 } // namespace
@@ -237,7 +251,6 @@ const program *prepare_launch(device &target, kernel_launch &launch) {
          code.max_group_size, " work-items on ", target.label(), ", not ",
          spell(block.group_size, launch.dimensions), ". Use a smaller local range.");
   if (launch.is_cooperative) check_residency(target, launch);
-  if (launch.promoted && !fits(target, launch, *launch.promoted->code)) launch.promoted.reset();
   return &code;
 }
 

@@ -46,22 +46,21 @@ void promotion::seek_plan(const launch_facts &facts, uint64_t items) {
   });
 }
 
-std::optional<promoted_launch> promotion::promote(const argument_block &arguments, const launch_facts &facts,
-                                                  uint64_t items, const fact_source &promoted_facts) {
+bool promotion::applies(const launch_facts &facts, uint64_t items) {
   if (!is_planned_) seek_plan(facts, items);
-  if (!is_planned_ || !plan_ || !variants_) return std::nullopt;
-  const promotion_plan &plan = *plan_;
-  if (known_value(facts.host_pointers, plan.pointer, fact_kind::host_bytes) < plan.first + plan.bytes ||
-      plan.block_bytes() - sizeof(launch_block) > target_.facts().max_functor_bytes)
-    return std::nullopt;
+  return is_planned_ && plan_ &&
+         known_value(facts.host_pointers, plan_->pointer, fact_kind::host_bytes) >=
+             plan_->first + plan_->bytes &&
+         plan_->block_bytes() - sizeof(launch_block) <= target_.facts().max_functor_bytes;
+}
 
+std::optional<promoted_launch> promotion::promote(const argument_block &arguments, uint64_t items,
+                                                  const fact_source &promoted_facts) {
+  if (!plan_ || !variants_) return std::nullopt;
+  const promotion_plan &plan = *plan_;
   const std::byte *start = pointer_at(arguments, plan.pointer);
-  promoted_launch promoted{nullptr,
-                           {arguments, plan.block_bytes(), promotion_alignment},
-                           {start + plan.first, plan.bytes},
-                           plan.copy,
-                           !plan.may_wait};
-  std::ranges::copy(promoted.original, promoted.arguments.data() + plan.copy);
+  promoted_launch promoted{nullptr, {arguments, plan.block_bytes(), promotion_alignment}, !plan.may_wait};
+  std::memcpy(promoted.arguments.data() + plan.copy, start + plan.first, plan.bytes);
   for (const uint64_t offset : plan.written) {
     const std::byte *written = pointer_at(promoted.arguments, offset);
     if (!written || is_clear_of_host_memory(written)) continue;

@@ -13,9 +13,11 @@ public:
 
   using fact_source = std::function<launch_facts(const argument_block &, const promotion_plan &)>;
 
-  // Nothing if the kernel may write the struct, or if no code is ready. It never waits for the generator.
-  std::optional<promoted_launch> promote(const argument_block &arguments, const launch_facts &facts,
-                                         uint64_t items, const fact_source &promoted_facts);
+  // Whether there is a plan that fits the launch. If not, it may order one, and never waits for it.
+  bool applies(const launch_facts &facts, uint64_t items);
+  // For such a launch. Nothing if the kernel may write the struct, or if no code is ready.
+  std::optional<promoted_launch> promote(const argument_block &arguments, uint64_t items,
+                                         const fact_source &promoted_facts);
   // Loads the plan and the variants of earlier runs.
   void prepare();
 

@@ -14,21 +14,21 @@ struct output_reader {
   virtual void before_launch() = 0;
 };
 
-// The same launch with a copy of a struct in host memory among its arguments. It is right only if nothing
-// changes the struct before the kernel starts.
+// The same launch with a copy of a struct in host memory among its arguments.
 struct promoted_launch {
   const program *code;
   argument_block arguments;
-  std::span<const std::byte> original;
-  size_t copy;      // its offset in the arguments
   bool is_isolated; // it writes no host memory, and waits for nothing
 };
+
+// Takes that copy, so it is only called when nothing can change the struct before the kernel starts.
+using promoter = std::function<std::optional<promoted_launch>(const argument_block &plain)>;
 
 struct launch_action {
   launch_request request;
   const std::string *label; // of the kernel; it lives until the process ends
   std::vector<std::shared_ptr<output_reader>> readers;
-  std::optional<promoted_launch> promoted;
+  promoter promote; // usually empty
 };
 
 struct copy_action {

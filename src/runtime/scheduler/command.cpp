@@ -147,7 +147,7 @@ void command::start(std::vector<command_ptr> &ready, bool by_submitter) {
   try {
     if (const std::exception_ptr cause = inherited_failure()) std::rethrow_exception(cause);
     // The struct is only known to be allocated during the submission.
-    if (auto *launch = std::get_if<launch_action>(&work_); launch && !by_submitter) launch->promoted.reset();
+    if (auto *launch = std::get_if<launch_action>(&work_); launch && !by_submitter) launch->promote = nullptr;
     issue();
   } catch (...) {
     give_up(std::current_exception());

@@ -56,18 +56,16 @@ void timeline::fence_the_end() {
 
 bool timeline::try_promotion(action &work) {
   auto *launch = std::get_if<launch_action>(&work);
-  if (!launch || !launch->promoted || is_shared_) return is_empty(work);
+  if (!launch || !launch->promote || is_shared_) return is_empty(work);
   if (!known_reached(isolated_after_)) {
     if (!stream_->idle()) return false;
     note_completed(issued_);
   }
-  promoted_launch &promoted = *launch->promoted;
-  if (std::memcmp(promoted.arguments.data() + promoted.copy, promoted.original.data(),
-                  promoted.original.size()) != 0)
-    return false;
-  launch->request.code = promoted.code;
-  launch->request.arguments = std::move(promoted.arguments);
-  return promoted.is_isolated;
+  std::optional<promoted_launch> promoted = launch->promote(launch->request.arguments);
+  if (!promoted) return false;
+  launch->request.code = promoted->code;
+  launch->request.arguments = std::move(promoted->arguments);
+  return promoted->is_isolated;
 }
 
 void timeline::run_timed(timeline_entry &next, action &work) {
