@@ -103,17 +103,18 @@ reply falx_pool_default(raw_handle context, raw_handle device, alloc kind) {
   });
 }
 
-reply falx_pool_query(raw_handle handle, const char *descriptor) {
+reply falx_pool_query(raw_handle pool, const char *descriptor) {
   return guarded([&] {
-    auto &pool = state_of<memory_pool>(handle);
+    auto &asked = state_of<memory_pool>(pool);
     const std::string_view name = descriptor;
     if (name == "context")
-      return reply_with(static_cast<context_state *>(const_cast<void *>(pool.context()))->shared_from_this());
-    if (name == "device") return reply_with(handle_of(pool.owner()));
-    if (name == "kind") return reply_with(pool.kind());
-    if (name == "threshold") return reply_with(pool.threshold());
-    if (name == "reserved") return reply_with(pool.reserved_bytes());
-    if (name == "used") return reply_with(pool.used_bytes());
+      return reply_with(
+          static_cast<context_state *>(const_cast<void *>(asked.context()))->shared_from_this());
+    if (name == "device") return reply_with(handle_of(asked.owner()));
+    if (name == "kind") return reply_with(asked.kind());
+    if (name == "threshold") return reply_with(asked.threshold());
+    if (name == "reserved") return reply_with(asked.reserved_bytes());
+    if (name == "used") return reply_with(asked.used_bytes());
     refuse_descriptor(descriptor);
   });
 }

@@ -20,11 +20,13 @@ uint32_t warp_members() {
 }
 
 // Those of the sub-group. Lanes that have returned do not hold up a collective.
-uint32_t members() {
+uint32_t sub_group_mask() {
   return warp_members() & ~0U >> (warp_size - __falx_sub_group_capacity()) << first_lane();
 }
 
-uint32_t in_warp(uint64_t subset) { return members() & static_cast<uint32_t>(subset) << first_lane(); }
+uint32_t in_warp(uint64_t members) {
+  return sub_group_mask() & static_cast<uint32_t>(members) << first_lane();
+}
 
 uint32_t shuffle(uint32_t lanes, uint32_t value, uint32_t source) {
   const uint32_t segment = (warp_size - __falx_sub_group_capacity()) << 8 | (warp_size - 1);
@@ -88,20 +90,20 @@ void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *
 }
 
 void __falx_group_barrier() noexcept { __syncthreads(); }
-void __falx_sub_group_barrier() noexcept { __nvvm_bar_warp_sync(members()); }
+void __falx_sub_group_barrier() noexcept { __nvvm_bar_warp_sync(sub_group_mask()); }
 uint32_t __falx_shuffle(uint32_t value, uint32_t source) noexcept {
-  return shuffle(members(), value, source);
+  return shuffle(sub_group_mask(), value, source);
 }
 
 uint64_t __falx_ballot(bool predicate) noexcept {
-  const uint32_t votes = __nvvm_vote_ballot_sync(members(), predicate);
+  const uint32_t votes = __nvvm_vote_ballot_sync(sub_group_mask(), predicate);
   // Another part of the warp may vote at the same time.
-  return __falx_sub_group_capacity() == warp_size ? votes : (votes & members()) >> first_lane();
+  return __falx_sub_group_capacity() == warp_size ? votes : (votes & sub_group_mask()) >> first_lane();
 }
 
 uint32_t __falx_combine_lanes(falx::atomic_operation operation, falx::atomic_type type,
                               uint32_t value) noexcept {
-  const uint32_t members = ::members();
+  const uint32_t members = sub_group_mask();
   // The parts of a warp would take turns at the instruction.
   if (target_fact("__CUDA_ARCH") < 800 || __falx_sub_group_capacity() < warp_size)
     return falx::devicelib::combine_by_shuffles(operation, type, value, members >> first_lane());
@@ -116,17 +118,17 @@ uint32_t __falx_combine_lanes(falx::atomic_operation operation, falx::atomic_typ
   }
 }
 
-void __falx_barrier_among(uint64_t subset) noexcept { __nvvm_bar_warp_sync(in_warp(subset)); }
+void __falx_barrier_among(uint64_t members) noexcept { __nvvm_bar_warp_sync(in_warp(members)); }
 
-uint32_t __falx_shuffle_among(uint64_t subset, uint32_t value, uint32_t source) noexcept {
-  return shuffle(in_warp(subset), value, source);
+uint32_t __falx_shuffle_among(uint64_t members, uint32_t value, uint32_t source) noexcept {
+  return shuffle(in_warp(members), value, source);
 }
 
-uint64_t __falx_ballot_among(uint64_t subset, bool predicate) noexcept {
-  return (__nvvm_vote_ballot_sync(in_warp(subset), predicate) & in_warp(subset)) >> first_lane();
+uint64_t __falx_ballot_among(uint64_t members, bool predicate) noexcept {
+  return (__nvvm_vote_ballot_sync(in_warp(members), predicate) & in_warp(members)) >> first_lane();
 }
 
-uint64_t __falx_active_lanes() noexcept { return (__nvvm_activemask() & members()) >> first_lane(); }
+uint64_t __falx_active_lanes() noexcept { return (__nvvm_activemask() & sub_group_mask()) >> first_lane(); }
 
 uint64_t __falx_clock(bool of_device) noexcept {
   return of_device ? __nvvm_read_ptx_sreg_globaltimer() : __nvvm_read_ptx_sreg_clock64();

@@ -10,6 +10,7 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace falx::frontend {
@@ -135,9 +136,10 @@ device_roots take_matching_roots(Module &other_parse, const device_roots &of_hos
     if (match == by_identity.end()) continue;
     const auto &[entry, description] = match->second;
     if (const std::string &captures = roots.notes[entry->getName()].captures; captures != notes.captures)
-      roots.mismatches.push_back("kernel '" + description.name + "' at " + description.source + " captures " +
-                                 notes.captures + " on the host, but " + captures + " " + how +
-                                 ". Use the same variables in both branches, or list the captures");
+      roots.mismatches.push_back(
+          llvm::formatv("kernel '{0}' at {1} captures {2} on the host, but {3} {4}. Use the same variables "
+                        "in both branches, or list the captures",
+                        description.name, description.source, notes.captures, captures, how));
     roots.kernels.insert(match->second);
     roots.on_host.push_back(kernel);
   }

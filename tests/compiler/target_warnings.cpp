@@ -5,7 +5,7 @@
 
 void run(sycl::queue &queue, int *out) {
   // CHECK: warning: unused variable 'everywhere'
-  const int everywhere = *out;
+  const int everywhere = *out; // NOLINT(clang-diagnostic-unused-variable)
   queue.single_task([=] {
     *out = 1;
 #ifdef __SYCL_DEVICE_ONLY__

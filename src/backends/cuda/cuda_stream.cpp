@@ -85,8 +85,7 @@ public:
   void copy_rows(const rows &all) override {
     if (!gpu_.is_the_only_one_open() || std::max(all.to_pitch, all.from_pitch) > INT32_MAX)
       return stream::copy_rows(all);
-    CUDA_MEMCPY2D copy{};
-    copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
+    CUDA_MEMCPY2D copy{.srcMemoryType = CU_MEMORYTYPE_UNIFIED, .dstMemoryType = CU_MEMORYTYPE_UNIFIED};
     copy.srcDevice = device_pointer(all.from);
     copy.srcPitch = all.from_pitch;
     copy.dstDevice = device_pointer(all.to);
