@@ -59,4 +59,24 @@ CUresult cuMemPrefetchAsync_v2(CUdeviceptr address, size_t bytes, CUmemLocation 
                                CUstream stream) {
   return REAL(cuMemPrefetchAsync_v2)(address, bytes, falx::cuda::location(location.type, 0), flags, stream);
 }
+
+CUresult cuMemGetAllocationGranularity(size_t *bytes, const CUmemAllocationProp *properties,
+                                       CUmemAllocationGranularity_flags which) {
+  CUmemAllocationProp first = *properties;
+  first.location.id = 0;
+  return REAL(cuMemGetAllocationGranularity)(bytes, &first, which);
+}
+
+CUresult cuMemCreate(CUmemGenericAllocationHandle *memory, size_t bytes,
+                     const CUmemAllocationProp *properties, unsigned long long flags) {
+  CUmemAllocationProp first = *properties;
+  first.location.id = 0;
+  return REAL(cuMemCreate)(memory, bytes, &first, flags);
+}
+
+CUresult cuMemSetAccess(CUdeviceptr start, size_t bytes, const CUmemAccessDesc *granted, size_t) {
+  CUmemAccessDesc first = *granted;
+  first.location.id = 0;
+  return REAL(cuMemSetAccess)(start, bytes, &first, 1);
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
