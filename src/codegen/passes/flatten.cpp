@@ -36,6 +36,29 @@ void mark_synchronisation(Module &module) {
       if (!parameter.hasStructRetAttr()) parameter.removeAttr(Attribute::NoAlias);
 }
 
+// A shuffle may carry padding, or a variable that only its source lane has set. LLVM would take a call with
+// such an argument as unreachable.
+void allow_undefined_exchanges(Module &module) {
+  SetVector<Function *> carriers;
+  for (Function &function : module)
+    if (has_trait(function.getName(), trait::exchanges_values)) carriers.insert(&function);
+  for (size_t next = 0; next < carriers.size(); ++next)
+    for (Instruction &instruction : instructions(*carriers[next]))
+      if (const auto *call = dyn_cast<CallInst>(&instruction); call && call->getCalledFunction())
+        carriers.insert(call->getCalledFunction());
+  const auto allow = [](auto &carrier) {
+    carrier.removeRetAttr(Attribute::NoUndef);
+    for (unsigned index = 0; index < carrier.arg_size(); ++index)
+      carrier.removeParamAttr(index, Attribute::NoUndef);
+  };
+  for (Function *function : carriers) {
+    if (has_trait(function->getName(), trait::query)) continue;
+    if (!function->isIntrinsic()) allow(*function);
+    for (User *user : function->users())
+      if (auto *call = dyn_cast<CallInst>(user)) allow(*call);
+  }
+}
+
 const Function *callee_to_inline(const Function &item) {
   for (const Instruction &instruction : instructions(item))
     if (const auto *call = dyn_cast<CallInst>(&instruction))
@@ -84,6 +107,7 @@ void flatten(kernel_module &kernel, Function &item) {
   Module &module = kernel.module();
   kernel.export_only(&item);
   mark_synchronisation(module);
+  allow_undefined_exchanges(module);
   for (Function *function : users_of(module, is_reserved_name))
     if (function != &item && !function->isDeclaration() && !function->hasFnAttribute(stays_a_call))
       function->addFnAttr(Attribute::AlwaysInline);
