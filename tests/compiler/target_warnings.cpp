@@ -4,8 +4,10 @@
 #include <sycl/sycl.hpp>
 
 void run(sycl::queue &queue, int *out) {
+#ifndef __clang_analyzer__
   // CHECK: warning: unused variable 'everywhere'
-  const int everywhere = *out; // NOLINT(clang-diagnostic-unused-variable)
+  const int everywhere = *out;
+#endif
   queue.single_task([=] {
     *out = 1;
 #ifdef __SYCL_DEVICE_ONLY__
