@@ -46,7 +46,7 @@ TEST_F(cuda_backend, the_last_dimension_is_the_fastest) {
   EXPECT_EQ(launch.kernel, "falx_shaped");
   EXPECT_EQ(launch.grid, (shape{8, 5, 2}));
   EXPECT_EQ(launch.block, (shape{8, 3, 2}));
-  EXPECT_EQ(launch.shared_bytes, 72000U);
+  EXPECT_EQ(launch.shared_bytes, 72000U + 4096); // with its padding
 }
 
 TEST_F(cuda_backend, a_range_of_many_rows_gets_groups_of_several) {
