@@ -16,6 +16,9 @@ struct message_buffer {
   output_window window;
 };
 
+// The host knows the record of a failed assertion by this format.
+inline constexpr char assertion_format[] = "%s:%u: %s: Assertion `%s' failed.\n";
+
 // Directly after the argument block.
 struct launch_extras {
   message_buffer *messages;

@@ -1,6 +1,7 @@
 #include "device/error.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 namespace falx {
@@ -23,5 +24,11 @@ std::string spell_refused_thread(const char *purpose, std::error_code refusal) {
 }
 
 void report(const std::exception &problem) noexcept { std::fprintf(stderr, "falx: %s\n", problem.what()); }
+
+void abort_for_assertion() noexcept {
+  std::fflush(stdout);
+  std::fputs("falx: a kernel has failed an assertion.\n", stderr);
+  std::abort();
+}
 
 } // namespace falx

@@ -61,6 +61,9 @@ std::string spell_refused_thread(const char *purpose, std::error_code refusal);
 // For errors that have nobody to be thrown to, as in destructors.
 void report(const std::exception &problem) noexcept;
 
+// As on the host, a failed assertion ends the program. Its text has been printed.
+[[noreturn]] void abort_for_assertion() noexcept;
+
 template <class Action> void run_or_report(Action action) noexcept {
   try {
     action();

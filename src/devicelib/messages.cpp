@@ -69,7 +69,7 @@ int __falx_print(const char *format, const uint64_t *arguments, uint32_t count, 
                                 const char *function) {
   const uint64_t arguments[] = {reinterpret_cast<uint64_t>(file), line, reinterpret_cast<uint64_t>(function),
                                 reinterpret_cast<uint64_t>(condition)};
-  print("%s:%u: %s: Assertion `%s' failed.\n", arguments, 4, 0b1101);
+  print(falx::assertion_format, arguments, 4, 0b1101);
   __builtin_trap();
 }
 }

@@ -167,7 +167,7 @@ TEST_F(hip_backend, what_a_kernel_leaves_in_its_message_buffer_is_delivered_once
   });
   testing::internal::CaptureStdout();
   queue.single_task<class talks>([] { printf("anything"); });
-  EXPECT_TRUE(throws(sycl::errc::runtime, {"assertion", "'talks'"}, [&] { queue.wait(); }));
+  EXPECT_TRUE(throws(sycl::errc::runtime, {"trapped", "'talks'"}, [&] { queue.wait(); }));
   queue.wait();
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "beef");
 }

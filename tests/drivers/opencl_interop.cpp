@@ -404,7 +404,7 @@ TEST_P(interop, one_buffer_passes_between_back_ends_and_contexts) {
   EXPECT_THAT(host, Each(120));
 }
 
-TEST_P(interop, printf_and_a_failed_assertion_reach_the_host) {
+TEST_P(interop, printf_and_a_trap_reach_the_host) {
   testing::internal::CaptureStdout();
   int *limit = sycl::malloc_shared<int>(1, queue);
   *limit = 1;
@@ -413,16 +413,15 @@ TEST_P(interop, printf_and_a_failed_assertion_reach_the_host) {
         .single_task([=] {
           const char *const words[] = {"first", "a second one"};
           printf("%d%% %-6s|%*lld %.2f %c\n", -3, words[*limit], 4, 1LL << 40, 0.125 + *limit, 'x');
-          assert(*limit > 0);
+          if (*limit == 0) __builtin_trap();
         })
         .wait();
   };
   run();
   *limit = 0;
-  EXPECT_TRUE(throws(errc::runtime, {"assertion", "opencl_interop.cpp"}, run));
+  EXPECT_TRUE(throws(errc::runtime, {"trapped", "opencl_interop.cpp"}, run));
   EXPECT_THAT(
       testing::internal::GetCapturedStdout(),
-      testing::MatchesRegex("-3% a second one\\|1099511627776 1.12 x\n-3% first \\|1099511627776 0.12 x\n"
-                            ".*opencl_interop.cpp:[0-9]+: .*Assertion `\\*limit > 0' failed.\n"));
+      testing::MatchesRegex("-3% a second one\\|1099511627776 1.12 x\n-3% first \\|1099511627776 0.12 x\n"));
   sycl::free(limit, queue);
 }

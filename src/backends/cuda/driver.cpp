@@ -29,6 +29,7 @@ std::string describe_failure(const char *call, CUresult result) {
 }
 
 void fail_call(const char *call, CUresult result) {
+  if (result == CUDA_ERROR_ASSERT) abort_for_assertion();
   fail(result == CUDA_ERROR_OUT_OF_MEMORY ? error_kind::memory_allocation : error_kind::runtime,
        describe_failure(call, result));
 }

@@ -102,8 +102,11 @@ void message_reader::print_written() {
   while (delivered_ < message_buffer::capacity) {
     const uint64_t size = std::atomic_ref(buffer_->words[delivered_]).load(std::memory_order_acquire);
     if (size == 0 || size > message_buffer::capacity) break;
-    const std::string text = format_message({&buffer_->words[delivered_] + 1, size - 1});
-    std::fwrite(text.data(), 1, text.size(), stdout);
+    const std::span<const uint64_t> record(&buffer_->words[delivered_] + 1, size - 1);
+    const bool is_assertion = record_cursor(record).string() == assertion_format;
+    const std::string text = format_message(record);
+    std::fwrite(text.data(), 1, text.size(), is_assertion ? stderr : stdout);
+    has_asserted_ |= is_assertion;
     delivered_ += size;
   }
 }
@@ -126,6 +129,7 @@ void message_reader::deliver_after(uint64_t ended_launches) {
   if (all_ended) poll_.reset();
   const std::scoped_lock while_printing(printing_);
   print_written();
+  if (has_asserted_) abort_for_assertion();
   if (all_ended && (buffer_->used != 0 || delivered_ != 0)) {
     if (buffer_->used - buffer_->window.start > delivered_) {
       report_dropped_output("Wait for the queue after each MiB of printf's output.");
@@ -137,7 +141,7 @@ void message_reader::deliver_after(uint64_t ended_launches) {
   if (std::atomic_ref(buffer_->failed).load() != 0) {
     std::fflush(stdout);
     std::atomic_ref(buffer_->failed).store(0);
-    fail(error_kind::runtime, "a kernel has failed an assertion, or has trapped");
+    fail(error_kind::runtime, "a kernel has trapped");
   }
 }
 

@@ -55,6 +55,7 @@ private:
   std::optional<output_poll> poll_; // while a launch may be running
   std::mutex printing_;
   uint32_t delivered_ = 0; // words of the window
+  bool has_asserted_ = false;
 };
 
 } // namespace falx::gpu
