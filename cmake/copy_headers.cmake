@@ -18,20 +18,26 @@ foreach(header IN LISTS headers)
   file(READ ${FROM}/${header} text)
   string(MAKE_C_IDENTIFIER "FALX_OUTERMOST_${header}" outermost)
   string(TOUPPER ${outermost} outermost)
+  # oneMKL's words cost only the programs that use it.
+  set(shield sycl/detail)
+  if(header MATCHES "^oneapi/")
+    set(shield oneapi/mkl/detail)
+  endif()
   string(REPLACE "#pragma once\n" "#pragma once
 #ifndef FALX_MACROS_HIDDEN
 #define ${outermost}
-#include <sycl/detail/hide_macros.hpp>
+#include <${shield}/hide_macros.hpp>
 #endif
 " text "${text}")
   write_header(${header} "${text}
 #ifdef ${outermost}
-#include <sycl/detail/restore_macros.hpp>
+#include <${shield}/restore_macros.hpp>
 #endif
 ")
 endforeach()
 
 file(COPY ${FROM}/sycl/info DESTINATION ${TO}/sycl)
+file(COPY ${FROM}/falx/mkl DESTINATION ${TO}/falx)
 file(STRINGS ${FROM}/aliases.txt aliases REGEX "^[a-z]")
 foreach(line IN LISTS aliases)
   string(REPLACE " " ";" included ${line})
@@ -41,28 +47,41 @@ foreach(line IN LISTS aliases)
   write_header(sycl/${alias}.hpp "// Generated from aliases.txt.\n#pragma once\n\n${included}")
 endforeach()
 
-foreach(standard 17 23)
-  execute_process(COMMAND ${COMPILER} -std=c++${standard} -w -E -P -x c++ -I ${FROM} ${FROM}/CL/sycl.hpp
-                  OUTPUT_VARIABLE code COMMAND_ERROR_IS_FATAL ANY)
-  string(REGEX MATCHALL "[A-Za-z0-9_]+" found "${code}")
-  list(APPEND words ${found})
-endforeach()
-list(REMOVE_DUPLICATES words)
-# Numbers, reserved names, the C library's constants, and operators, which no macro can be named after.
-list(FILTER words EXCLUDE REGEX "^([0-9_].*|[A-Z0-9]+_[A-Z0-9_]*|defined|(and|or|xor|not)(_eq)?|bitand|bitor|compl)$")
-list(SORT words)
+# The words of HEADERS, in RESULT.
+function(words_of result)
+  list(TRANSFORM ARGN PREPEND "-include${FROM}/")
+  foreach(standard 17 23)
+    execute_process(COMMAND ${COMPILER} -std=c++${standard} -w -E -P -x c++ -I ${FROM} ${ARGN} /dev/null
+                    OUTPUT_VARIABLE code COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "[A-Za-z0-9_]+" found "${code}")
+    list(APPEND words ${found})
+  endforeach()
+  list(REMOVE_DUPLICATES words)
+  # Numbers, reserved names, the C library's constants, and operators, which no macro can be named after.
+  list(FILTER words EXCLUDE REGEX "^([0-9_].*|[A-Z0-9]+_[A-Z0-9_]*|defined|(and|or|xor|not)(_eq)?|bitand|bitor|compl)$")
+  list(SORT words)
+  set(${result} ${words} PARENT_SCOPE)
+endfunction()
 
-list(TRANSFORM words REPLACE ".+" "#ifdef \\0\n#pragma push_macro(\"\\0\")\n#undef \\0\n#define FALX_HID_\\0\n#endif\n"
-     OUTPUT_VARIABLE hide)
-list(TRANSFORM words REPLACE ".+" "#ifdef FALX_HID_\\0\n#undef FALX_HID_\\0\n#pragma pop_macro(\"\\0\")\n#endif\n"
-     OUTPUT_VARIABLE restore)
-list(JOIN hide "" hide)
-list(JOIN restore "" restore)
-write_header(sycl/detail/hide_macros.hpp "// Sets aside the program's macros that would change Falx's headers. Generated.
+# Writes FOLDER/hide_macros.hpp and FOLDER/restore_macros.hpp for WORDS.
+function(write_shield folder)
+  list(TRANSFORM ARGN REPLACE ".+" "#ifdef \\0\n#pragma push_macro(\"\\0\")\n#undef \\0\n#define FALX_HID_\\0\n#endif\n"
+       OUTPUT_VARIABLE hide)
+  list(TRANSFORM ARGN REPLACE ".+" "#ifdef FALX_HID_\\0\n#undef FALX_HID_\\0\n#pragma pop_macro(\"\\0\")\n#endif\n"
+       OUTPUT_VARIABLE restore)
+  list(JOIN hide "" hide)
+  list(JOIN restore "" restore)
+  write_header(${folder}/hide_macros.hpp "// Sets aside the program's macros that would change Falx's headers. Generated.
 #define FALX_MACROS_HIDDEN
 // libstdc++'s first header removes the macros min and max for good, and programs count on that.
 #include <version>
 ${hide}")
-write_header(sycl/detail/restore_macros.hpp "// Brings back what hide_macros.hpp has set aside. Generated.
+  write_header(${folder}/restore_macros.hpp "// Brings back what hide_macros.hpp has set aside. Generated.
 #undef FALX_MACROS_HIDDEN
 ${restore}")
+endfunction()
+
+words_of(words CL/sycl.hpp)
+write_shield(sycl/detail ${words})
+words_of(words CL/sycl.hpp oneapi/mkl.hpp oneapi/mkl/rng/device.hpp)
+write_shield(oneapi/mkl/detail ${words})

@@ -13,6 +13,7 @@ find_library(FALX_LLD_COMMON liblldCommon.a HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_library(FALX_HWLOC hwloc REQUIRED)
+find_path(FALX_KISSFFT kissfft.hh PATH_SUFFIXES kissfft REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(falx_llvm_headers INTERFACE)

@@ -1,10 +1,10 @@
 # What is installed, and the packages. No installed file names the prefix, so it can be moved.
 install(TARGETS falx++ sycl-ls falx_tool DESTINATION bin)
-install(TARGETS falx DESTINATION lib)
+install(TARGETS falx falx_mkl DESTINATION lib)
 install(TARGETS falx-codegen falx-link falx_plugin DESTINATION lib/${FALX_PRIVATE_NAME})
 install(FILES ${FALX_PRIVATE}/falx.cfg DESTINATION lib/${FALX_PRIVATE_NAME})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include FILES_MATCHING PATTERN "*.hpp" PATTERN "*.def"
-        PATTERN CMakeFiles EXCLUDE)
+        PATTERN "*.h" PATTERN CMakeFiles EXCLUDE)
 install(FILES README.md DESTINATION share/doc/falx)
 install(DIRECTORY docs DESTINATION share/doc/falx)
 
@@ -12,6 +12,8 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(FalxConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/package/FalxConfig.cmake ${PROJECT_BINARY_DIR}/FalxConfigVersion.cmake DESTINATION lib/cmake/Falx)
 install(FILES cmake/package/falx_targets.cmake DESTINATION lib/cmake/Falx)
+install(FILES cmake/package/MKLConfig.cmake cmake/package/MKLConfigVersion.cmake DESTINATION lib/cmake/MKL)
+install(DIRECTORY ${FALX_LIB}/falx/mkl DESTINATION lib/falx)
 
 # A prefix of its own, where Falx goes by the names of other implementations.
 foreach(peer IntelSYCL AdaptiveCpp hipSYCL)

@@ -20,7 +20,7 @@ add_library(falx_os STATIC os/affinity.cpp os/file.cpp os/fork.cpp os/machine.cp
 target_link_libraries(falx_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(falx_device STATIC device/error.cpp device/facts.cpp device/identity.cpp device/output_poll.cpp
-                              device/trace.cpp device/trace_file.cpp)
+                              device/switches.cpp device/trace.cpp device/trace_file.cpp)
 target_link_libraries(falx_device PUBLIC falx_abi falx_os)
 
 add_subdirectory(frontend)
@@ -29,6 +29,7 @@ add_subdirectory(codegen)
 add_subdirectory(backends)
 add_subdirectory(runtime)
 add_subdirectory(api)
+add_subdirectory(mkl)
 add_subdirectory(tools)
 
 foreach(target falx_api falx_backends falx_runtime)
@@ -36,4 +37,4 @@ foreach(target falx_api falx_backends falx_runtime)
                      <optional> <span> <thread> <vector>)
 endforeach()
 
-add_custom_target(product DEPENDS falx falx++ falx-codegen falx-link falx_headers falx_plugin falx_tool sycl-ls)
+add_custom_target(product DEPENDS falx falx++ falx-codegen falx-link falx_headers falx_mkl falx_plugin falx_tool sycl-ls)

@@ -1,4 +1,4 @@
-# The target Falx::sycl and the function add_sycl_to_target, for the Falx in Falx_PREFIX.
+# The targets Falx::sycl and Falx::mkl, and the function add_sycl_to_target, for the Falx in Falx_PREFIX.
 set(Falx_COMPILER "${Falx_PREFIX}/bin/falx++" CACHE INTERNAL "")
 
 if(NOT TARGET Falx::sycl)
@@ -8,6 +8,12 @@ if(NOT TARGET Falx::sycl)
     IMPORTED_SONAME libfalx.so.2
     INTERFACE_INCLUDE_DIRECTORIES "${Falx_PREFIX}/include"
     INTERFACE_COMPILE_FEATURES cxx_std_17)
+  add_library(Falx::mkl SHARED IMPORTED GLOBAL)
+  set_target_properties(Falx::mkl PROPERTIES
+    IMPORTED_LOCATION "${Falx_PREFIX}/lib/libfalx_mkl.so.2"
+    IMPORTED_SONAME libfalx_mkl.so.2
+    INTERFACE_INCLUDE_DIRECTORIES "${Falx_PREFIX}/include/falx/mkl"
+    INTERFACE_LINK_LIBRARIES Falx::sycl)
 endif()
 
 # add_sycl_to_target(TARGET name [SOURCES ...]) has falx++ compile and link all of the target's C++.

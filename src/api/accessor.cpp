@@ -98,6 +98,23 @@ void falx_accessor_set_image(uint64_t accessor, const image_layout *layout, int 
   accessor_in(accessor)->image = std::make_unique<image_description>(*layout, dimensions);
 }
 
+reply falx_group_use_buffer(void *group, raw_handle buffer, bool writes) {
+  return guarded([&] {
+    region whole;
+    whole.extent[2] = whole.size[2] = sycl::detail::falx_buffer_bytes(buffer);
+    struct owned_slot : accessor_slot {
+      ~owned_slot() { sycl::detail::falx_accessor_release(host_state); }
+    } slot{};
+    make_buffer_accessor(slot, {.buffer = buffer,
+                                .part = &whole,
+                                .mode = writes ? access_mode::read_write : access_mode::read,
+                                .where = sycl::target::device,
+                                .group = group});
+    const runtime::buffer_use &use = accessor_in(slot.host_state)->use;
+    return reply_with_address(use.storage->address(&group_in(group).target()) + use.data.begin);
+  });
+}
+
 reply falx_accessor_host_address(uint64_t accessor) {
   return guarded([&] {
     const accessor_state *state = accessor_in(accessor);

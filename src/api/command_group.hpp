@@ -35,6 +35,9 @@ public:
   void record(runtime::recording &&work);
   void set_native_kernel(std::shared_ptr<kernel_state> kernel, const sycl::detail::kernel_call &space);
   void set_task(sycl::detail::task_kind kind, program_function task);
+  void set_parallel_work(program_function work, size_t units) {
+    record(make_parallel_work(std::move(work), units, queue_.work));
+  }
   void set_host_update();
   void set_barrier(runtime::barrier_kind kind);
   void set_profiling_tag();

@@ -2,7 +2,7 @@
 
 #include "api/context.hpp"
 #include "device/trace.hpp"
-#include "runtime/switches.hpp"
+#include "runtime/checking.hpp"
 
 namespace falx::api {
 namespace {

@@ -118,6 +118,10 @@ status falx_group_run_task(void *group, sycl::detail::task_kind kind, sycl::deta
   return catching([&] { group_in(group).set_task(kind, program_function(task)); });
 }
 
+status falx_group_run_units(void *group, sycl::detail::callback work, size_t units) {
+  return catching([&] { group_in(group).set_parallel_work(program_function(work), units); });
+}
+
 status falx_group_copy(void *group, memory_place to, memory_place from, size_t bytes, raw_handle kept) {
   return catching([&] {
     group_in(group).record(record_copy(group_in(group), to, from, bytes));

@@ -1,6 +1,6 @@
 #include "api/kernel_command.hpp"
 
-#include "runtime/switches.hpp"
+#include "runtime/checking.hpp"
 
 namespace falx::api {
 namespace {

@@ -10,5 +10,9 @@ void __falx_remove_image(falx::image_handle *image) { falx::runtime::unregister_
 
 void __falx_add_code(const char *bytes, uint64_t size) { falx::runtime::register_code({bytes, size}); }
 void __falx_remove_code(const char *bytes, uint64_t size) { falx::runtime::unregister_code({bytes, size}); }
+
+void falx_hide_kernels(const void *first, const void *end) noexcept {
+  falx::runtime::hide_images(first, end);
+}
 }
 #pragma GCC visibility pop

@@ -60,7 +60,7 @@ survey take_survey(backend_kind backend) {
 
 bool may_offer(backend_kind backend, device_type type) {
   return backend == backend_kind::opencl ||
-         type == (backend == backend_kind::native_cpu ? device_type::cpu : device_type::gpu);
+         type == (backend == backend_kind::native_cpu ? cpu::presented_type() : device_type::gpu);
 }
 
 bool suits_this_machine(backend_kind backend) {

@@ -94,6 +94,8 @@ struct stream {
   virtual void *native() const { return nullptr; }
   // Calls a function that adds work to `native()`. It then counts as the stream's own.
   virtual void enqueue_native(const std::function<void()> &enqueue) { enqueue(); }
+  // Only the CPU's streams can. `work(first, end)` runs on several threads, and must not throw.
+  virtual void run_units(uint64_t /*units*/, std::function<void(uint64_t, uint64_t)> /*work*/) {}
   // For a stream of the program's own: no more work will be added.
   virtual void retire() noexcept {}
 };

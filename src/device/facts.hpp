@@ -88,4 +88,9 @@ struct device_facts {
   aspect_set absent_aspects; // that it would otherwise have
 };
 
+// The host's own, whatever type it is presented as.
+inline bool is_the_processor(const device_facts &facts) {
+  return facts.type == device_type::cpu || facts.backend == backend_kind::native_cpu;
+}
+
 } // namespace falx

@@ -1,6 +1,6 @@
 add_library(
   falx_runtime STATIC
-  device.cpp switches.cpp
+  device.cpp checking.cpp
   check/checked_launch.cpp check/shadow.cpp check/turns.cpp check/work_item_hooks.cpp
   commands/recording.cpp
   discovery/device_choice.cpp discovery/device_patterns.cpp discovery/inventory.cpp discovery/merge.cpp

@@ -117,6 +117,14 @@ status falx_group_tag(void *group);
 reply falx_group_allocate(void *group, raw_handle pool, usm::alloc kind, std::size_t bytes); // data
 status falx_group_free(void *group, void *memory);
 
+// For libfalx_mkl. The command uses the whole buffer, whose address on the device is the data.
+reply falx_group_use_buffer(void *group, raw_handle buffer, bool writes);
+// On the CPU back end's threads, in parallel. The argument is two size_t, the first unit and the end. It must
+// not wait for other commands.
+status falx_group_run_units(void *group, callback work, std::size_t units);
+// The kernels of the binary between these addresses are not the program's, and are compiled only on demand.
+void falx_hide_kernels(const void *first, const void *end) noexcept;
+
 reply falx_pool_make(const pool_request *request);                               // object
 reply falx_pool_default(raw_handle context, raw_handle device, usm::alloc kind); // object
 reply falx_pool_query(raw_handle pool, const char *descriptor);

@@ -138,6 +138,22 @@ runtime::action make_native_command(program_function enqueue, work_queue_ptr que
   }};
 }
 
+runtime::action make_parallel_work(program_function work, size_t units, work_queue_ptr queue) {
+  if (queue->target().facts().backend != backend_kind::native_cpu)
+    fail(error_kind::backend_mismatch, "only the CPU back end runs host functions in its streams.");
+  return runtime::native_action{[work = std::move(work), units, owner = std::weak_ptr(queue)](stream &line) {
+    line.run_units(units, [work, owner](size_t first, size_t end) {
+      const size_t part[] = {first, end};
+      try {
+        work(part);
+      } catch (const program_error &problem) {
+        if (const work_queue_ptr queue = owner.lock(); !queue || !queue->add_error(std::current_exception()))
+          report(problem);
+      }
+    });
+  }};
+}
+
 runtime::action make_native_launch(native_launch launch, work_queue_ptr queue) {
   check_launch(launch, queue->target());
   if (std::ranges::count(launch.space.global_size, 0) > 0) return {};

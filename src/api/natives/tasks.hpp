@@ -34,6 +34,7 @@ struct native_launch {
 };
 
 // Throws if the arguments or the sizes do not fit the kernel.
+runtime::action make_parallel_work(program_function work, size_t units, work_queue_ptr queue);
 runtime::action make_native_launch(native_launch launch, work_queue_ptr queue);
 
 } // namespace falx::api

@@ -8,6 +8,7 @@
 #include "backends/cpu/virtual_memory.hpp"
 #include "backends/cpu/waiting_groups.hpp"
 #include "device/error.hpp"
+#include "device/switches.hpp"
 #include "device/trace.hpp"
 #include "os/file.hpp"
 #include "os/private_descriptors.hpp"
@@ -186,6 +187,10 @@ void imitate(device_facts &facts, const device_profile &other) {
 
 } // namespace
 
+device_type presented_type() {
+  return switched_on("FALX_CPU_AS_GPU", false) ? device_type::gpu : device_type::cpu;
+}
+
 void discover(survey &result) {
   const os::processor_description processor = os::describe_processor();
   const processor_list &allowed = os::allowed_processors();
@@ -195,7 +200,7 @@ void discover(survey &result) {
   device_facts facts{
       .backend = backend_kind::native_cpu,
       .platform = {"Falx CPU", "Falx", FALX_VERSION},
-      .type = device_type::cpu,
+      .type = presented_type(),
       .name = processor.name,
       .vendor = processor.vendor,
       .vendor_id = pci_vendor_id(processor.vendor),

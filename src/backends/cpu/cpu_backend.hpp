@@ -5,6 +5,9 @@
 
 namespace falx::cpu {
 
+// Programs that insist on a GPU can be given the CPU as one.
+device_type presented_type();
+
 void discover(survey &result);
 
 } // namespace falx::cpu

@@ -160,6 +160,20 @@ public:
     });
   }
 
+  void run_units(uint64_t units, std::function<void(uint64_t, uint64_t)> work) override {
+    const trace::call traced("cpu.run_units", units);
+    // A finished step is kept for a while, and must not keep what the function holds.
+    struct shared_work {
+      std::function<void(uint64_t, uint64_t)> run;
+      std::atomic<uint64_t> remaining;
+    };
+    steps_.add(units, [shared = std::make_shared<shared_work>(std::move(work), units)](uint64_t first,
+                                                                                       uint64_t end) {
+      shared->run(first, end);
+      if ((shared->remaining -= end - first) == 0) shared->run = nullptr;
+    });
+  }
+
   void prefetch(const void *, size_t) override {} // the memory is already where the device is
 
   std::shared_ptr<fence> insert_fence(bool timed) override {

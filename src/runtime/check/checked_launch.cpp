@@ -2,8 +2,8 @@
 
 #include "device/error.hpp"
 #include "os/file.hpp"
+#include "runtime/checking.hpp"
 #include "runtime/memory/usm.hpp"
-#include "runtime/switches.hpp"
 
 #include <dlfcn.h>
 

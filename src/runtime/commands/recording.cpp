@@ -2,9 +2,9 @@
 
 #include "runtime/check/checked_launch.hpp"
 #include "runtime/check/work_item_hooks.hpp"
+#include "runtime/checking.hpp"
 #include "runtime/memory/device_variables.hpp"
 #include "runtime/programs/launch.hpp"
-#include "runtime/switches.hpp"
 
 #include <cassert>
 

@@ -33,7 +33,7 @@ bool repeats_platform(const listing &a, const listing &b) {
 bool same_device(const listing &a, const listing &b, const std::vector<listing> &entries) {
   const device_facts &x = *a.facts;
   const device_facts &y = *b.facts;
-  if (x.type == device_type::cpu && y.type == device_type::cpu) return true;
+  if (is_the_processor(x) && is_the_processor(y)) return true;
   if (provably_distinct(x, y)) return false;
   if ((x.id && x.id == y.id) || repeats_platform(a, b)) return true;
   return share_address(x, y) && !address_is_ambiguous(x, entries) && !address_is_ambiguous(y, entries);

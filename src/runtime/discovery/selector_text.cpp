@@ -7,15 +7,6 @@
 
 namespace falx::runtime {
 
-std::string clean(std::string_view text) {
-  constexpr std::string_view padding = " \t\r\n\"'";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(padding)));
-  std::string result(text.substr(0, text.find_last_not_of(padding) + 1));
-  for (char &letter : result)
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  return result;
-}
-
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> pieces;
   for (size_t start = 0; start <= text.size();) {

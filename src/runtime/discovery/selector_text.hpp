@@ -2,14 +2,13 @@
 #pragma once
 
 #include "device/facts.hpp"
+#include "device/switches.hpp"
 
 #include <optional>
 #include <vector>
 
 namespace falx::runtime {
 
-// Without surrounding spaces and quotes, in lower case.
-std::string clean(std::string_view text);
 // The cleaned pieces, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 

@@ -2,8 +2,8 @@
 
 #include "device/error.hpp"
 #include "os/machine.hpp"
+#include "runtime/checking.hpp"
 #include "runtime/scheduler/stream_pool.hpp"
-#include "runtime/switches.hpp"
 
 #include <atomic>
 #include <bit>

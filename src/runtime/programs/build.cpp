@@ -1,12 +1,13 @@
 #include "runtime/programs/build.hpp"
 
 #include "abi/hash.hpp"
+#include "device/switches.hpp"
 #include "device/trace.hpp"
 #include "device/trace_file.hpp"
+#include "runtime/checking.hpp"
 #include "runtime/programs/code_generator.hpp"
 #include "runtime/programs/disk_cache.hpp"
 #include "runtime/programs/precompiled.hpp"
-#include "runtime/switches.hpp"
 
 #include <cassert>
 

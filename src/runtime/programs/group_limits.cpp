@@ -1,6 +1,6 @@
 #include "runtime/programs/group_limits.hpp"
 
-#include "runtime/switches.hpp"
+#include "runtime/checking.hpp"
 
 namespace falx::runtime {
 namespace {
@@ -51,7 +51,7 @@ group_extents choose_group_size(const kernel_description &kernel, const device &
   const uint64_t items = launch.global_size[0] * launch.global_size[1] * launch.global_size[2];
   // A CPU needs several groups for each core.
   const uint64_t wanted =
-      facts.type == device_type::cpu ? std::clamp<uint64_t>(items / facts.compute_units / 8, 32, 1024) : 256;
+      is_the_processor(facts) ? std::clamp<uint64_t>(items / facts.compute_units / 8, 32, 1024) : 256;
   uint64_t room = std::min(wanted, most_group_items(kernel, target));
   group_extents size = largest_extents(kernel, target);
   for (size_t dimension = 0; dimension < 3; ++dimension) {

@@ -18,6 +18,7 @@ struct registry {
   std::mutex mutex;
   std::vector<registered_image> images;
   std::list<program_image> read; // also of libraries that were closed
+  const void *first_hidden = nullptr, *end_of_hidden = nullptr;
   std::atomic<uint64_t> changes{0};
 };
 
@@ -64,6 +65,13 @@ void unregister_image(const image_handle &handle) {
   ++registered().changes;
 }
 
+void hide_images(const void *first, const void *end) {
+  const std::scoped_lock lock(registered().mutex);
+  registered().first_hidden = first;
+  registered().end_of_hidden = end;
+  ++registered().changes;
+}
+
 uint64_t count_registrations() { return registered().changes; }
 
 const program_image &image_of(const image_handle &handle) {
@@ -79,7 +87,9 @@ std::vector<const program_image *> all_images() {
   std::vector<const program_image *> all;
   const std::scoped_lock lock(registered().mutex);
   all.reserve(registered().images.size());
-  for (registered_image &each : registered().images) all.push_back(&load(each));
+  for (registered_image &each : registered().images)
+    if (each.handle < registered().first_hidden || each.handle >= registered().end_of_hidden)
+      all.push_back(&load(each));
   return all;
 }
 

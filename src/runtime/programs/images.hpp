@@ -20,6 +20,9 @@ struct program_image : image {
 void register_image(const image_handle &handle);
 void unregister_image(const image_handle &handle);
 
+// Leaves the images whose handles lie between these addresses out of `all_images`.
+void hide_images(const void *first, const void *end);
+
 // How often an image has come or gone.
 uint64_t count_registrations();
 

@@ -96,7 +96,7 @@ void prepare_kernels(device &target) {
     // Compiling on a guess would take cores from a CPU's kernels, and most kernels of a library never run.
     constexpr size_t most_guessed = 64;
     const std::vector<kernel *> kernels = all_kernels();
-    const bool guess = target.facts().type != device_type::cpu && kernels.size() <= most_guessed;
+    const bool guess = !is_the_processor(target.facts()) && kernels.size() <= most_guessed;
     for (kernel *each : kernels)
       run_in_background(urgency::high, [each, &target, guess] {
         if (each->has_code_for(target) && !lacks_definitions(each->home()) &&

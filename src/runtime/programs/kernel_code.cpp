@@ -2,7 +2,7 @@
 
 #include "abi/checker.hpp"
 #include "device/error.hpp"
-#include "runtime/switches.hpp"
+#include "runtime/checking.hpp"
 
 #include <cstdio>
 #include <set>

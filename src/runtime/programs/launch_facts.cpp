@@ -1,7 +1,8 @@
 #include "runtime/programs/launch_facts.hpp"
 
+#include "device/switches.hpp"
+#include "runtime/checking.hpp"
 #include "runtime/programs/code_generator.hpp"
-#include "runtime/switches.hpp"
 
 namespace falx::runtime {
 

@@ -17,12 +17,14 @@ constexpr StringRef without_effect[] = {
     "-fsycl-dead-args-optimization", "-fsycl-device-lib", "-fsycl-early-optimizations", "-fsycl-instrument-device-code",
     "-fsycl-max-parallel-link-jobs", "-fsycl-link-huge-device-code", "-flink-huge-device-code",
     "-fpreview-breaking-changes", "-Wno-sycl-strict", "-Wsycl-strict", "-Wno-sycl-target", "-Wno-incorrect-sub-group-size",
-    "-ftarget-register-alloc-mode", "-sycl-std", "-lsycl"};
+    "-ftarget-register-alloc-mode", "-sycl-std", "-lsycl", "-qmkl", "-qmkl-sycl-impl", "-mkl"};
 // clang-format on
 
 bool has_no_effect(StringRef argument) {
   std::string name = argument.split('=').first.str();
   if (name.starts_with("-fno-sycl-")) name.erase(2, 3);
+  // libfalx_mkl has what these libraries have for SYCL.
+  if (argument.starts_with("-lmkl_sycl") || argument.starts_with("-lonemkl")) return true;
   return llvm::is_contained(without_effect, name) || argument == "--gcc-toolchain=";
 }
 
@@ -69,11 +71,13 @@ std::vector<std::string> translate_flags(const std::vector<std::string> &given, 
       targets.add_acpp_targets(name == argument ? take_value() : argument.split('=').second);
     } else if (name == "-fp-model") {
       result.push_back(clang_fp_model(name == argument ? take_value() : argument.split('=').second));
+    } else if (name == "-qmkl-ilp64") {
+      result.emplace_back("-DMKL_ILP64");
     } else if (argument == "-qopenmp" || argument == "-fiopenmp") {
       result.emplace_back("-fopenmp");
-    } else if (name == "-qmkl" || name == "-fintelfpga") {
+    } else if (name == "-fintelfpga") {
       throw std::runtime_error(
-          name.str() + " is not supported: Falx has SYCL 2020 for CPUs and GPUs, without oneMKL or FPGAs.");
+          "-fintelfpga is not supported: Falx has SYCL 2020 for CPUs and GPUs, without FPGAs.");
     } else if (!has_no_effect(argument) && !take_architecture(argument, targets)) {
       result.push_back(argument.str());
     }

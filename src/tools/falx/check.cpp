@@ -1,6 +1,6 @@
 // falx check: runs a program with its kernels instrumented on the CPU.
 #include "os/process.hpp"
-#include "runtime/switches.hpp"
+#include "runtime/checking.hpp"
 #include "tools/falx/commands.hpp"
 #include "tools/falx/profiles.hpp"
 

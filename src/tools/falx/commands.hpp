@@ -67,6 +67,7 @@ int print_info(const info_options &options);
 
 // What `devices` and `doctor` run in child processes. They answer on standard input, which is a socket.
 int answer_inventory_probe(const std::string &backends);
+int answer_library_probe(const std::string &backend);
 int answer_kernel_probe(const std::string &selector);
 
 // Throws unless a small kernel gives the right result on the default device.

@@ -61,6 +61,8 @@ json diagnose(std::chrono::seconds patience) {
     for (json &device : report["devices"])
       for (json &path : device["routes"])
         if (path["backend"] == backend["name"]) any_device |= examine(device, path, backend, patience);
+    backend["onemkl"] =
+        backend["working"].empty() ? json::array() : probe_libraries(backend["name"], patience);
     any_fault |= has_fault(backend["findings"]);
     if (has_fault(backend["findings"]))
       backend["status"] = "fault";
@@ -100,6 +102,9 @@ int run_doctor(const probe_options &options) {
       for (const json &label : backend["working"])
         std::cout << "  " << one_line(label) << " ran the test kernel correctly\n";
       print_findings(backend["findings"], "  ");
+      for (const json &each : backend["onemkl"])
+        std::cout << "  oneMKL " << one_line(each["domain"]) << ": " << one_line(each["served_by"])
+                  << (each["advice"].is_null() ? "" : ". " + one_line(each["advice"])) << '\n';
     }
     print_findings(report["findings"], "");
     if (report["ok"]) std::cout << "No faults.\n";

@@ -87,7 +87,7 @@ std::vector<property> properties_of(const listed_device &listed) {
 
 std::vector<property> matching(std::vector<property> properties, const std::string &wanted) {
   const auto plain = [](const std::string &name) {
-    std::string text = runtime::clean(name);
+    std::string text = clean(name);
     std::ranges::replace_if(text, [](char letter) { return letter == '-' || letter == ' '; }, '_');
     return text;
   };

@@ -128,6 +128,10 @@ int main(int argc, char **argv) try {
       ->group("")
       ->callback([&] { status = answer_kernel_probe(subject); })
       ->add_option("device", subject);
+  app.add_subcommand("probe-libraries")
+      ->group("")
+      ->callback([&] { status = answer_library_probe(subject); })
+      ->add_option("backend", subject);
 
   CLI11_PARSE(app, argc, argv);
   return status;

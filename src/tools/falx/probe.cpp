@@ -2,6 +2,7 @@
 
 #include "backends/backends.hpp"
 #include "device/error.hpp"
+#include "mkl/libraries.hpp"
 #include "os/process.hpp"
 #include "os/shared_library.hpp"
 #include "runtime/discovery/inventory.hpp"
@@ -111,6 +112,29 @@ int answer_kernel_probe(const std::string &selector) {
     run_test_kernel();
     return json::object();
   });
+}
+
+int answer_library_probe(const std::string &backend) {
+  return reply_with([&] {
+    json list = json::array();
+    for (const backend_kind each : all_backends)
+      for (const mkl::domain wanted : mkl::all_domains) {
+        if (name_of(each) != backend) continue;
+        const mkl::provision found = mkl::describe_provision(each, wanted);
+        list.push_back({{"domain", found.domain},
+                        {"served_by", found.served_by},
+                        {"advice", found.advice.empty() ? json() : json(found.advice)}});
+      }
+    return list;
+  });
+}
+
+json probe_libraries(const std::string &backend, std::chrono::seconds patience) {
+  json answer = ask_child("probe-libraries", backend, patience);
+  if (answer.is_array()) return answer;
+  return json::array({{{"domain", "all"},
+                       {"served_by", "nothing"},
+                       {"advice", answer.value("death", answer.value("error", ""))}}});
 }
 
 json probe_machine(std::chrono::seconds patience) {

@@ -18,6 +18,9 @@ json probe_machine(std::chrono::seconds patience);
 // Empty if the test kernel gives the right result on this device, and otherwise what went wrong.
 std::string probe_kernel(const std::string &selector, std::chrono::seconds patience);
 
+// What serves each domain of oneMKL on a back end: [{"domain", "served_by", "advice"}]
+json probe_libraries(const std::string &backend, std::chrono::seconds patience);
+
 json to_json(const finding &given);
 // Drivers' names need not be valid UTF-8.
 std::string to_text(const json &document, int indent);

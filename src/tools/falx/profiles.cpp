@@ -107,7 +107,7 @@ device_profile parse_saved_profile(std::string_view text) {
 
 device_profile find_profile(const std::string &like) {
   if (like.empty()) return {.absent_aspects = always_absent};
-  std::string name = runtime::clean(like);
+  std::string name = clean(like);
   std::ranges::replace_if(name, [](char letter) { return letter == '_' || letter == ' '; }, '-');
   for (const auto &[known, profile] : built_in_profiles())
     if (known == name) return profile;

@@ -1,0 +1,10 @@
+# Answers find_package(MKL) with Falx's oneapi::mkl.
+include("${CMAKE_CURRENT_LIST_DIR}/../Falx/FalxConfig.cmake")
+set(MKL_ROOT "${Falx_PREFIX}/lib/falx/mkl")
+set(MKL_INCLUDE "${Falx_PREFIX}/include" "${Falx_PREFIX}/include/falx/mkl")
+foreach(name MKL MKL_DPCPP MKL_SYCL MKL_SYCL::BLAS MKL_SYCL::DFT MKL_SYCL::LAPACK MKL_SYCL::RNG MKL_SYCL::SPARSE)
+  if(NOT TARGET MKL::${name})
+    add_library(MKL::${name} INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(MKL::${name} INTERFACE Falx::mkl)
+  endif()
+endforeach()

@@ -1,0 +1,8 @@
+// oneMKL's SYCL interface. docs/onemkl.md lists what there is.
+#pragma once
+
+#include <oneapi/mkl/blas.hpp>
+#include <oneapi/mkl/dfti.hpp>
+#include <oneapi/mkl/lapack.hpp>
+#include <oneapi/mkl/rng.hpp>
+#include <oneapi/mkl/spblas.hpp>
