@@ -2,6 +2,7 @@
 """Times Falx's kernels on each device beside their CUDA and OpenMP versions, which it compiles for this machine."""
 
 import argparse
+import ctypes.util
 import json
 import math
 import os
@@ -10,13 +11,14 @@ import shutil
 import statistics
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 SOURCES = Path(__file__).parent
 BACK_ENDS = ["native_cpu", "cuda", "opencl"]
 Rows = dict[str, dict[str, Any]]
+Program = tuple[str, Path, dict[str, str]]  # a name, an executable and its environment
 
 
 def output_of(command: list[Any], **variables: str) -> str:
@@ -24,13 +26,15 @@ def output_of(command: list[Any], **variables: str) -> str:
     return subprocess.run(command, env=environment, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
-def compile_peers(device: str, folder: Path) -> Iterator[tuple[str, Path, dict[str, str]]]:
-    """Yields each peer's name, program and environment."""
+def run_nvcc(*arguments: Any) -> None:
+    path = f"{os.environ['PATH']}:{os.environ.get('CUDA_HOME', '/usr/local/cuda')}/bin"
+    output_of(["nvcc", "-std=c++17", "-O3", "-arch=native", *arguments], PATH=path)
+
+
+def compile_peers(device: str, folder: Path) -> Iterator[Program]:
     backend = device.split(":")[0]
     if backend == "cuda":
-        path = f"{os.environ['PATH']}:{os.environ.get('CUDA_HOME', '/usr/local/cuda')}/bin"
-        flags = ["-std=c++17", "-O3", "-arch=native", "-lcuda"]
-        output_of(["nvcc", *flags, *SOURCES.glob("cuda/*.cu"), "-o", folder / "cuda"], PATH=path)
+        run_nvcc("-lcuda", *SOURCES.glob("cuda/*.cu"), "-o", folder / "cuda")
         yield "CUDA", folder / "cuda", {}
         return
     if backend == "native_cpu":
@@ -47,6 +51,18 @@ def compile_peers(device: str, folder: Path) -> Iterator[tuple[str, Path, dict[s
         )
 
 
+def compile_libraries(device: str, folder: Path) -> Iterator[Program]:
+    """Yields a program that calls what lies beneath oneMKL on the device."""
+    program = folder / "libraries"
+    if device.startswith("cuda"):
+        run_nvcc(SOURCES / "libraries/cuda.cu", "-lcublas", "-lcufft", "-o", program)
+        yield "CUDA", program, {}
+    if device.startswith("native_cpu") and ctypes.util.find_library("openblas"):
+        flags = ["-std=c++17", "-O3", "-l:libopenblas.so.0"]
+        output_of([os.environ.get("CXX", "g++"), SOURCES / "libraries/openblas.cpp", *flags, "-o", program])
+        yield "OpenBLAS", program, {}
+
+
 def record(rows: Rows, name: str, output: str) -> None:
     """Keeps the best of a program's runs. A line is NAME TIME UNIT [BANDWIDTH GB/s]."""
     for kernel, time, unit, *bandwidth in map(str.split, output.splitlines()):
@@ -57,11 +73,13 @@ def record(rows: Rows, name: str, output: str) -> None:
                 row["gigabytes_per_second"][name] = float(bandwidth[0])
 
 
-def measure(device: str, options: argparse.Namespace) -> Rows:
+def measure(
+    device: str, own: str, peers: Callable[[str, Path], Iterator[Program]], options: argparse.Namespace
+) -> Rows:
     rows: Rows = {}
     with tempfile.TemporaryDirectory() as folder:
-        falx = ("Falx", options.build / "bench/falx_bench", {"ONEAPI_DEVICE_SELECTOR": device})
-        programs = [falx, *compile_peers(device, Path(folder))]
+        falx = ("Falx", options.build / "bench" / own, {"ONEAPI_DEVICE_SELECTOR": device})
+        programs = [falx, *peers(device, Path(folder))]
         for name, program, variables in programs * options.rounds:
             record(rows, name, output_of([program, *options.kernels], **variables))
     return rows
@@ -102,9 +120,11 @@ def main() -> None:
     listed = re.findall(r"\]\[((\w+):\d+)\] (.*)", output_of([options.build / "bin/sycl-ls"], **selector))
     for device, backend, description in listed:
         if backend in BACK_ENDS:
-            rows = measure(device, options)
+            rows = measure(device, "falx_bench", compile_peers, options)
             print_table(f"{device} {description}", rows)
-            results.append({"device": device, "description": description, "kernels": rows})
+            calls = measure(device, "onemkl_bench", compile_libraries, options)
+            print_table(f"{device} oneMKL", calls)
+            results.append({"device": device, "description": description, "kernels": rows, "onemkl": calls})
     if options.json:
         options.json.write_text(json.dumps(results, indent=1) + "\n")
 

@@ -51,12 +51,21 @@ public:
   event_span(const event &one) : first_(&one), count_(1) {}
   event_span(const std::vector<event> &several) : first_(several.data()), count_(several.size()) {}
   event_span(const std::initializer_list<event> &several) : first_(several.begin()), count_(several.size()) {}
+  // Such as oneDPL's futures.
+  template <class T,
+            FALX_REQUIRES(std::is_convertible_v<T, event> && !std::is_base_of_v<event, std::decay_t<T>>)>
+  event_span(T &&other) : count_(1), converted_(internals::state<event>(std::forward<T>(other))) {}
 
-  operator handle_span() const { return {reinterpret_cast<const raw_handle *>(first_), count_}; }
+  operator handle_span() const {
+    return {first_ ? reinterpret_cast<const raw_handle *>(first_)
+                   : reinterpret_cast<const raw_handle *>(&converted_),
+            count_};
+  }
 
 private:
   const event *first_ = nullptr;
   std::size_t count_ = 0;
+  counted converted_;
 };
 
 } // namespace detail

@@ -85,7 +85,12 @@ private:
   range_type group_range_ = FALX_FROM_BUILTIN(range_type, __falx_group_count);
 };
 
-template <class T> struct is_group : std::false_type {};
+namespace detail {
+// Programs for DPC++ specialise this for their own classes that derive from sub_group.
+template <class T> struct is_sub_group : std::false_type {};
+} // namespace detail
+
+template <class T> struct is_group : std::bool_constant<detail::is_sub_group<T>::value> {};
 template <int Dimensions> struct is_group<group<Dimensions>> : std::true_type {};
 template <class T> inline constexpr bool is_group_v = is_group<T>::value;
 

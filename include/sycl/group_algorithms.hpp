@@ -15,7 +15,7 @@ template <class Lanes, class T, class Operation>
 T inclusive_scan(Lanes lanes, T value, const Operation &operation) {
   const std::uint32_t lane = lanes.get_local_linear_id();
   const std::uint32_t count =
-      is_sub_group<Lanes> ? __falx_sub_group_capacity() : lanes.get_local_linear_range();
+      is_sub_group<Lanes>::value ? __falx_sub_group_capacity() : lanes.get_local_linear_range();
   for (std::uint32_t distance = 1; distance < count; distance *= 2) {
     const T earlier = broadcast(lanes, value, lane - distance);
     if (lane >= distance) value = operation(earlier, value);

@@ -1,6 +1,7 @@
 // The sub-group of the running work-item.
 #pragma once
 
+#include <sycl/access.hpp>
 #include <sycl/group.hpp>
 
 #include <cstdint>
@@ -9,8 +10,6 @@ FALX_BEGIN_NAMESPACE
 
 class sub_group {
 public:
-  sub_group() = delete;
-
   using id_type = id<1>;
   using range_type = range<1>;
   using linear_id_type = std::uint32_t;
@@ -33,9 +32,17 @@ public:
     return remainder != 0 && get_group_linear_id() + 1 == get_group_linear_range() ? remainder : capacity();
   }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
+  // DPC++ still has it.
+  void barrier(access::fence_space = access::fence_space::global_and_local) const {
+    __falx_sub_group_barrier();
+  }
 
   friend bool operator==(const sub_group &, const sub_group &) noexcept { return true; }
   friend bool operator!=(const sub_group &, const sub_group &) noexcept { return false; }
+
+protected:
+  // For the classes that programs for DPC++ derive.
+  sub_group() = default;
 
 private:
   friend detail::internals;
@@ -43,6 +50,6 @@ private:
   static linear_id_type capacity() { return __falx_sub_group_capacity(); }
 };
 
-template <> struct is_group<sub_group> : std::true_type {};
+template <> struct detail::is_sub_group<sub_group> : std::true_type {};
 
 FALX_END_NAMESPACE

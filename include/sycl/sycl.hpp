@@ -29,6 +29,7 @@
 #include <sycl/ext/oneapi/sub_group_mask.hpp>
 #include <sycl/ext/oneapi/virtual_mem.hpp>
 #include <sycl/ext/selectors.hpp>
+#include <sycl/ext/spirv_scopes.hpp>
 #include <sycl/group_algorithms.hpp>
 #include <sycl/host_accessor.hpp>
 #include <sycl/image_accessor.hpp>

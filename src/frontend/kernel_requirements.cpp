@@ -227,7 +227,8 @@ private:
     return notes->second.attributes;
   }
 
-  // A library's kernel often calls a functor that repeats its attribute.
+  // A library's kernel often calls a functor that repeats its attribute. Only the size of sub-groups is not
+  // the launch's to choose, and so can make the functor wrong.
   void check_other_functions(const needs &total) {
     const auto agrees = [&](const kernel_attribute &attribute) {
       return total.kernel_function && any_of(attributes_of(*total.kernel_function),
@@ -235,7 +236,7 @@ private:
     };
     for (const Function *function : total.other_functions)
       for (const kernel_attribute &attribute : attributes_of(*function))
-        if (StringRef(attribute.name).starts_with("reqd_") && !agrees(attribute))
+        if (attribute.name == "reqd_sub_group_size" && !agrees(attribute))
           report(*function, DS_Warning,
                  "'" + attribute.name +
                      "' has no effect where a kernel calls this function. Put it on the kernel");

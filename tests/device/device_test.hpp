@@ -26,8 +26,9 @@ inline std::string device_suffix(const testing::TestParamInfo<size_t> &info) {
   return (sycl::device::get_devices()[info.param].is_gpu() ? "gpu" : "cpu") + std::to_string(info.param);
 }
 
-#define DEVICE_SUITE(name)                                                                                   \
-  class name : public on_device {};                                                                          \
+#define DEVICE_SUITE(name) DEVICE_SUITE_OF(name, on_device)
+#define DEVICE_SUITE_OF(name, fixture)                                                                       \
+  class name : public fixture {};                                                                            \
   INSTANTIATE_TEST_SUITE_P(, name, testing::Range<size_t>(0, sycl::device::get_devices().size()),            \
                            device_suffix)
 

@@ -172,3 +172,26 @@ TEST_P(oneapi_extensions, device_information_follows_its_aspects) {
   EXPECT_EQ(device.has(sycl::aspect::ext_intel_device_id), device.is_gpu());
   EXPECT_GE(device.get_info<sycl::ext::oneapi::experimental::info::device::max_work_groups<2>>()[0], 65535U);
 }
+
+namespace {
+struct own_tile : sycl::sub_group {
+  own_tile() : sub_group() {}
+};
+} // namespace
+
+template <> struct sycl::detail::is_sub_group<own_tile> : std::true_type {};
+
+TEST_P(oneapi_extensions, a_class_derived_from_a_sub_group_can_be_declared_one) {
+  static_assert(sycl::is_group_v<own_tile> && __spv::Scope::Flag::Subgroup == 3);
+  auto votes = shared<int>(8);
+  queue
+      .parallel_for(sycl::nd_range<1>(8, 8),
+                    [out = votes.data()](sycl::nd_item<1> item) {
+                      const own_tile tile;
+                      tile.barrier();
+                      out[item.get_local_id(0)] =
+                          sycl::any_of_group(tile, tile.leader()) + 2 * sycl::all_of_group(tile, true);
+                    })
+      .wait();
+  EXPECT_TRUE(each_is(votes, 8, [](size_t) { return 3; }));
+}

@@ -243,3 +243,26 @@ TEST_P(queues, native_objects_go_out_and_come_back) {
   EXPECT_EQ(sycl::get_native<cuda>(sycl::make_device<cuda>(sycl::get_native<cuda>(device))),
             sycl::get_native<cuda>(device));
 }
+
+TEST_P(queues, what_converts_to_an_event_is_a_dependency) {
+  struct future {
+    operator sycl::event() const { return own; }
+    sycl::event own;
+  };
+  auto value = shared<int>(1);
+  int *at = value.data();
+  const future first{queue.submit([&](sycl::handler &group) {
+    group.host_task([=] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      *at = 1;
+    });
+  })};
+  const future second{queue.single_task(first, [=] { *at *= 3; })};
+  queue
+      .submit([&](sycl::handler &group) {
+        group.depends_on(second);
+        group.single_task([=] { *at += 4; });
+      })
+      .wait();
+  EXPECT_EQ(value[0], 7);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dense.hpp"
+#include "device/device_test.hpp"
 
 #include <oneapi/mkl/detail/calls.hpp>
 
@@ -10,6 +11,17 @@
 
 namespace mkl = oneapi::mkl;
 using mkl::detail::element;
+
+// A library's failure inside a command is thrown by the next throw_asynchronous.
+class with_mkl : public on_device {
+protected:
+  with_mkl() {
+    queue = sycl::queue(device,
+                        [](const sycl::exception_list &errors) { std::rethrow_exception(*errors.begin()); });
+  }
+};
+
+#define MKL_SUITE(name) DEVICE_SUITE_OF(name, with_mkl)
 
 bool is_complex(element type);
 element real_of(element type);

@@ -1,11 +1,10 @@
 // Every overload in the table of BLAS, against its formula on plain matrices. The formulas themselves are
 // held to OpenBLAS and the GPUs' libraries when those serve.
-#include "device/device_test.hpp"
 #include "trial.hpp"
 
 #include <oneapi/mkl/blas.hpp>
 
-DEVICE_SUITE(blas);
+MKL_SUITE(blas);
 
 namespace {
 
@@ -160,18 +159,18 @@ void try_overloads(sycl::queue &queue, std::initializer_list<element> inputs) {
       t.set_up(each.name);
       each.call(t);
       t.done.wait();
+      EXPECT_NO_THROW(queue.throw_asynchronous()) << each.name << t.describe();
       t.compute(each.name);
       for (operand *array : t.operands()) {
         std::vector<number> found = array->download(queue), expected = array->values;
         // Gaps must be as they were, and do not count for the tolerance.
         for (size_t index = 0; index < found.size(); ++index)
           if (found[index] == gap && expected[index] == gap) found[index] = expected[index] = 0;
-        ASSERT_TRUE(is_close(as_column(found), as_column(expected), tolerance_of(array->type)))
+        EXPECT_TRUE(is_close(as_column(found), as_column(expected), tolerance_of(array->type)))
             << each.name << t.describe();
       }
     }
   }
-  queue.throw_asynchronous();
 }
 
 } // namespace

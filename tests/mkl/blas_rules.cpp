@@ -1,12 +1,11 @@
 // What random calls of BLAS do not meet: bad arguments, order, and numbers at the edges.
 #include "arrays.hpp"
-#include "device/device_test.hpp"
 
 #include <oneapi/mkl/blas.hpp>
 
 #include <thread>
 
-DEVICE_SUITE(blas_rules);
+MKL_SUITE(blas_rules);
 
 namespace blas = mkl::blas;
 using mkl::invalid_argument;

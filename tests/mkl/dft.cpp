@@ -1,10 +1,9 @@
 // Transforms of random sizes and layouts, against the sum that defines them.
 #include "arrays.hpp"
-#include "device/device_test.hpp"
 
 #include <oneapi/mkl/dfti.hpp>
 
-DEVICE_SUITE(dft);
+MKL_SUITE(dft);
 
 namespace {
 
@@ -199,8 +198,7 @@ template <precision Precision, domain Domain> void try_transform(sycl::queue &qu
 template <precision Precision, domain Domain> void try_transforms(sycl::queue &queue) {
   if (Precision == precision::DOUBLE && !queue.get_device().has(sycl::aspect::fp64)) GTEST_SKIP();
   dice random;
-  for (int round = 0; round < (Precision == precision::SINGLE ? 80 : 30) && !testing::Test::HasFailure();
-       ++round)
+  for (int round = 0; round < (Precision == precision::SINGLE ? 80 : 30); ++round)
     try_transform<Precision, Domain>(queue, random);
 }
 

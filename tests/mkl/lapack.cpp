@@ -1,10 +1,9 @@
 // Every overload in the table of LAPACK, by the equations that its results must satisfy.
-#include "device/device_test.hpp"
 #include "trial.hpp"
 
 #include <oneapi/mkl/lapack.hpp>
 
-DEVICE_SUITE(lapack);
+MKL_SUITE(lapack);
 
 namespace {
 

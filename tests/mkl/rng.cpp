@@ -1,13 +1,12 @@
 // The generators against their definitions, and the distributions against their moments.
 #include "arrays.hpp"
-#include "device/device_test.hpp"
 
 #include <oneapi/mkl/rng.hpp>
 #include <oneapi/mkl/rng/device.hpp>
 
 #include <set>
 
-DEVICE_SUITE(rng);
+MKL_SUITE(rng);
 
 namespace {
 

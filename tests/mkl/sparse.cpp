@@ -1,10 +1,9 @@
 // Sparse matrices of each format, against their dense forms.
 #include "arrays.hpp"
-#include "device/device_test.hpp"
 
 #include <oneapi/mkl/spblas.hpp>
 
-DEVICE_SUITE(sparse);
+MKL_SUITE(sparse);
 
 namespace {
 
@@ -115,7 +114,7 @@ template <class T, class Index, bool HasBuffers> void try_matrix(sycl::queue &qu
   SCOPED_TRACE(testing::Message() << rows << " by " << columns << " is_coo=" << stored.is_coo
                                   << " sorts=" << sorts << " how=" << int(how) << " of_x=" << int(of_x));
   const auto expect = [&](test_array &found, const std::vector<number> &expected) {
-    queue.wait_and_throw();
+    EXPECT_NO_THROW(queue.wait_and_throw());
     EXPECT_TRUE(is_close(as_column(found.download(queue)), as_column(expected), tolerance_of(type)));
   };
 
@@ -163,8 +162,7 @@ template <class T, class Index, bool HasBuffers> void try_matrix(sycl::queue &qu
 template <class T, class Index, bool HasBuffers = false> void try_matrices(sycl::queue &queue) {
   if (!supports(queue.get_device(), mkl::detail::element_of<T>)) GTEST_SKIP();
   dice random;
-  for (int round = 0; round < 40 && !testing::Test::HasFailure(); ++round)
-    try_matrix<T, Index, HasBuffers>(queue, random);
+  for (int round = 0; round < 40; ++round) try_matrix<T, Index, HasBuffers>(queue, random);
 }
 
 } // namespace

@@ -8,8 +8,6 @@ FALX_BEGIN_NAMESPACE
 
 namespace detail {
 
-template <class Group> inline constexpr bool is_sub_group = std::is_same_v<std::decay_t<Group>, sub_group>;
-
 // Whether any work-item can read from any other.
 template <class Group> inline constexpr bool has_lanes = Group::fence_scope == memory_scope::sub_group;
 

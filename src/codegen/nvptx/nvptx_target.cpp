@@ -1,6 +1,7 @@
 #include "codegen/nvptx/nvptx_target.hpp"
 
 #include "codegen/libraries.hpp"
+#include "codegen/nvptx/dot_products.hpp"
 #include "codegen/nvptx/early_loads.hpp"
 #include "codegen/nvptx/exit_tests.hpp"
 #include "codegen/nvptx/ftz_rsqrt.hpp"
@@ -63,7 +64,7 @@ public:
 
   extension_points extensions() const override {
     extension_points own{.after_load = {"strip-debug-info", "mark-vendor-code"},
-                         .after_flatten = {"bound-ids"},
+                         .after_flatten = {"bound-ids", "form-dot-products"},
                          .after_simplify = {"lower-vendor-builtins"},
                          .before_optimise = {"expand-atomic-orders", "lower-library-calls", "link-libdevice",
                                              "make-pointers-global",
@@ -84,6 +85,10 @@ public:
   std::vector<pass> own_passes() override {
     return {
         {"bound-ids", "Gives the ids their ranges", [this] { bound_ids(entry(), request().known); }},
+        {"form-dot-products", "Turns a sum of four products of bytes into dp4a",
+         [this] {
+           for (Function &function : module()) form_dot_products(function);
+         }},
         {"expand-atomic-orders", "Gives atomics the fences and scopes that LLVM would drop",
          [this] { expand_atomic_orders(module()); }},
         {"lower-library-calls", "Turns math and printf into calls of NVIDIA's functions",

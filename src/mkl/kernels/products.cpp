@@ -77,6 +77,7 @@ template <class In, class Out> struct product_by_tiles : product_of<In, Out> {
   void load(int which, const matrix &source, int64_t member, int64_t first, int64_t term, int item) const {
     const In *elements = source.member<In>(member);
     const bool along_terms = source.prefers_rows();
+#pragma nounroll
     for (int place = item; place < tile * slice; place += items_across * items_across) {
       const int row = along_terms ? place / slice : place % tile,
                 l = along_terms ? place % slice : place / tile;
@@ -96,6 +97,7 @@ template <class In, class Out> struct product_by_tiles : product_of<In, Out> {
       load(0, this->a, member, row, term, y * items_across + x);
       load(1, turned, member, column, term, y * items_across + x);
       sycl::group_barrier(item.get_group());
+#pragma unroll 2
       for (int l = 0; l < slice; ++l)
 #pragma unroll
         for (int each = 0; each < share * share; ++each)
@@ -103,11 +105,13 @@ template <class In, class Out> struct product_by_tiles : product_of<In, Out> {
               slices[0][l][x + each % share * items_across] * slices[1][l][y + each / share * items_across];
       sycl::group_barrier(item.get_group());
     }
-#pragma unroll
+    // With a copy, the totals stay in registers, and the long code of a store stands only once.
+    wide<In> results[share * share];
+    std::memcpy(static_cast<void *>(results), totals, sizeof totals);
+#pragma nounroll
     for (int each = 0; each < share * share; ++each) {
       const int64_t i = row + x + each % share * items_across, j = column + y + each / share * items_across;
-      if (i < this->c.rows && j < this->c.columns)
-        this->store(member, i, j, totals[each / share][each % share]);
+      if (i < this->c.rows && j < this->c.columns) this->store(member, i, j, results[each]);
     }
   }
 };

@@ -70,9 +70,10 @@ int main(int argc, char **argv) try {
                    {"--start-no-unused-arguments", "--ld-path=" + (folder / "falx-link").string(),
                     "--end-no-unused-arguments"});
   }
-  // FALX_CLANG may name the C driver.
-  command.insert(command.begin(),
-                 {clang.string(), "--driver-mode=g++", "--config=" + (folder / "falx.cfg").string()});
+  // FALX_CLANG may name the C driver. Among the shims, icx is the C compiler.
+  const char *mode =
+      std::filesystem::path(argv[0]).filename() == "icx" ? "--driver-mode=gcc" : "--driver-mode=g++";
+  command.insert(command.begin(), {clang.string(), mode, "--config=" + (folder / "falx.cfg").string()});
   falx::os::execute(command);
 } catch (const std::exception &problem) {
   std::fprintf(stderr, "falx++: error: %s\n", problem.what());

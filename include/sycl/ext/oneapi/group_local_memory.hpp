@@ -13,7 +13,7 @@ namespace ext::oneapi {
 // Each call in the source has memory of its own, as the code generator inlines these before it places it.
 template <class T, class Group>
 [[gnu::always_inline]] inline local_ptr<T> group_local_memory_for_overwrite(Group items) {
-  static_assert(std::is_trivially_destructible_v<T> && !sycl::detail::is_sub_group<Group>);
+  static_assert(std::is_trivially_destructible_v<T> && !sycl::detail::is_sub_group<Group>::value);
   void *memory = __falx_static_local_memory(sizeof(T), alignof(T));
   if constexpr (std::is_default_constructible_v<T> && !std::is_trivially_default_constructible_v<T>) {
     if (items.leader()) new (memory) T;
@@ -24,7 +24,7 @@ template <class T, class Group>
 
 template <class T, class Group, class... Arguments>
 [[gnu::always_inline]] inline local_ptr<T> group_local_memory(Group items, Arguments &&...arguments) {
-  static_assert(std::is_trivially_destructible_v<T> && !sycl::detail::is_sub_group<Group>);
+  static_assert(std::is_trivially_destructible_v<T> && !sycl::detail::is_sub_group<Group>::value);
   void *memory = __falx_static_local_memory(sizeof(T), alignof(T));
   if (items.leader()) {
     if constexpr (std::is_constructible_v<T, Arguments...>)
