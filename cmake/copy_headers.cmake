@@ -56,18 +56,19 @@ function(words_of result)
     string(REGEX MATCHALL "[A-Za-z0-9_]+" found "${code}")
     list(APPEND words ${found})
   endforeach()
-  list(REMOVE_DUPLICATES words)
-  # Numbers, reserved names, the C library's constants, and operators, which no macro can be named after.
-  list(FILTER words EXCLUDE REGEX "^([0-9_].*|[A-Z0-9]+_[A-Z0-9_]*|defined|(and|or|xor|not)(_eq)?|bitand|bitor|compl)$")
-  list(SORT words)
   set(${result} ${words} PARENT_SCOPE)
 endfunction()
 
 # Writes FOLDER/hide_macros.hpp and FOLDER/restore_macros.hpp for WORDS.
 function(write_shield folder)
-  list(TRANSFORM ARGN REPLACE ".+" "#ifdef \\0\n#pragma push_macro(\"\\0\")\n#undef \\0\n#define FALX_HID_\\0\n#endif\n"
+  set(words ${ARGN})
+  list(REMOVE_DUPLICATES words)
+  # Numbers, reserved names, the C library's constants, and operators, which no macro can be named after.
+  list(FILTER words EXCLUDE REGEX "^([0-9_].*|[A-Z0-9]+_[A-Z0-9_]*|defined|(and|or|xor|not)(_eq)?|bitand|bitor|compl)$")
+  list(SORT words)
+  list(TRANSFORM words REPLACE ".+" "#ifdef \\0\n#pragma push_macro(\"\\0\")\n#undef \\0\n#define FALX_HID_\\0\n#endif\n"
        OUTPUT_VARIABLE hide)
-  list(TRANSFORM ARGN REPLACE ".+" "#ifdef FALX_HID_\\0\n#undef FALX_HID_\\0\n#pragma pop_macro(\"\\0\")\n#endif\n"
+  list(TRANSFORM words REPLACE ".+" "#ifdef FALX_HID_\\0\n#undef FALX_HID_\\0\n#pragma pop_macro(\"\\0\")\n#endif\n"
        OUTPUT_VARIABLE restore)
   list(JOIN hide "" hide)
   list(JOIN restore "" restore)
@@ -84,4 +85,11 @@ endfunction()
 words_of(words CL/sycl.hpp)
 write_shield(sycl/detail ${words})
 words_of(words CL/sycl.hpp oneapi/mkl.hpp oneapi/mkl/rng/device.hpp)
+# The tables of routines also have words that only other macros see.
+foreach(table routines overloads)
+  file(READ ${FROM}/oneapi/mkl/detail/${table}.hpp code)
+  string(REGEX REPLACE "//[^\n]*" "" code "${code}")
+  string(REGEX MATCHALL "[A-Za-z0-9_]+" found "${code}")
+  list(APPEND words ${found})
+endforeach()
 write_shield(oneapi/mkl/detail ${words})

@@ -21,6 +21,7 @@ config.excludes = [
     "drivers",
     "fuzz",
     "generated",
+    "mkl",
     "programs",
     "stress",
     "support",

@@ -152,7 +152,7 @@ template <precision Precision, domain Domain> void try_transform(sycl::queue &qu
 
   const real scale = random.one_of({1.0, 0.25});
   descriptor<Precision, Domain> plan(numbers(counts.begin() + 1, counts.end()));
-  plan.set_value(setting::PLACEMENT, in_place ? DFTI_INPLACE : DFTI_NOT_INPLACE);
+  plan.set_value(setting::PLACEMENT, in_place ? DFTI_INPLACE : DFTI_CONFIG_VALUE::DFTI_NOT_INPLACE);
   plan.set_value(setting::DESTROY_INPUT, may_destroy ? config_value::ALLOW : config_value::AVOID);
   plan.set_value(setting::COMPLEX_STORAGE,
                  is_split ? config_value::REAL_REAL : config_value::COMPLEX_COMPLEX);

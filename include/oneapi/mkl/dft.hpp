@@ -50,16 +50,12 @@ enum class domain { REAL, COMPLEX };
 // clang-format on
 
 enum class config_param { FALX_MKL_DFT_PARAMETERS(FALX_ENUMERATOR) };
+#define FALX_MKL_DFT_VALUES(X)                                                                               \
+  X(COMMITTED) X(UNCOMMITTED) X(COMPLEX_COMPLEX) X(REAL_REAL) X(INPLACE) X(NOT_INPLACE) X(ALLOW) X(AVOID)
+// The second names are those of oneMKL's C interface.
+#define FALX_MKL_DFT_VALUE(name) name, DFTI_##name = name,
 enum class config_value {
-  COMMITTED,
-  UNCOMMITTED,
-  COMPLEX_COMPLEX,
-  REAL_REAL,
-  INPLACE,
-  NOT_INPLACE,
-  ALLOW,
-  AVOID,
-  WORKSPACE_AUTOMATIC,
+  FALX_MKL_DFT_VALUES(FALX_MKL_DFT_VALUE) WORKSPACE_AUTOMATIC,
   WORKSPACE_EXTERNAL,
   WORKSPACE_INTERNAL = WORKSPACE_AUTOMATIC
 };

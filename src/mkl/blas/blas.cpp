@@ -61,13 +61,14 @@ bool has_nothing_to_do(const call &given) {
          (given.which == routine::axpy && given.alpha.is(0));
 }
 
-// Libraries differ from the specification on NaNs in searches, and from each other on
-// rotations.
+// Libraries differ from the specification on NaNs in searches, and from each other on rotations and on a
+// real factor of an infinite complex number.
 bool is_for_libraries(const call &given) {
   using enum routine;
   const routine which = given.which;
   if (level_of(which) == level::search || which == rotg || which == rotmg || which == rotm || which == sdsdot)
     return false;
+  if (which == scal && given.alpha.type != given.out) return false;
   return given.suits_libraries && given.n > 0 && (which == gemm || is_classic(given.in));
 }
 
@@ -93,12 +94,11 @@ void run_blas(sequence &work, const call &given) {
 
 std::string library_name_of(call &given) {
   std::string name(1, letter_of(given.out));
-  scalar &last = given.which == routine::rot ? given.beta : given.alpha;
   if (given.in != given.out) {
     name += letter_of(given.in);
-  } else if ((given.which == routine::scal || given.which == routine::rot) && last.type != given.out) {
-    name += letter_of(last.type);
-    last.declared = last.type;
+  } else if (given.which == routine::rot && given.beta.type != given.out) {
+    name += letter_of(given.beta.type);
+    given.beta.declared = given.beta.type;
   }
   return name + name_of(given.which);
 }

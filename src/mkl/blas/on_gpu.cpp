@@ -3,6 +3,7 @@
 #include "mkl/blas/blas.hpp"
 #include "mkl/gpu_library.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace falx::mkl {
@@ -81,7 +82,8 @@ private:
   int compute_type() const {
     using blas::compute_mode;
     const auto allows = [&](compute_mode mode) {
-      return given_.in == element::float32 && (given_.option & static_cast<uint64_t>(mode));
+      return given_.in == element::float32 && !given_.is_table &&
+             (given_.option & static_cast<uint64_t>(mode));
     };
     if (given_.out == element::int32) return numbers_.compute_in_int;
     if (given_.out == element::float16 && (given_.alpha.pointer || given_.beta.pointer))
@@ -100,8 +102,23 @@ private:
     return given_.alpha.is(1) && (given_.beta.is(0) || given_.beta.is(1));
   }
 
+  // cuBLAS's matrix units take for granted that a table's pointers are aligned, and fault otherwise.
+  bool has_aligned_tables() {
+    const std::array tables = {&given_.a, &given_.b, &given_.c};
+    std::vector<uintptr_t> pointers(tables.size() * given_.count);
+    for (uintptr_t *next = pointers.data(); const matrix *each : tables) {
+      work_.submit([&](sycl::handler &group) {
+        group.memcpy(next, address_in(group, *each), given_.count * sizeof *next);
+      });
+      next += given_.count;
+    }
+    work_.finish().wait();
+    return std::ranges::all_of(pointers, [](uintptr_t each) { return each % 16 == 0; });
+  }
+
   bool run_mixed_gemm() {
     if (given_.in == element::int8 && !suits_integer_product()) return false;
+    if (given_.is_table && work_.backend() == backend_kind::cuda && !has_aligned_tables()) return false;
     const int computation = compute_type();
     if (computation != numbers_.compute_in_half)
       given_.alpha.declared = given_.beta.declared =

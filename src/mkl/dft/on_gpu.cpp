@@ -22,6 +22,13 @@ std::vector<int> axes_of(const signal &data) {
   return axes;
 }
 
+bool has_gaps(const signal &data) {
+  const signal packed = packed_like(data);
+  for (int axis = 0; axis < 4; ++axis)
+    if (data.counts[axis] > 1 && data.steps[axis] != packed.steps[axis]) return true;
+  return false;
+}
+
 std::optional<embedding> embed(const signal &data, bool is_real_transform) {
   const uintptr_t start = reinterpret_cast<uintptr_t>(data.real_parts.data) + data.real_parts.origin;
   // With other steps, a real transform may overwrite its input.
@@ -130,7 +137,10 @@ private:
     // A transform to real numbers overwrites its input.
     const auto in =
         wanted.out.is_complex || wanted.may_destroy_input ? embed(wanted.in, is_real) : std::nullopt;
-    const auto out = embed(wanted.out, is_real);
+    // It may also write in the gaps of its output.
+    const auto out = wanted.out.is_complex || wanted.in_place || !has_gaps(wanted.out)
+                         ? embed(wanted.out, is_real)
+                         : std::nullopt;
     const auto or_packed = [&](const std::optional<embedding> &own, const signal &data) {
       return own ? *own : embed(packed_like(data), is_real).value_or(embedding());
     };

@@ -52,11 +52,12 @@ sparse_matrix with_count(sequence &work, matrix_handle &handle) {
   return a;
 }
 
-// The libraries take only a COO matrix that is sorted.
+// The libraries take only a COO matrix that is sorted, and do not conjugate a single row or column.
 bool suits_library(sequence &work, matrix_handle &handle, const sparse_call &given) {
   const auto is_aligned = [&](const memory &each) {
     return reinterpret_cast<uintptr_t>(each.data) % size_of(handle.data.type) == 0;
   };
+  if (given.in.is_conjugated && (given.in.rows == 1 || given.in.columns == 1)) return false;
   return library_for(work.backend(), domain::sparse) && !given.alpha.pointer && !given.beta.pointer &&
          (!handle.data.is_coo || handle.is_sorted) && is_aligned(handle.data.values) &&
          is_aligned(given.in) && is_aligned(given.out) && with_count(work, handle).count > 0;
