@@ -3,6 +3,7 @@
 #include "backends/backends.hpp"
 #include "device/error.hpp"
 #include "os/file.hpp"
+#include "runtime/checking.hpp"
 
 #include <cstdlib>
 
@@ -32,6 +33,9 @@ bool lets_through(const std::vector<device_pattern> &patterns, backend_kind back
 
 selection selection::from_environment() {
   selection result;
+  // Not through the variable, as programs read that too, and some refuse this value.
+  if (is_checked())
+    result.filters.push_back({"falx check", parse_oneapi_selector(oneapi_variable, "native_cpu:*")});
   for (const auto &[variable, parse] : grammars) {
     const std::string value = os::environment(variable).value_or("");
     if (std::vector<device_pattern> patterns = parse(variable, value); !patterns.empty())

@@ -1,6 +1,7 @@
 // falx check: runs a program with its kernels instrumented on the CPU.
 #include "os/process.hpp"
 #include "runtime/checking.hpp"
+#include "runtime/discovery/selection.hpp"
 #include "tools/falx/commands.hpp"
 #include "tools/falx/profiles.hpp"
 
@@ -13,9 +14,7 @@ int run_check(const check_options &options) {
   setenv(profile_variable, write_profile(find_profile(options.like)).c_str(), 1);
   const os::temporary_file findings(std::filesystem::absolute(std::filesystem::temp_directory_path()), "");
   setenv(runtime::findings_variable, findings.path().c_str(), 1);
-  setenv("ONEAPI_DEVICE_SELECTOR", "native_cpu:*", 1);
-  for (const char *variable : {"FALX_DEVICE", "SYCL_DEVICE_FILTER", "ACPP_VISIBILITY_MASK"})
-    unsetenv(variable);
+  runtime::selection::clear_environment();
   const int status = os::run_to_end(options.command);
 
   const std::string positions = os::read_file(findings.path()).value_or("");
