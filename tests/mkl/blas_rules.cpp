@@ -3,7 +3,9 @@
 
 #include <oneapi/mkl/blas.hpp>
 
+#include <sys/wait.h>
 #include <thread>
+#include <unistd.h>
 
 MKL_SUITE(blas_rules);
 
@@ -137,6 +139,21 @@ TEST_P(blas_rules, threads_share_a_queue) {
   for (std::thread &each : threads) each.join();
   queue.wait_and_throw();
   EXPECT_TRUE(each_is(y, y.size(), [](size_t i) { return 200 * (i >> 6); }));
+}
+
+TEST_P(blas_rules, a_product_survives_a_fork) {
+  if (device.get_backend() != sycl::backend::native_cpu) GTEST_SKIP() << "only the CPU's library has threads";
+  constexpr int64_t n = 768;
+  auto a = shared<float>(n * n, 1), c = shared<float>(n * n);
+  for (int round = 1; round <= 4; ++round) {
+    sycl::event done = blas::gemm(queue, plain, plain, n, n, n, 1, a.data(), n, a.data(), n, 1, c.data(), n);
+    std::this_thread::sleep_for(std::chrono::milliseconds(round));
+    const pid_t child = fork();
+    if (child == 0) _exit(0);
+    EXPECT_EQ(waitpid(child, nullptr, 0), child);
+    done.wait();
+    EXPECT_EQ(c.back(), round * n);
+  }
 }
 
 TEST_P(blas_rules, the_kernels_of_the_library_are_not_among_those_of_the_program) {

@@ -1,5 +1,6 @@
 // BLAS through CBLAS, whose functions take the parameters of the table's rows, in their order.
 #include "mkl/blas/blas.hpp"
+#include "mkl/fork_guard.hpp"
 #include "mkl/gpu_library.hpp"
 
 namespace falx::mkl {
@@ -91,6 +92,7 @@ bool run_blas_on_cpu(sequence &work, call &given) {
   work.submit([&](sycl::handler &group) {
     for_each_array(given, [&](matrix &each) { each = bound(group, each); });
     run_on_host(work, group, in_parallel ? given.count : 1, [=](int64_t first, int64_t end) {
+      const auto no_forks = hold_off_forks();
       for (int64_t member = first; member < (in_parallel ? end : given.count); ++member)
         run(function, given, member);
     });

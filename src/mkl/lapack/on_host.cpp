@@ -1,4 +1,5 @@
 // LAPACK through its Fortran interface. For a device other than the CPU, the arrays go to the host and back.
+#include "mkl/fork_guard.hpp"
 #include "mkl/kernels/kernels.hpp"
 #include "mkl/lapack/lapack.hpp"
 #include "mkl/libraries.hpp"
@@ -104,6 +105,7 @@ memory run_lapack_on_host(sequence &work, const call &given) {
   work.submit([&](sycl::handler &group) {
     for_each_array(near, [&](matrix &each) { each = bound(group, each); });
     run_on_host(work, group, in_parallel ? given.count : 1, [=](int64_t first, int64_t end) {
+      const auto no_forks = hold_off_forks();
       for (int64_t member = first; member < (in_parallel ? end : near.count); ++member)
         infos.as<int32>()[member] = fortran_call(function, near, member).run();
     });
