@@ -20,7 +20,7 @@ if(FALX_OCML)
   target_include_directories(hip_backend_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(hip_backend_tests PRIVATE mock_hip GTest::gmock_main)
   falx_add_test(hip_backend ${CMAKE_COMMAND} -E env "MOCK_HIP=MI210,1,1,90a$<SEMICOLON>RX 7900,2,2,1100"
-                ONEAPI_DEVICE_SELECTOR=hip:* $<TARGET_FILE:hip_backend_tests>)
+                LD_LIBRARY_PATH=${drivers} ONEAPI_DEVICE_SELECTOR=hip:* $<TARGET_FILE:hip_backend_tests>)
 endif()
 
 falx_add_sycl_program(failing_calls failing_calls.cpp)

@@ -100,14 +100,15 @@ template <class Memory, class In, class Out, class Scalar> struct arguments {
 
 #define PLAIN(name)                                                                                          \
   template <class T> auto name(T value) const { return plain(value); }
-  PLAIN(size)
-  PLAIN(transpose)
-  PLAIN(uplo)
-  PLAIN(diag) PLAIN(side) PLAIN(job) PLAIN(jobsvd)
+  PLAIN(size);
+  PLAIN(transpose);
+  PLAIN(uplo);
+  PLAIN(diag);
+  PLAIN(side);
+  PLAIN(job);
+  PLAIN(jobsvd);
 #undef PLAIN
-      auto scalar(factor given) const {
-    return factor_of<Scalar>(given);
-  }
+  auto scalar(factor given) const { return factor_of<Scalar>(given); }
   auto real(factor given) const { return factor_of<mkl::detail::real_t<Scalar>>(given); }
   decltype(auto) in(operand &given) const { return array<In>(given); }
   decltype(auto) out(operand &given) const { return array<Out>(given); }
