@@ -91,5 +91,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS compatibility/*.cpp compiler/*.cpp f
      tools/*.cpp)
 add_library(compiler_test_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(compiler_test_sources PRIVATE falx falx_command_line falx_runtime)
+target_include_directories(compiler_test_sources PRIVATE ${PROJECT_SOURCE_DIR}/include/falx/mkl)
 target_compile_definitions(compiler_test_sources PRIVATE FACTOR=1)
 target_compile_options(compiler_test_sources PRIVATE -Wno-deprecated-this-capture)

@@ -89,8 +89,8 @@ const library *library_for(backend_kind backend, domain wanted) {
   static std::once_flag sought[std::size(products)];
   static const library *opened[std::size(products)];
   const product *known = product_for(backend, wanted);
-  if (!known || !(allowed || (backend == backend_kind::native_cpu && wanted == domain::lapack)))
-    return nullptr;
+  const bool is_needed = backend == backend_kind::native_cpu && wanted == domain::lapack;
+  if (!known || (!allowed && !is_needed)) return nullptr;
   std::call_once(sought[known - products], [&] {
     const bool only_older = backend == backend_kind::cuda && driver_predates_cuda_13();
     opened[known - products] = open(backend, std::span(known->files).subspan(only_older), known->prefix);

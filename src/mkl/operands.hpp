@@ -68,6 +68,7 @@ struct matrix : memory, shape {
     }
     if (!holds(i, j)) return 0;
     if (i == j && has_unit_diagonal) return 1;
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): these bytes are numbers
     const auto value = static_cast<wide<T>>(first[index(i, j)]);
     if (i == j && mirror == symmetry::hermitian) return without_imaginary_part(value);
     return conjugates ? conjugated(value) : value;

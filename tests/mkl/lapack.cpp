@@ -67,7 +67,7 @@ public:
                     return i == j ? 2 + drawn(i, j).real() : drawn(i, j) / 32.0;
                   }});
       ipiv.assign({ipiv.rows, 1, [&](int64_t i, int64_t) { return i + 1 + random.below(ipiv.rows - i); }});
-      originals_.push_back({a, b});
+      originals_.emplace_back(a, b);
     }
   }
 

@@ -29,8 +29,8 @@ extern "C" {
 outcome falx_mkl_dft_commit(raw_handle queue, const dft_settings *settings);
 // The arrays are the input and then the output, unless that is the same, each as one array or as its real and
 // imaginary parts.
-outcome falx_mkl_dft_compute(raw_handle plan, bool is_backward, const argument *arrays, std::size_t count,
-                             sycl::detail::handle_span dependencies);
+outcome falx_mkl_dft_compute(raw_handle committed, bool is_backward, const argument *arrays,
+                             std::size_t count, sycl::detail::handle_span dependencies);
 }
 #pragma GCC visibility pop
 

@@ -37,13 +37,13 @@ struct sparse_operation {
 extern "C" {
 outcome falx_mkl_sparse_init(sparse::matrix_handle_t *handle);
 outcome falx_mkl_sparse_release(submission where, sparse::matrix_handle_t *handle);
-outcome falx_mkl_sparse_set_data(submission where, sparse::matrix_handle_t handle, const sparse_data *data);
+outcome falx_mkl_sparse_set_data(submission where, sparse::matrix_handle_t handle, const sparse_data *given);
 outcome falx_mkl_sparse_set_property(sparse::matrix_handle_t handle, sparse::property value);
 outcome falx_mkl_sparse_optimize(submission where, sparse::matrix_handle_t handle, bool for_solving);
-outcome falx_mkl_sparse_gemv(submission where, sparse::matrix_handle_t handle, const sparse_operation *call);
-outcome falx_mkl_sparse_gemm(submission where, sparse::matrix_handle_t handle, const sparse_operation *call);
-outcome falx_mkl_sparse_trsv(submission where, sparse::matrix_handle_t handle, const sparse_operation *call);
-outcome falx_mkl_sparse_omatcopy(submission where, transpose trans, sparse::matrix_handle_t from,
+outcome falx_mkl_sparse_gemv(submission where, sparse::matrix_handle_t handle, const sparse_operation *given);
+outcome falx_mkl_sparse_gemm(submission where, sparse::matrix_handle_t handle, const sparse_operation *given);
+outcome falx_mkl_sparse_trsv(submission where, sparse::matrix_handle_t handle, const sparse_operation *given);
+outcome falx_mkl_sparse_omatcopy(submission where, transpose how, sparse::matrix_handle_t from,
                                  sparse::matrix_handle_t to);
 outcome falx_mkl_sparse_sort(submission where, sparse::matrix_handle_t handle);
 }

@@ -170,7 +170,7 @@ public:
     steps_.add(units, [shared = std::make_shared<shared_work>(std::move(work), units)](uint64_t first,
                                                                                        uint64_t end) {
       shared->run(first, end);
-      if ((shared->remaining -= end - first) == 0) shared->run = nullptr;
+      if (shared->remaining.fetch_sub(end - first) == end - first) shared->run = nullptr;
     });
   }
 

@@ -84,7 +84,7 @@ struct placed_signal : signal {
 
 struct direction {
   placed_signal in, out;
-  std::optional<routine_error> objection;
+  std::exception_ptr objection;
 
   direction(const dft_settings &settings, bool is_backward)
       : in(settings, is_backward, false), out(settings, is_backward, true) {
@@ -93,8 +93,8 @@ struct direction {
       out.end_bytes = out.check_bounds();
       out.check_distinct();
       if (settings.in_place) check_in_place(settings.is_real);
-    } catch (const routine_error &problem) {
-      objection = problem;
+    } catch (const routine_error &) {
+      objection = std::current_exception();
     }
   }
 
@@ -118,7 +118,8 @@ public:
       : queue_(internals::make<sycl::queue>(sycl::detail::counted::copy_of(queue))), settings_(settings),
         directions_{direction(settings, false), direction(settings, true)} {
     // One direction may suffice, as when the windows of a signal overlap.
-    if (directions_[0].objection && directions_[1].objection) throw *directions_[0].objection;
+    if (directions_[0].objection && directions_[1].objection)
+      std::rethrow_exception(directions_[0].objection);
     if (settings.is_double && !queue_.get_device().has(sycl::aspect::fp64))
       throw routine_error(problem::unsupported_device, "the device has no double precision");
     transformer_ = make_gpu_transformer(queue_);
@@ -131,7 +132,7 @@ public:
   sycl::event compute(bool is_backward, std::span<const argument> arrays,
                       sycl::detail::handle_span dependencies) const {
     const direction &way = directions_[is_backward];
-    if (way.objection) throw *way.objection;
+    if (way.objection) std::rethrow_exception(way.objection);
     if (const size_t needed = (settings_.in_place ? 1 : 2) * (settings_.is_split ? 2 : 1);
         arrays.size() != needed)
       refuse("it is given ", arrays.size(), " arrays, and needs ", needed, " as PLACEMENT is ",

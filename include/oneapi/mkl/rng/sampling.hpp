@@ -83,8 +83,8 @@ inline std::int64_t poisson_sample(generators::philox &source, double mean) {
   if (!(mean >= 10)) {
     std::int64_t count = 0;
     const double limit = sycl::exp(-mean);
-    for (auto product = open_unit<double>(source); product > limit; product *= open_unit<double>(source))
-      ++count;
+    for (auto product = open_unit<double>(source); product > limit; ++count)
+      product *= open_unit<double>(source);
     return count;
   }
   const double b = 0.931 + 2.53 * sycl::sqrt(mean), a = -0.059 + 0.02483 * b;
