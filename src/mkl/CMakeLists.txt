@@ -16,7 +16,10 @@ target_include_directories(falx_mkl SYSTEM PRIVATE ${FALX_KISSFFT})
 target_compile_options(falx_mkl PRIVATE ${FALX_KERNEL_FLAGS} -fcomplex-arithmetic=improved)
 get_target_property(sources falx_mkl SOURCES)
 set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS ${FALX_PRIVATE}/plugin.so)
-add_dependencies(falx_mkl falx_plugin)
+# The precompiled header loads the plugin too, and only a custom target makes it wait for the link.
+add_custom_target(falx_linked_plugin)
+add_dependencies(falx_linked_plugin falx_plugin)
+add_dependencies(falx_mkl falx_linked_plugin)
 precompile_headers(falx_mkl <oneapi/mkl/detail/calls.hpp> <map> <mutex> <optional> <span>)
 target_link_options(falx_mkl PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete
                                      LINKER:--no-undefined)
