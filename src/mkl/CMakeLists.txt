@@ -4,7 +4,7 @@ target_link_libraries(falx_mkl_libraries PUBLIC falx_device)
 
 add_library(
   falx_mkl SHARED
-  call.cpp failures.cpp fork_guard.cpp gpu_library.cpp sequence.cpp
+  call.cpp failures.cpp gpu_library.cpp host_library.cpp sequence.cpp
   blas/blas.cpp blas/column_major.cpp blas/on_cpu.cpp blas/on_gpu.cpp
   dft/dft.cpp dft/on_gpu.cpp dft/on_host.cpp
   kernels/elementwise.cpp kernels/products.cpp kernels/reductions.cpp kernels/rotations.cpp

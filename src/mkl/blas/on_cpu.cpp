@@ -1,7 +1,7 @@
 // BLAS through CBLAS, whose functions take the parameters of the table's rows, in their order.
 #include "mkl/blas/blas.hpp"
-#include "mkl/fork_guard.hpp"
 #include "mkl/gpu_library.hpp"
+#include "mkl/host_library.hpp"
 
 namespace falx::mkl {
 namespace {
@@ -86,16 +86,10 @@ bool run_blas_on_cpu(sequence &work, call &given) {
   auto *const run = real_of(given.out) == element::float32
                         ? (has_complex_scalars ? call_member<float, true> : call_member<float, false>)
                         : (has_complex_scalars ? call_member<double, true> : call_member<double, false>);
-  // The library spreads a large problem over threads of its own.
-  constexpr int64_t largest_for_one_thread = 64;
-  const bool in_parallel = std::max({given.m, given.n, given.k}) <= largest_for_one_thread;
   work.submit([&](sycl::handler &group) {
     for_each_array(given, [&](matrix &each) { each = bound(group, each); });
-    run_on_host(work, group, in_parallel ? given.count : 1, [=](int64_t first, int64_t end) {
-      const auto no_forks = hold_off_forks();
-      for (int64_t member = first; member < (in_parallel ? end : given.count); ++member)
-        run(function, given, member);
-    });
+    run_members_on_host(work, group, given.count, std::max({given.m, given.n, given.k}),
+                        [=](int64_t member) { run(function, given, member); });
   });
   return true;
 }

@@ -1,5 +1,5 @@
 // LAPACK through its Fortran interface. For a device other than the CPU, the arrays go to the host and back.
-#include "mkl/fork_guard.hpp"
+#include "mkl/host_library.hpp"
 #include "mkl/kernels/kernels.hpp"
 #include "mkl/lapack/lapack.hpp"
 #include "mkl/libraries.hpp"
@@ -99,16 +99,11 @@ memory run_lapack_on_host(sequence &work, const call &given) {
   if (!work.is_on_cpu())
     for_each_array(near, [&](matrix &each) { each = copy_of(work, each, sycl::usm::alloc::host); });
   const memory infos = work.temporary(given.count * sizeof(int32), sycl::usm::alloc::host);
-  // The library spreads a large problem over threads of its own.
-  constexpr int64_t largest_for_one_thread = 64;
-  const bool in_parallel = std::max({given.m, given.n, given.nrhs}) <= largest_for_one_thread;
   work.submit([&](sycl::handler &group) {
     for_each_array(near, [&](matrix &each) { each = bound(group, each); });
-    run_on_host(work, group, in_parallel ? given.count : 1, [=](int64_t first, int64_t end) {
-      const auto no_forks = hold_off_forks();
-      for (int64_t member = first; member < (in_parallel ? end : near.count); ++member)
-        infos.as<int32>()[member] = fortran_call(function, near, member).run();
-    });
+    run_members_on_host(
+        work, group, given.count, std::max({given.m, given.n, given.nrhs}),
+        [=](int64_t member) { infos.as<int32>()[member] = fortran_call(function, near, member).run(); });
   });
   if (work.is_on_cpu()) return infos;
   std::vector<const matrix *> copies;

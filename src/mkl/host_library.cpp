@@ -1,4 +1,4 @@
-#include "mkl/fork_guard.hpp"
+#include "mkl/host_library.hpp"
 
 #include <new>
 #include <pthread.h>
