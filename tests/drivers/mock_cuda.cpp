@@ -10,12 +10,16 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <set>
 #include <utility>
 
 struct CUctx_st : mock::device {};
+struct CUstream_st {
+  CUcontext context;
+};
 struct CUlinkState_st {
   std::string cubin;
 };
@@ -47,6 +51,7 @@ struct driver_state {
 
   std::mutex mutex;
   std::vector<CUctx_st> devices;
+  std::deque<CUstream_st> streams;
   std::map<CUdeviceptr, std::pair<size_t, int>> allocations; // their sizes and devices
   std::set<std::pair<int, CUcontext>> peers;
   std::map<std::string, CUresult> failures;
@@ -234,9 +239,9 @@ IN_CONTEXT(cuMemPrefetchAsync_v2, (CUdeviceptr, size_t, CUmemLocation, unsigned,
 IN_CONTEXT(cuPointerGetAttributes, (unsigned count, CUpointer_attribute *which, void **answers, CUdeviceptr address),
            for (unsigned i = 0; i < count; ++i) describe_pointer(which[i], answers[i], address))
 
-IN_CONTEXT(cuStreamCreateWithPriority, (CUstream *stream, unsigned, int), *stream = reinterpret_cast<CUstream>(&state().devices[current_device]))
+IN_CONTEXT(cuStreamCreateWithPriority, (CUstream *stream, unsigned, int), *stream = &state().streams.emplace_back(&state().devices[current_device]))
 IN_CONTEXT(cuCtxGetDevice, (CUdevice *device), *device = current_device)
-IN_CONTEXT(cuStreamGetCtx, (CUstream stream, CUcontext *context), *context = reinterpret_cast<CUcontext>(stream))
+IN_CONTEXT(cuStreamGetCtx, (CUstream stream, CUcontext *context), *context = stream->context)
 IN_CONTEXT(cuCtxSynchronize, (), )
 IN_CONTEXT(cuCtxGetLimit, (size_t * bytes, CUlimit), *bytes = 1 << 20)
 IN_CONTEXT(cuCtxSetLimit, (CUlimit, size_t), )

@@ -2,6 +2,7 @@
 #include "api/buffer.hpp"
 #include "api/event.hpp"
 #include "api/natives/programs.hpp"
+#include "api/natives/tasks.hpp"
 #include "backends/backends.hpp"
 
 namespace falx::api {
@@ -77,7 +78,7 @@ found_natives find_natives(backend_kind wanted, native_kind kind, raw_handle obj
   }
   case native_kind::queue: {
     runtime::work_queue &queue = *state_of<queue_state>(object).work;
-    return {&entered(queue.target(), wanted), {queue.share_timeline().native()}};
+    return {&entered(queue.target(), wanted), {give_out_stream(queue)}};
   }
   case native_kind::memory: {
     const auto &buffer = state_of<buffer_state>(object);

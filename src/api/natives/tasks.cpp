@@ -3,8 +3,13 @@
 #include "api/natives/programs.hpp"
 #include "runtime/memory/usm.hpp"
 
+#include <utility>
+
 namespace falx::api {
 namespace {
+
+class task_scope;
+thread_local task_scope *running_task = nullptr;
 
 // What an interop_handle refers to, for one run of a command.
 class task_scope {
@@ -12,6 +17,14 @@ public:
   // A native command has the stream that it is being issued to. A host task takes the queue's on demand.
   task_scope(runtime::work_queue &queue, std::span<const accessor_ref> accessors, stream *issued_to)
       : queue_(queue), accessors_(accessors), issued_to_(issued_to) {}
+  task_scope(const task_scope &) = delete;
+  task_scope &operator=(const task_scope &) = delete;
+  ~task_scope() { running_task = outer_; }
+
+  stream *stream_of(const runtime::work_queue &queue) const {
+    if (&queue == &queue_ && issued_to_) return issued_to_;
+    return outer_ ? outer_->stream_of(queue) : nullptr;
+  }
 
   runtime::device &target() const { return queue_.target(); }
 
@@ -63,6 +76,7 @@ private:
   runtime::work_queue &queue_;
   std::span<const accessor_ref> accessors_;
   stream *issued_to_;
+  task_scope *outer_ = std::exchange(running_task, this);
   bool has_used_stream_ = false;
   std::unique_ptr<memory_objects> objects_;
 };
@@ -105,6 +119,12 @@ void check_launch(const native_launch &launch, const runtime::device &target) {
 }
 
 } // namespace
+
+void *give_out_stream(runtime::work_queue &queue) {
+  const stream *current = running_task ? running_task->stream_of(queue) : nullptr;
+  const runtime::timeline &shared = queue.share_timeline(current);
+  return current ? current->native() : shared.native();
+}
 
 bool has_native_pointers(const runtime::device &target) {
   return target.path().natives && !target.path().natives->memory();

@@ -9,6 +9,9 @@ namespace falx::api {
 
 using work_queue_ptr = std::shared_ptr<runtime::work_queue>;
 
+// For get_native. Within a native command of the queue, it is the stream that has that command.
+void *give_out_stream(runtime::work_queue &queue);
+
 // Whether such a command's buffers are on the device. Otherwise they are on the host.
 bool has_native_pointers(const runtime::device &target);
 

@@ -66,8 +66,11 @@ uint64_t stream_queue::depend_on_all_after(uint64_t ticket, command &barrier) {
   return covered;
 }
 
-timeline &stream_queue::share_timeline() {
+timeline &stream_queue::share_timeline(const stream *preferred) {
   const std::scoped_lock lock(mutex_);
+  for (timeline *&line : timelines_)
+    if (preferred && !shared_ && line && line->native() == preferred->native())
+      std::swap(line, timelines_[0]);
   if (!timelines_[0]) timelines_[0] = &pool_.borrow(options_.priority);
   timelines_[0]->share();
   shared_ = true;

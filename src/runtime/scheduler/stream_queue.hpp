@@ -32,8 +32,8 @@ public:
   bool poll_empty();
 
   // From now on all commands go to this one stream, and the work that the program adds to it counts as
-  // theirs.
-  timeline &share_timeline();
+  // theirs. The first call chooses it: `preferred`, if that is one of the queue's.
+  timeline &share_timeline(const stream *preferred = nullptr);
   // The same, for a new queue and a stream of the program's own.
   void adopt_stream(std::unique_ptr<stream> native);
   // A command that completes after all that is in the shared stream now. It has no observer.
