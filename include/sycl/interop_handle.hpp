@@ -7,6 +7,14 @@
 
 FALX_BEGIN_NAMESPACE
 
+namespace detail {
+
+// The compiler adds `| as_address` to `get_native_mem<backend::ext_oneapi_cuda>`, which is DPC++'s spelling.
+enum address_request : bool { as_address };
+constexpr address_request operator|(backend /*cuda*/, address_request request) { return request; }
+
+} // namespace detail
+
 class interop_handle {
 public:
   interop_handle() = delete;
@@ -17,6 +25,11 @@ public:
   FALX_UNSHARED backend_return_t<Backend, buffer<T, D>>
   get_native_mem(const accessor<T, D, M, Target, P> &source) const {
     return native<Backend, buffer<T, D>>(detail::native_kind::memory, source.slot().host_state);
+  }
+  // A CUdeviceptr.
+  template <detail::address_request, class T, int D, access_mode M, target Target, access::placeholder P>
+  unsigned long long get_native_mem(const accessor<T, D, M, Target, P> &source) const {
+    return reinterpret_cast<std::uintptr_t>(get_native_mem<backend::cuda>(source));
   }
   template <backend Backend, class T, int D, access_mode M>
   FALX_UNSHARED backend_return_t<Backend, unsampled_image<D>>

@@ -1,14 +1,14 @@
 // Teaches stock Clang the kernel attributes. Each ends up as an annotation on its function.
 //
 // In a lambda's position Clang allows only attributes of types, so these pose as [[clang::annotate_type]].
-// That takes a string and then values, which a watcher of the token stream makes of the arguments.
+// That takes a string and then values, which token_rewriting.cpp makes of the arguments.
 #include "frontend/annotations.hpp"
+#include "frontend/token_rewriting.hpp"
 
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
-#include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 
@@ -16,80 +16,6 @@ namespace falx::frontend {
 namespace {
 
 using namespace clang;
-
-// Turns `sycl::NAME(...)` in an attribute list into `sycl::NAME("PREFIX:NAME",
-// ::sycl::detail::attributes::NAME(...))`.
-class argument_rewriter {
-public:
-  explicit argument_rewriter(Preprocessor &source) : source_(source) {}
-
-  void operator()(const Token &token) {
-    if (token.is(tok::l_square) && previous_ == tok::l_square && !in_list_) {
-      in_list_ = true;
-      scope_ = common_scope_ = name_ = "";
-    } else if (in_list_) {
-      watch_list(token);
-    }
-    previous_ = token.getKind();
-  }
-
-private:
-  void watch_list(const Token &token) {
-    if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
-      if (depth_++ == 0 && is_kernel_attribute()) open_call(token.getLocation());
-    } else if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace)) {
-      in_list_ = depth_ > 0;
-      if (in_list_ && --depth_ == 0 && std::exchange(in_call_, false)) inject({")"}, token.getLocation());
-    } else if (depth_ == 0) {
-      if (token.is(tok::colon)) common_scope_ = name_;
-      if (token.is(tok::coloncolon)) scope_ = name_;
-      if (token.is(tok::comma)) scope_ = "";
-      name_ = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
-    }
-  }
-
-  bool is_kernel_attribute() const {
-    const StringRef scope = scope_.empty() ? common_scope_ : scope_;
-    return scope == "intel" ? name_ == "reqd_sub_group_size"
-                            : scope == "sycl" && llvm::is_contained(attribute_names, name_);
-  }
-
-  void open_call(SourceLocation location) {
-    const std::string label = ("\"" + attribute_prefix + name_ + "\"").str();
-    const StringRef words[] = {label, ",",          "::", "sycl", "::", "detail",
-                               "::",  "attributes", "::", name_,  "("};
-    in_call_ = true;
-    inject(words, location);
-  }
-
-  // They are marked as seen before, so they do not come back here.
-  void inject(ArrayRef<StringRef> words, SourceLocation location) {
-    auto tokens = std::make_unique<Token[]>(words.size());
-    for (const auto &[position, word] : llvm::enumerate(words)) {
-      Token &token = tokens[position];
-      token.startToken();
-      token.setKind(llvm::StringSwitch<tok::TokenKind>(word)
-                        .Case(",", tok::comma)
-                        .Case("::", tok::coloncolon)
-                        .Case("(", tok::l_paren)
-                        .Case(")", tok::r_paren)
-                        .StartsWith("\"", tok::string_literal)
-                        .Default(tok::identifier));
-      source_.CreateString(word, token, location, location);
-      if (token.isNot(tok::identifier)) continue;
-      token.setIdentifierInfo(source_.getIdentifierInfo(word));
-      token.setKind(token.getIdentifierInfo()->getTokenID());
-    }
-    source_.EnterTokenStream(std::move(tokens), words.size(), true, true);
-  }
-
-  Preprocessor &source_;
-  tok::TokenKind previous_ = tok::unknown;
-  bool in_list_ = false;
-  unsigned depth_ = 0;
-  bool in_call_ = false;
-  StringRef name_, scope_, common_scope_;
-};
 
 template <unsigned Length>
 DiagnosticBuilder report(const Decl &place, SourceLocation location, DiagnosticsEngine::Level level,
@@ -216,7 +142,7 @@ private:
 
 class kernel_attributes : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
-    compiler.getPreprocessor().setTokenWatcher(argument_rewriter(compiler.getPreprocessor()));
+    rewrite_tokens(compiler.getPreprocessor());
     return std::make_unique<attribute_mover>(compiler);
   }
   bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override { return true; }

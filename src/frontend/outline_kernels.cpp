@@ -2,6 +2,7 @@
 #include "abi/verification.hpp"
 #include "frontend/embed.hpp"
 #include "frontend/external_symbols.hpp"
+#include "frontend/loop_hints.hpp"
 #include "frontend/normalise.hpp"
 #include "frontend/target_parses.hpp"
 
@@ -57,6 +58,7 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     // The host's copies of the kernels are dead; dropping them now saves optimising them.
     if (has_kernels) GlobalDCEPass().run(host, analyses);
     symbols.write(host);
+    mark_host_loops(host);
     verify(host, "host");
     return PreservedAnalyses::none();
   }
