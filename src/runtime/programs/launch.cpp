@@ -164,11 +164,7 @@ bool fits(const device &target, const promoted_launch &launch, uint64_t local_by
          volume(block.group_size) <= code.max_group_size;
 }
 
-promoter promoter_for(device &target, const kernel_launch &launch, const launch_facts &facts,
-                      uint64_t items) {
-  if (facts.host_pointers.empty() || launch.code->linker()) return nullptr;
-  promotion &forms = launch.code->promotion_on(target);
-  if (!forms.applies(facts, items)) return nullptr;
+promoter promoter_for(device &target, const kernel_launch &launch, promotion &forms, uint64_t items) {
   const kernel_launch outline{
       .code = launch.code, .buffers = launch.buffers, .local_bytes = launch.local_bytes};
   return [&target, &forms, outline, items](const argument_block &plain) {
@@ -193,8 +189,13 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
     // Other variants have other numbers of registers, and so of resident groups.
     if (launch.is_cooperative) return forms.generic();
     const launch_facts facts = facts_of(target, launch);
+    promotion *promoted =
+        facts.host_pointers.empty() || launch.code->linker() ? nullptr : &launch.code->promotion_on(target);
+    // The plan is then made while the launch waits for its own code.
+    if (promoted) promoted->seek_plan(facts, items);
     const program &chosen = forms.choose(facts, items);
-    launch.promote = promoter_for(target, launch, facts, items);
+    launch.promote =
+        promoted && promoted->applies(facts) ? promoter_for(target, launch, *promoted, items) : nullptr;
     return chosen;
   };
   const program *code = &choose(UINT64_MAX);

@@ -36,18 +36,18 @@ void promotion::prepare() {
 }
 
 void promotion::seek_plan(const launch_facts &facts, uint64_t items) {
+  if (is_planned_) return;
   const bool is_first = ++launches_ == 1;
   if (is_first)
     if (const auto stored = find_plan(code_, target_)) return adopt(*stored);
   if ((is_first && items < many_items) || is_ordered_.exchange(true)) return;
-  run_in_background(urgency::normal, [this, facts] {
+  run_in_background(urgency::high, [this, facts] {
     adopt(make_plan(code_, target_, facts.host_pointers));
     if (variants_) variants_->compile(facts.configuration());
   });
 }
 
-bool promotion::applies(const launch_facts &facts, uint64_t items) {
-  if (!is_planned_) seek_plan(facts, items);
+bool promotion::applies(const launch_facts &facts) const {
   return is_planned_ && plan_ &&
          known_value(facts.host_pointers, plan_->pointer, fact_kind::host_bytes) >=
              plan_->first + plan_->bytes &&

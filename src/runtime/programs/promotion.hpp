@@ -13,8 +13,10 @@ public:
 
   using fact_source = std::function<launch_facts(const argument_block &, const promotion_plan &)>;
 
-  // Whether there is a plan that fits the launch. If not, it may order one, and never waits for it.
-  bool applies(const launch_facts &facts, uint64_t items);
+  // Counts a launch, and may order the plan. It never waits for it.
+  void seek_plan(const launch_facts &facts, uint64_t items);
+  // Whether there is a plan that fits the launch.
+  bool applies(const launch_facts &facts) const;
   // For such a launch. Nothing if the kernel may write the struct, or if no code is ready.
   std::optional<promoted_launch> promote(const argument_block &arguments, uint64_t items,
                                          const fact_source &promoted_facts);
@@ -22,7 +24,6 @@ public:
   void prepare();
 
 private:
-  void seek_plan(const launch_facts &facts, uint64_t items);
   void adopt(std::string_view stored_plan);
 
   kernel_code &code_;
