@@ -106,6 +106,8 @@
   X(check_start_item, none)                                                                                  \
   X(check_static_bytes, none)                                                                                \
   X(check_wait, none)                                                                                        \
+  /* NVIDIA's. See codegen/nvptx/packed_groups.hpp. */                                                       \
+  X(packed_groups, none)                                                                                     \
   /* AMD's. */                                                                                               \
   X(wave_size, none)                                                                                         \
   /* SPIR-V's, in devicelib/spirv*.cpp. */                                                                   \

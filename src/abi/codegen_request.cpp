@@ -7,7 +7,7 @@
 
 namespace falx {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(target_description, family, architecture, fingerprint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(target_description, family, architecture, fingerprint, multiprocessors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(known_word, offset, value, kind, bytes)
 
 using nlohmann::json;

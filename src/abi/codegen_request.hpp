@@ -20,6 +20,7 @@ struct target_description {
   target_family family = target_family::cpu;
   std::string architecture; // "native", an LLVM processor name, or "sm_90"
   std::string fingerprint;  // whatever else makes compiled code unfit for reuse: CPU features, driver version
+  uint64_t multiprocessors = 128; // of an NVIDIA GPU; without a device, that of a large one
 };
 
 enum class fact_kind : uint8_t {

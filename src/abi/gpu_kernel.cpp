@@ -4,8 +4,8 @@
 
 namespace falx {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(launch_traits, groups_per_block, starts_early, variable_bytes,
-                                                barrier_threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(launch_traits, groups_per_block, packed_groups, starts_early,
+                                                variable_bytes, block_threads, meets_at_barriers, few_blocks)
 
 constexpr std::string_view comment_start = "// falx: ";
 

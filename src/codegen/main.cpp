@@ -33,7 +33,7 @@ cl::opt<std::string> folder_option("output-folder",
 cl::list<unsigned> group_size_option("group-size", cl::CommaSeparated, cl::value_desc("x,y,z"),
                                      cl::cat(category),
                                      cl::desc("Specialise for an ordinary launch with this work-group size"));
-cl::list<unsigned> fold_option("fold", cl::CommaSeparated, cl::value_desc("offset,value,..."),
+cl::list<uint64_t> fold_option("fold", cl::CommaSeparated, cl::value_desc("offset,value,..."),
                                cl::cat(category),
                                cl::desc("Specialise for the values of these words of the functor"));
 cl::list<unsigned> host_option("host-pointers", cl::CommaSeparated, cl::value_desc("offset,..."),

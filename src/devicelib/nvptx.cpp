@@ -1,21 +1,31 @@
-// The builtins on NVIDIA GPUs: a work-group is a block, and a sub-group is a warp or a part of one.
+// The builtins on NVIDIA GPUs: a work-group is a block or a layer of one, and a sub-group is a warp or a part
+// of one.
 #include "devicelib/launch.hpp"
 
 using falx::devicelib::launch;
 using falx::devicelib::pick;
 
+extern "C" uint32_t __falx_packed_groups();
+
 namespace {
 
 constexpr uint32_t warp_size = 32;
 
+bool is_packed() { return __falx_packed_groups() > 1; }
+uint32_t group_in_block() { return is_packed() ? __nvvm_read_ptx_sreg_tid_z() : 0; }
+uint32_t group_items() { return __falx_group_size(0) * __falx_group_size(1) * __falx_group_size(2); }
+
 // Of the sub-group, within its warp.
-uint32_t first_lane() { return __falx_local_linear_id() % warp_size & -__falx_sub_group_capacity(); }
+uint32_t first_lane() {
+  return (group_in_block() * group_items() + __falx_local_linear_id()) % warp_size &
+         -__falx_sub_group_capacity();
+}
 
 // The lanes of this warp that exist.
 uint32_t warp_members() {
-  const uint32_t group_size = __falx_group_size(0) * __falx_group_size(1) * __falx_group_size(2);
-  const uint32_t remainder = group_size % warp_size;
-  const bool partial = remainder != 0 && __falx_local_linear_id() >= group_size - remainder;
+  if (is_packed()) return ~0U; // its sub-groups are whole
+  const uint32_t remainder = group_items() % warp_size;
+  const bool partial = remainder != 0 && __falx_local_linear_id() >= group_items() - remainder;
   return partial ? (1U << remainder) - 1 : ~0U;
 }
 
@@ -57,12 +67,13 @@ double __nv_rsqrt(double);
 
 uint32_t __falx_local_id(uint32_t dimension) noexcept {
   return pick(dimension, __nvvm_read_ptx_sreg_tid_x(), __nvvm_read_ptx_sreg_tid_y(),
-              __nvvm_read_ptx_sreg_tid_z());
+              is_packed() ? 0 : __nvvm_read_ptx_sreg_tid_z());
 }
 
 uint64_t __falx_group_id(uint32_t dimension) noexcept {
-  const uint32_t block = pick(dimension, __nvvm_read_ptx_sreg_ctaid_x(), __nvvm_read_ptx_sreg_ctaid_y(),
-                              __nvvm_read_ptx_sreg_ctaid_z());
+  const uint32_t block =
+      pick<uint32_t>(dimension, __nvvm_read_ptx_sreg_ctaid_x() * __falx_packed_groups() + group_in_block(),
+                     __nvvm_read_ptx_sreg_ctaid_y(), __nvvm_read_ptx_sreg_ctaid_z());
   return launch().group_base[dimension] + block;
 }
 

@@ -49,6 +49,17 @@ TEST_F(cuda_backend, the_last_dimension_is_the_fastest) {
   EXPECT_EQ(launch.shared_bytes, 72000U + 4096); // with its padding
 }
 
+TEST_F(cuda_backend, many_small_work_groups_come_to_share_blocks) {
+  mock::launch launch{};
+  for (int round = 0; round < 3000 && launch.block[2] < 2; ++round) {
+    queue.parallel_for(sycl::nd_range<1>(16 * 100001, 16), [](sycl::nd_item<1>) {}).wait();
+    launch = mock::take_history().launches.at(0);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  EXPECT_EQ(launch.block, (shape{16, 1, 4}));
+  EXPECT_EQ(launch.grid, (shape{25001, 1, 1}));
+}
+
 TEST_F(cuda_backend, a_range_of_many_rows_gets_groups_of_several) {
   for (const size_t rows : {1000, 5}) queue.parallel_for(sycl::range<2>(rows, 1000), [](sycl::id<2>) {});
   const auto launches = mock::take_history().launches;
@@ -134,6 +145,22 @@ TEST_F(cuda_backend, a_shared_stream_is_waited_for_and_keeps_its_device) {
   EXPECT_TRUE(throws(sycl::errc::invalid, {"CUdevice"}, [] { sycl::make_device<cuda>(7); }));
 }
 
+TEST_F(cuda_backend, a_queue_gives_a_native_command_the_stream_of_that_command) {
+  constexpr auto cuda = sycl::backend::cuda;
+  sycl::queue unordered(gpus[0]);
+  std::vector<CUstream_st *> streams;
+  for (int command = 0; command < 3; ++command)
+    unordered.submit([&](sycl::handler &group) {
+      group.ext_codeplay_enqueue_native_command([&](sycl::interop_handle handle) {
+        streams.push_back(handle.get_native_queue<cuda>());
+        if (command > 0) EXPECT_EQ(sycl::get_native<cuda>(unordered), streams.back());
+      });
+    });
+  ASSERT_NE(streams.at(0), streams.at(1));
+  EXPECT_EQ(streams.at(2), streams.at(1));
+  EXPECT_EQ(sycl::get_native<cuda>(unordered), streams.at(1));
+}
+
 TEST_F(cuda_backend, a_native_command_joins_the_stream_on_the_submitting_thread_and_nothing_waits) {
   constexpr auto cuda = sycl::backend::cuda;
   sycl::queue second(gpus[1], sycl::property::queue::in_order{});
@@ -149,6 +176,8 @@ TEST_F(cuda_backend, a_native_command_joins_the_stream_on_the_submitting_thread_
           caller = std::this_thread::get_id();
           stream = handle.get_native_queue<cuda>();
           on_device = handle.get_native_mem<cuda>(values);
+          const unsigned long long address = handle.get_native_mem<sycl::backend::ext_oneapi_cuda>(values);
+          EXPECT_EQ(address, reinterpret_cast<uintptr_t>(on_device));
           EXPECT_EQ(handle.get_native_device<cuda>(), 1);
         });
   });

@@ -54,17 +54,18 @@ resources measure(const std::string &cubin, const std::string &symbol, uint32_t 
 
 std::string assemble(const std::string &ptx, const launch_traits &traits) {
   std::string cubin = make_cubin(ptx);
-  const uint32_t threads = traits.barrier_threads;
-  if (threads == 0) return cubin;
+  const uint32_t threads = traits.block_threads;
+  if (threads == 0 || !(traits.meets_at_barriers || traits.few_blocks)) return cubin;
   const size_t name = ptx.find(entry_directive) + entry_directive.size();
   const std::string symbol = ptx.substr(name, ptx.find('(', name) - name);
   const resources unbounded = measure(cubin, symbol, threads);
-  const int wanted = static_cast<int>(std::max(enough_threads / threads, 2U));
+  const int wanted =
+      static_cast<int>(traits.few_blocks ? traits.few_blocks : std::max(enough_threads / threads, 2U));
   const bool just_misses =
       unbounded.resident_blocks >= wanted - std::max(wanted / 8, 1) && unbounded.resident_blocks < wanted;
-  if (!just_misses) return cubin;
+  if (!traits.few_blocks && !just_misses) return cubin;
 
-  // Fewer registers are only worth it if nothing spills.
+  // The assembler uses the registers that the bounds allow. Fewer are only worth it if nothing spills.
   const std::string bounds = concat(".maxntid ", threads, "\n.minnctapersm ", wanted, "\n");
   std::string bounded = make_cubin(std::string(ptx).insert(ptx.find('{', name), bounds));
   const resources used = measure(bounded, symbol, threads);

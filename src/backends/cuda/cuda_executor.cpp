@@ -49,7 +49,8 @@ public:
     return {target_family::nvptx,
             concat("sm_", attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
                    attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
-            std::to_string(driver.version)};
+            std::to_string(driver.version),
+            static_cast<uint64_t>(attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT))};
   }
 
   // A cubin loads far faster than PTX. The traits follow it.

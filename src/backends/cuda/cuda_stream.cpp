@@ -56,7 +56,9 @@ public:
     if (request.scratch_bytes) launch.scratch = scratch_.at_least(request.scratch_bytes);
     void *parameters[] = {request.arguments.data()};
     const auto &code = static_cast<const cuda_program &>(*request.code);
-    const auto threads = [&](int dimension) -> unsigned { return launch.group_size[dimension]; };
+    const auto threads = [&](int dimension) -> unsigned {
+      return launch.group_size[dimension] * (dimension == 2 ? code.traits.packed_groups : 1);
+    };
     const unsigned local_bytes =
         padded_local_bytes(code, uint64_t{threads(0)} * threads(1) * threads(2), request.local_bytes);
     CUlaunchAttribute start{};

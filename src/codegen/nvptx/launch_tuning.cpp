@@ -31,11 +31,6 @@ constexpr Intrinsic::ID block_ids[] = {Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
 // Several times what the largest GPUs run at once.
 constexpr uint64_t many_threads = uint64_t{1} << 20;
 
-// Only for a launch that is one grid.
-std::optional<extents> known_grid(ArrayRef<known_word> known) {
-  return known_value(known, offsetof(launch_block, group_base)) ? known_group_count(known) : std::nullopt;
-}
-
 void bound(Function &entry, ArrayRef<Intrinsic::ID> ids, const std::optional<extents> &limits) {
   if (!limits) return;
   for (const auto &[id, limit] : zip(ids, *limits))
@@ -65,7 +60,7 @@ bool interleave(kernel_module &kernel, Function &entry, const extents &grid, lau
   if (copies == 1 || count == grid.end() || !can_interleave(entry)) return false;
   const size_t dimension = count - grid.begin();
   interleave_groups(entry, block_ids[dimension], copies, *count);
-  traits.groups_per_block[dimension] = copies;
+  traits.groups_per_block[dimension] *= copies;
   kernel.run("function(early-cse,instsimplify,simplifycfg,early-cse,dce)");
   return true;
 }
@@ -105,9 +100,17 @@ void start_early(Function &entry) {
 
 } // namespace
 
-void bound_ids(Function &entry, ArrayRef<known_word> known) {
-  bound(entry, thread_ids, known_group_size(known));
-  bound(entry, block_ids, known_grid(known));
+block_layout blocks_of(ArrayRef<known_word> known, uint32_t packed_groups) {
+  block_layout blocks{.size = known_group_size(known), .packed_groups = packed_groups};
+  if (known_value(known, offsetof(launch_block, group_base))) blocks.grid = known_group_count(known);
+  if (blocks.grid) blocks.grid->front() = divideCeil(blocks.grid->front(), packed_groups);
+  if (blocks.size) blocks.size->back() *= packed_groups;
+  return blocks;
+}
+
+void bound_ids(Function &entry, const block_layout &blocks) {
+  bound(entry, thread_ids, blocks.size);
+  bound(entry, block_ids, blocks.grid);
 }
 
 void make_pointers_global(Function &entry) {
@@ -120,20 +123,20 @@ void make_pointers_global(Function &entry) {
   }
 }
 
-launch_traits tune_for_launch(kernel_module &kernel, Function &entry, ArrayRef<known_word> known) {
-  launch_traits traits;
-  const std::optional<extents> grid = known_grid(known), size = known_group_size(known);
+launch_traits tune_for_launch(kernel_module &kernel, Function &entry, ArrayRef<known_word> known,
+                              const block_layout &blocks) {
+  const auto &[grid, size, packed_groups] = blocks;
+  launch_traits traits{.groups_per_block = {packed_groups, 1, 1}, .packed_groups = packed_groups};
   bool interleaved = false;
   if (grid && size) {
-    uint64_t threads = 1;
-    for (const auto &[groups, items] : zip(*grid, *size)) threads *= groups * items;
-    if (threads >= many_threads / 4 && has_barriers(entry))
-      traits.barrier_threads = (*size)[0] * (*size)[1] * (*size)[2];
+    const uint64_t threads = volume(*grid) * volume(*size);
+    traits.block_threads = volume(*size);
+    traits.meets_at_barriers = threads >= many_threads / 4 && has_barriers(entry);
     interleaved = threads >= 2 * many_threads && interleave(kernel, entry, *grid, traits);
     traits.starts_early = kernel.machine().getTargetCPU() == "sm_90" &&
                           (interleaved || threads <= many_threads) && is_short(entry) && !has_assembly(entry);
   }
-  if (!interleaved) stage_host_reads(kernel, entry, known);
+  if (!interleaved && packed_groups == 1) stage_host_reads(kernel, entry, known);
   // The assembler moves read-only loads ahead of the wait for the earlier kernel, so no kernel gets both.
   if (traits.starts_early)
     start_early(entry);

@@ -1,6 +1,7 @@
 #include "codegen/nvptx/nvptx_target.hpp"
 
 #include "codegen/libraries.hpp"
+#include "codegen/nvptx/counter_quotients.hpp"
 #include "codegen/nvptx/dot_products.hpp"
 #include "codegen/nvptx/early_loads.hpp"
 #include "codegen/nvptx/exit_tests.hpp"
@@ -8,11 +9,14 @@
 #include "codegen/nvptx/launch_tuning.hpp"
 #include "codegen/nvptx/library_calls.hpp"
 #include "codegen/nvptx/narrow_stores.hpp"
+#include "codegen/nvptx/packed_groups.hpp"
 #include "codegen/nvptx/padding_shuffles.hpp"
 #include "codegen/nvptx/scoped_atomics.hpp"
 #include "codegen/nvptx/short_negation.hpp"
+#include "codegen/nvptx/small_launches.hpp"
 #include "codegen/nvptx/unrolling.hpp"
 #include "codegen/nvptx/wide_shifts.hpp"
+#include "codegen/passes/alignment.hpp"
 #include "codegen/passes/opaque_operands.hpp"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -26,7 +30,6 @@ namespace {
 // PTX 8.1 is the first with large kernel parameters. A GPU runs the PTX of any older architecture, so newer
 // ones than that version knows get sm_90's, and their driver still compiles it for the real chip.
 constexpr char ptx_version[] = "+ptx81";
-constexpr uint64_t warp_size = 32;
 constexpr unsigned oldest_architecture = 70;
 constexpr unsigned newest_architecture = 90;
 
@@ -46,11 +49,14 @@ Function &declare_entry(Module &module, const codegen_request &request) {
   entry.addParamAttrs(0, AttrBuilder(module.getContext())
                              .addByValAttr(ArrayType::get(types.getInt8Ty(), request.arguments.size))
                              .addAlignmentAttr(Align(request.arguments.alignment)));
-  if (const auto size = known_group_size(request.known))
+  return entry;
+}
+
+void set_launch_bounds(Function &entry, const block_layout &blocks) {
+  if (const auto &size = blocks.size)
     entry.addFnAttr("nvvm.reqntid", formatv("{0},{1},{2}", (*size)[0], (*size)[1], (*size)[2]).str());
   else
     entry.addFnAttr("nvvm.maxntid", "1024");
-  return entry;
 }
 
 class nvptx_target final : public target {
@@ -60,10 +66,12 @@ public:
                std::make_unique<kernel_module>(Triple("nvptx64-nvidia-cuda"),
                                                ptx_architecture(request.target.architecture), ptx_version)) {
     set_entry(declare_entry(module(), request));
+    set_launch_bounds(entry(), blocks_);
   }
 
   extension_points extensions() const override {
     extension_points own{.after_load = {"strip-debug-info", "mark-vendor-code"},
+                         .before_builtins = {"pack-groups"},
                          .after_flatten = {"bound-ids", "form-dot-products"},
                          .after_simplify = {"lower-vendor-builtins"},
                          .before_optimise = {"expand-atomic-orders", "lower-library-calls", "link-libdevice",
@@ -74,9 +82,9 @@ public:
                                              // A grid-stride loop has a short bound once the grid is known,
                                              // though its exact count may differ by thread.
                                              "function(loop-unroll<O3;no-partial;no-runtime;upperbound>)"},
-                         .after_optimise = {"reveal-varying-operands", "tune-for-launch", "lower-lane-order",
-                                            "order-neighbour-reads", "issue-loads-early", "hoist-exit-tests",
-                                            "use-ftz-rsqrt", "drop-unused-atomic-results",
+                         .after_optimise = {"reveal-varying-operands", "raise-alignments", "tune-for-launch",
+                                            "lower-lane-order", "order-neighbour-reads", "issue-loads-early",
+                                            "hoist-exit-tests", "use-ftz-rsqrt", "drop-unused-atomic-results",
                                             "drop-padding-shuffles", "expand-wide-shifts"}};
     if (!request().limit_registers) own.after_optimise.emplace_back("drop-launch-bounds");
     return own;
@@ -84,7 +92,15 @@ public:
 
   std::vector<pass> own_passes() override {
     return {
-        {"bound-ids", "Gives the ids their ranges", [this] { bound_ids(entry(), request().known); }},
+        {"pack-groups", "Puts several small work-groups into each block",
+         [this] {
+           blocks_ = blocks_of(request().known, groups_to_pack(module(), request()));
+           skip_spare_threads(entry(), request(), blocks_.packed_groups);
+           set_launch_bounds(entry(), blocks_);
+         }},
+        {"bound-ids", "Gives the ids their ranges", [this] { bound_ids(entry(), blocks_); }},
+        {"raise-alignments", "Finds the alignment of accesses from their whole addresses",
+         [this] { raise_alignments(entry()); }},
         {"form-dot-products", "Turns a sum of four products of bytes into dp4a",
          [this] {
            for (Function &function : module()) form_dot_products(function);
@@ -107,9 +123,15 @@ public:
          [this] { make_pointers_global(entry()); }},
         {"limit-divergent-unrolling", "Within optimise: unrolls less where the trip count comes from memory",
          [this] { kernel().run_on_functions(add_divergent_unroll_pass); }},
+        {"count-quotients", "Within optimise: gives the quotient of a counter its own",
+         [this] { kernel().run_on_functions(add_counter_quotient_pass); }},
+        {"unroll-small-launches", "Within optimise: unrolls long loops further where there are few threads",
+         [this] {
+           kernel().run_on_functions([this](FunctionPassManager &passes) { add_deep_unrolling(passes); });
+         }},
         {"tune-for-launch",
          "Interleaves work-groups or stages host memory, and chooses an early start or read-only loads",
-         [this] { traits_ = tune_for_launch(kernel(), entry(), request().known); }},
+         [this] { traits_ = tune_for_launch(kernel(), entry(), request().known, blocks_); }},
         {"issue-loads-early", "Moves loads ahead of exact divisions and roots",
          [this] { issue_loads_early(entry()); }},
         {"hoist-exit-tests", "Tests a loop's counter before its step", [this] { hoist_exit_tests(entry()); }},
@@ -137,25 +159,37 @@ public:
   scope_names atomic_scopes() const override { return {"block", "block", "block", "device", ""}; }
   local_memory_layout &local_memory() override { return local_memory_; }
   void link_builtins() override {
-    const uint64_t required = request().kernel.sub_group_size;
     kernel().link({libraries::nvptx, libraries::launch});
-    define_constant(module(), builtin::sub_group_capacity, required ? required : warp_size);
+    define_constant(module(), builtin::sub_group_capacity, sub_group_capacity(request()));
+    define_constant(module(), builtin::packed_groups, blocks_.packed_groups);
   }
   void extend_optimiser(optimiser_hooks &hooks) override {
-    hooks.before_vectoriser = add_divergent_unroll_pass;
+    hooks.before_vectoriser = [this](FunctionPassManager &passes) {
+      add_counter_quotient_pass(passes);
+      add_deep_unrolling(passes);
+      add_divergent_unroll_pass(passes);
+    };
   }
 
   std::string emit(output_form form) override {
     if (form == output_form::ir) return kernel().emit(form);
-    if (request().limit_registers) traits_.barrier_threads = 0; // it has a bound already
+    if (request().limit_registers) traits_.block_threads = 0;
+    if (has_long_loop_) traits_.few_blocks = few_blocks();
     traits_.variable_bytes = variable_bytes(module());
     return write_traits(traits_) +
            wrap_short_negations(narrow_stored_registers(kernel().emit(output_form::assembly)));
   }
 
 private:
+  uint32_t few_blocks() const { return blocks_of_small_launch(blocks_, request().target.multiprocessors); }
+  void add_deep_unrolling(FunctionPassManager &passes) {
+    if (few_blocks()) add_deep_unroll_pass(passes, has_long_loop_);
+  }
+
   gpu_unrolling unrolling_;
   gpu_local_memory local_memory_;
+  block_layout blocks_ = blocks_of(request().known, 1);
+  bool has_long_loop_ = false;
   launch_traits traits_;
 };
 
