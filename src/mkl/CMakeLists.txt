@@ -27,7 +27,8 @@ set_target_properties(falx_mkl PROPERTIES SOVERSION ${FALX_ABI} LIBRARY_OUTPUT_D
                                           INSTALL_RPATH $ORIGIN LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # What $MKLROOT is to build files that name oneMKL's libraries. They are empty, as falx++ links libfalx_mkl.
-foreach(name blas95_ilp64 core gnu_thread intel_ilp64 intel_lp64 intel_thread lapack95_ilp64 rt sequential sycl tbb_thread)
+foreach(name blas95_ilp64 cdft_core core gf_ilp64 gf_lp64 gnu_thread intel_ilp64 intel_lp64 intel_thread lapack95_ilp64 rt
+             sequential sycl tbb_thread)
   foreach(folder lib lib/intel64)
     file(CONFIGURE OUTPUT ${FALX_LIB}/falx/mkl/${folder}/libmkl_${name}.a CONTENT "!<arch>\n")
   endforeach()
