@@ -114,10 +114,12 @@ TEST_P(launch_shapes, long_loops_over_packed_rows_read_the_right_elements) {
                           skipped};
     auto sums = shared<uint32_t>(rows * lanes);
     settle(queue, [&] {
-      queue.parallel_for(sycl::nd_range<1>(rows * lanes, lanes),
-                         [all, out = sums.data()](sycl::nd_item<1> item) {
-                           out[item.get_global_id(0)] = all.sum(item.get_group(0), item.get_local_id(0));
-                         });
+      queue
+          .parallel_for(sycl::nd_range<1>(rows * lanes, lanes),
+                        [all, out = sums.data()](sycl::nd_item<1> item) {
+                          out[item.get_global_id(0)] = all.sum(item.get_group(0), item.get_local_id(0));
+                        })
+          .wait();
     });
     EXPECT_TRUE(each_is(sums, sums.size(), [&](size_t i) { return all.sum(i / lanes, i % lanes); }))
         << skipped;

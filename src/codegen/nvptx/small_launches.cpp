@@ -23,17 +23,25 @@ constexpr uint64_t most_instructions = 800;
 constexpr uint64_t fewest_iterations = 16;
 
 // Loads could not pass a store, a barrier or a shuffle of the iteration before.
-bool only_loads(const BasicBlock &body) {
-  return any_of(body,
-                [](const Instruction &each) {
-                  return isa<LoadInst>(each) &&
-                         getLoadStoreAddressSpace(&each) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
-                }) &&
-         none_of(body, [](const Instruction &each) {
-           const auto *call = dyn_cast<CallBase>(&each);
-           return (each.mayWriteToMemory() && !isAssumeLikeIntrinsic(&each)) ||
-                  (call && call->isConvergent());
-         });
+bool only_loads(const Loop &loop) {
+  bool loads = false;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &each : *block) {
+      const auto *call = dyn_cast<CallBase>(&each);
+      if ((each.mayWriteToMemory() && !isAssumeLikeIntrinsic(&each)) || (call && call->isConvergent()))
+        return false;
+      loads |= isa<LoadInst>(each) && getLoadStoreAddressSpace(&each) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+    }
+  return loads;
+}
+
+uint64_t most_copies_of(const Loop &loop) {
+  return loop.getNumBlocks() > 1 ? 1 : std::min(most_copies, most_instructions / loop.getHeader()->size());
+}
+
+void unroll(Loop &loop, uint64_t copies) {
+  if (copies > 1 && hasUnrollTransformation(&loop) == TM_Unspecified)
+    addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", copies);
 }
 
 struct deep_unroll_pass : PassInfoMixin<deep_unroll_pass> {
@@ -42,20 +50,19 @@ struct deep_unroll_pass : PassInfoMixin<deep_unroll_pass> {
   PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) const {
     ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
     for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
-      const BasicBlock &body = *loop->getHeader();
-      if (loop->getNumBlocks() > 1 || !only_loads(body) ||
-          !evolution.hasLoopInvariantBackedgeTakenCount(loop))
-        continue;
+      if (!only_loads(*loop) || !evolution.hasLoopInvariantBackedgeTakenCount(loop)) continue;
       const uint64_t iterations =
           evolution.getUnsignedRangeMin(evolution.getBackedgeTakenCount(loop)).getLimitedValue(UINT32_MAX) +
           1;
       if (iterations < fewest_iterations) continue;
       found = true;
-      uint64_t copies = std::bit_floor(std::min(most_copies, most_instructions / body.size()));
+      for (Loop *inner : *loop)
+        if (const uint64_t all = evolution.getSmallConstantTripCount(inner); all <= most_copies_of(*inner))
+          unroll(*inner, all);
+      uint64_t copies = std::bit_floor(most_copies_of(*loop));
       // The remainder runs one iteration at a time.
       while (copies > 1 && iterations % copies * 8 > iterations) copies /= 2;
-      if (copies > 1 && hasUnrollTransformation(loop) == TM_Unspecified)
-        addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
+      unroll(*loop, copies);
     }
     return PreservedAnalyses::all();
   }

@@ -13,8 +13,8 @@ namespace falx::codegen {
 // The blocks that each multiprocessor gets, or 0 if they may fill more than half of it.
 uint32_t blocks_of_small_launch(const block_layout &blocks, uint64_t multiprocessors);
 
-// Unrolls further the inner loops that load from global memory and are known to be long. Sets `found` if
-// there is one.
+// Sets `found` if a loop only loads and is known to be long. It is unrolled further, or else the short loops
+// in it are.
 void add_deep_unroll_pass(llvm::FunctionPassManager &passes, bool &found);
 
 } // namespace falx::codegen
