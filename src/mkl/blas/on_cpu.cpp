@@ -77,8 +77,9 @@ bool run_blas_on_cpu(sequence &work, call &given) {
   const library *cblas = library_for(work.backend(), domain::blas);
   // Releases of OpenBLAS disagree on what a scal by zero makes of a NaN.
   if (!cblas || !is_classic(given.in) || (given.which == routine::scal && given.alpha.is(0))) return false;
-  // With AVX-512, OpenBLAS 0.3.21 adds the wrong elements at the end of such a vector.
-  if (given.which == routine::asum && given.in == element::complex64) return false;
+  // OpenBLAS 0.3.21's code for Cooper Lake, which Zen 5 gets too, adds the wrong elements at the end of such
+  // a vector.
+  if (given.which == routine::asum && given.in == element_of<std::complex<float>>) return false;
   std::string name = library_name_of(given);
   if (given.which == routine::dotu || given.which == routine::dotc) name += "_sub";
   const symbol function = cblas->find(name);
