@@ -176,8 +176,10 @@ TEST_F(cuda_backend, a_native_command_joins_the_stream_on_the_submitting_thread_
           caller = std::this_thread::get_id();
           stream = handle.get_native_queue<cuda>();
           on_device = handle.get_native_mem<cuda>(values);
-          const unsigned long long address = handle.get_native_mem<sycl::backend::ext_oneapi_cuda>(values);
-          EXPECT_EQ(address, reinterpret_cast<uintptr_t>(on_device));
+          // Tools without the plugin see a pointer, so the type is not asserted at compile time.
+          const auto address = handle.get_native_mem<sycl::backend::ext_oneapi_cuda>(values);
+          EXPECT_EQ(typeid(address), typeid(unsigned long long));
+          EXPECT_EQ(reinterpret_cast<const int *>(address), on_device);
           EXPECT_EQ(handle.get_native_device<cuda>(), 1);
         });
   });

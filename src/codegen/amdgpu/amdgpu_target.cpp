@@ -97,8 +97,8 @@ public:
     return {.after_load = {"lower-printf", "link-portable-library", "strip-debug-info",
                            "allow-undefined-values", "mark-vendor-code"},
             .after_builtins = {"force-inlining"},
-            .after_simplify = {"lower-vendor-builtins", "function(scalarizer),globaldce",
-                               "check-self-contained", "lower-traps"},
+            .after_simplify = {"remove-capture-copies", "lower-vendor-builtins",
+                               "function(scalarizer),globaldce", "check-self-contained", "lower-traps"},
             .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml",
                                 "force-inlining", "flatten"},
             .after_optimise = {"reveal-varying-operands", "order-neighbour-reads"}};

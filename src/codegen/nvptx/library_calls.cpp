@@ -35,9 +35,29 @@ StringRef library_name(const Function &intrinsic) {
   return !native && (is_math_function(name) || name == "powi") ? name : "";
 }
 
+// libdevice's takes the logarithm of the base, which fails for one that is negative, and for 0 to the 0.
+Value *approximate_power(IRBuilder<> &builder, Value *base, Value *exponent) {
+  Type *real = base->getType();
+  const auto number = [&](double value) { return ConstantFP::get(real, value); };
+  const auto is_whole = [&](Value *value) {
+    return builder.CreateFCmpOEQ(builder.CreateUnaryIntrinsic(Intrinsic::trunc, value), value);
+  };
+  Value *size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, base);
+  Value *is_one =
+      builder.CreateOr(builder.CreateFCmpOEQ(exponent, number(0)), builder.CreateFCmpOEQ(size, number(1)));
+  Value *power =
+      builder.CreateSelect(is_one, number(1), call(builder, "__nv_fast_powf", real, {size, exponent}));
+  Value *of_whole = builder.CreateSelect(is_whole(builder.CreateFMul(exponent, number(0.5))), power,
+                                         builder.CreateCopySign(power, base));
+  Value *of_fraction = builder.CreateSelect(builder.createIsFPClass(base, fcNegNormal | fcNegSubnormal),
+                                            ConstantFP::getNaN(real), power);
+  return builder.CreateSelect(is_whole(exponent), of_whole, of_fraction);
+}
+
 Value *call_libdevice(Instruction &original, std::string name, SmallVector<Value *> arguments) {
   IRBuilder<> builder(&original);
   const bool approximate = isa<FPMathOperator>(original) && original.hasApproxFunc();
+  if (approximate && name == "powf") return approximate_power(builder, arguments[0], arguments[1]);
   if (approximate &&
       is_contained({"cosf", "exp10f", "expf", "log10f", "log2f", "logf", "sinf", "tanf"}, name))
     name.insert(0, "fast_");

@@ -73,7 +73,7 @@ public:
     extension_points own{.after_load = {"strip-debug-info", "mark-vendor-code"},
                          .before_builtins = {"pack-groups"},
                          .after_flatten = {"bound-ids", "form-dot-products"},
-                         .after_simplify = {"lower-vendor-builtins"},
+                         .after_simplify = {"remove-capture-copies", "lower-vendor-builtins"},
                          .before_optimise = {"expand-atomic-orders", "lower-library-calls", "link-libdevice",
                                              "make-pointers-global",
                                              // Alignment is only visible once pointers are in their address

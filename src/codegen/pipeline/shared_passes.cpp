@@ -1,6 +1,7 @@
 #include "codegen/pipeline/shared_passes.hpp"
 
 #include "codegen/libraries.hpp"
+#include "codegen/passes/capture_copies.hpp"
 #include "codegen/passes/computed_gotos.hpp"
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/hierarchy.hpp"
@@ -124,6 +125,8 @@ std::vector<pass> shared_passes(target &device) {
       {"fold-arguments", "Specialises for what is known of the launch", [&] { device.specialise(); }},
       {"simplify", "Runs LLVM's inliner and scalar optimisations",
        [&] { device.kernel().simplify(hooks_for(device)); }},
+      {"remove-capture-copies", "Reads a capture in place where the kernel only reads a copy of it",
+       [&] { remove_capture_copies(*device.entry().getArg(0)); }},
       {"check-self-contained", "Rejects a kernel that still calls a function",
        [&] { check_self_contained(device.entry(), request.target.family == target_family::amdgpu); }},
       {"lower-traps", "Makes a trap report itself and return",

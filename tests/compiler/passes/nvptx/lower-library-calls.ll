@@ -5,6 +5,8 @@
 ; CHECK-NEXT: call float @__nv_fast_logf(float %x)
 ; CHECK-NEXT: call float @llvm.sqrt.f32(float %x)
 ; CHECK: call void @__nv_sincosf(float %x,
+; CHECK: %[[SIZE:.*]] = call float @llvm.fabs.f32(float %x)
+; CHECK: call float @__nv_fast_powf(float %[[SIZE]],
 ; CHECK: call i32 @vprintf(ptr %arguments,
 
 define void @kernel(ptr %arguments, float %x) {
@@ -14,6 +16,7 @@ define void @kernel(ptr %arguments, float %x) {
   %native = call float @llvm.sqrt.f32(float %x)
   %sine = call float @llvm.sin.f32(float %x)
   %cosine = call float @llvm.cos.f32(float %x)
+  %power = call afn float @llvm.pow.f32(float %x, float %x)
   %count = call i32 (ptr, ...) @printf(ptr %arguments, i32 1)
   ret void
 }
