@@ -77,6 +77,15 @@ void measure_allocations(sycl::queue &queue, size_t count) {
   for (int *each : live) sycl::free(each, queue);
 }
 
+void measure_frees(sycl::queue &queue, size_t count) {
+  std::vector<sycl::queue> others(count);
+  for (sycl::queue &each : others) each.single_task([] {}).wait();
+  report("queues, for a free", count, round_commands, [&] {
+    for (size_t index = 0; index < round_commands; ++index)
+      sycl::free(sycl::malloc_device<int>(1, queue), queue);
+  });
+}
+
 template <size_t> void add_one(sycl::queue &queue, size_t *total) {
   queue.single_task([total] { ++*total; });
 }
@@ -95,4 +104,5 @@ int main() {
     for (const size_t count : {1000, 10000}) measure_pending(queue, count, with_barriers);
   for (const size_t count : {10000, 100000}) measure_allocations(in_order, count);
   measure_kernels(in_order, std::make_index_sequence<KERNELS>());
+  for (const size_t count : {1000, 10000}) measure_frees(in_order, count);
 }

@@ -76,3 +76,17 @@ TEST_P(usm, advice_leaves_contents_alone) {
   }
   EXPECT_TRUE(each_is(values, values.size(), [](size_t) { return 11; }));
 }
+
+TEST_P(usm, freeing_waits_for_a_queue_that_has_been_idle) {
+  if (device.get_backend() != sycl::backend::ext_oneapi_native_cpu) GTEST_SKIP() << "a driver decides that";
+  constexpr uint32_t steps = 3000000;
+  auto counts = shared<uint32_t>(1);
+  for (uint32_t round = 1; round <= 3; ++round) {
+    void *spare = sycl::malloc_device(1, queue);
+    queue.single_task([count = static_cast<volatile uint32_t *>(counts.data())] {
+      for (uint32_t step = 0; step < steps; ++step) *count = *count + 1;
+    });
+    sycl::free(spare, queue);
+    ASSERT_EQ(counts[0], round * steps);
+  }
+}

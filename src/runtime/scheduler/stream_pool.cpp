@@ -19,17 +19,6 @@ pool_list &pools() {
 
 constinit std::atomic<void (*)(device &)> last_step{nullptr};
 
-// Others may add to the list meanwhile, and no lock is held during a visit.
-template <class Item, class Visit>
-void visit_growing(std::deque<Item> &items, std::mutex &mutex, Visit visit) {
-  for (size_t index = 0;; ++index) {
-    Item *next = nullptr;
-    if (const std::scoped_lock lock(mutex); index < items.size()) next = &items[index];
-    if (!next) return;
-    visit(*next);
-  }
-}
-
 } // namespace
 
 stream_pool &stream_pool::of(device &owner) {
@@ -58,7 +47,7 @@ timeline &stream_pool::adopt(std::unique_ptr<stream> native) {
   // The driver is open by now, so this handler runs before the driver's own.
   if (timelines_.empty())
     os::at_exit([](void *self) { static_cast<stream_pool *>(self)->finish_at_exit(); }, this);
-  return timelines_.emplace_back(owner_, last_kernels_, std::move(native));
+  return timelines_.emplace_back(owner_, last_kernels_, busy_, std::move(native));
 }
 
 void stream_pool::give_back(timeline &line, stream_priority priority) {
@@ -79,10 +68,14 @@ void stream_pool::finish_at_exit() {
 }
 
 void drain(const device &target) {
-  visit_growing(pools().all, pools().mutex, [&](stream_pool &pool) {
-    if (pool.owner_.is_made_from(target))
-      visit_growing(pool.timelines_, pool.mutex_, [](timeline &line) { line.wait(line.end_position()); });
-  });
+  // Others may add pools meanwhile, as no lock is held during a wait.
+  for (size_t index = 0;; ++index) {
+    std::unique_lock lock(pools().mutex);
+    if (index == pools().all.size()) return;
+    stream_pool &pool = pools().all[index];
+    lock.unlock();
+    if (pool.owner_.is_made_from(target)) pool.busy_.wait();
+  }
 }
 
 void call_before_driver_shutdown(void (*step)(device &closing)) { last_step = step; }

@@ -22,6 +22,7 @@ private:
 
   device &owner_;
   recent_kernels last_kernels_;
+  busy_timelines busy_;
 
   std::mutex mutex_;
   std::deque<timeline> timelines_;

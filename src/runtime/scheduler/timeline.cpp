@@ -96,6 +96,7 @@ void timeline::issue(const std::shared_ptr<timeline_entry> &next, action &work,
       latest_fence_position_ = next->position;
     }
     issued_ = next->position;
+    busy_.add(*this);
   };
   try {
     naming_device([&] {

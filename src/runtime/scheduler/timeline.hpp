@@ -4,6 +4,7 @@
 #include "device/error.hpp"
 #include "runtime/device.hpp"
 #include "runtime/scheduler/action.hpp"
+#include "runtime/scheduler/busy_timelines.hpp"
 #include "runtime/scheduler/recent_kernels.hpp"
 
 #include <atomic>
@@ -45,8 +46,10 @@ class timeline {
 public:
   using completion_handler = std::function<void(const std::exception_ptr &failure)>;
 
-  timeline(device &owner, recent_kernels &launched, std::unique_ptr<stream> native)
-      : owner_(owner), launched_(launched), stream_(std::move(native)) {}
+  timeline(device &owner, recent_kernels &launched, busy_timelines &busy, std::unique_ptr<stream> native)
+      : owner_(owner), launched_(launched), busy_(busy), stream_(std::move(native)) {
+    busy.make_room();
+  }
 
   device &owner() const { return owner_; }
   uint64_t end_position() const { return issued_; }
@@ -71,6 +74,8 @@ public:
   void watch(std::shared_ptr<timeline_entry> issued, completion_handler then);
 
 private:
+  friend busy_timelines;
+
   struct watcher {
     std::shared_ptr<timeline_entry> awaited;
     completion_handler then;
@@ -93,10 +98,12 @@ private:
 
   device &owner_;
   recent_kernels &launched_;
+  busy_timelines &busy_;
   std::unique_ptr<stream> stream_;
   std::atomic<uint64_t> issued_{0};
   std::atomic<uint64_t> completed_{0};
   std::atomic<bool> is_shared_{false};
+  std::atomic<bool> is_listed_{false}; // in `busy_`
 
   std::recursive_mutex mutex_;
   std::weak_ptr<timeline_entry> last_;
