@@ -22,7 +22,7 @@ private:
 
   device &owner_;
   recent_kernels last_kernels_;
-  busy_timelines busy_;
+  busy_list<timeline> busy_;
 
   std::mutex mutex_;
   std::deque<timeline> timelines_;

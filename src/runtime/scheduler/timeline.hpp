@@ -4,7 +4,7 @@
 #include "device/error.hpp"
 #include "runtime/device.hpp"
 #include "runtime/scheduler/action.hpp"
-#include "runtime/scheduler/busy_timelines.hpp"
+#include "runtime/scheduler/busy_list.hpp"
 #include "runtime/scheduler/recent_kernels.hpp"
 
 #include <atomic>
@@ -46,7 +46,7 @@ class timeline {
 public:
   using completion_handler = std::function<void(const std::exception_ptr &failure)>;
 
-  timeline(device &owner, recent_kernels &launched, busy_timelines &busy, std::unique_ptr<stream> native)
+  timeline(device &owner, recent_kernels &launched, busy_list<timeline> &busy, std::unique_ptr<stream> native)
       : owner_(owner), launched_(launched), busy_(busy), stream_(std::move(native)) {
     busy.make_room();
   }
@@ -74,7 +74,7 @@ public:
   void watch(std::shared_ptr<timeline_entry> issued, completion_handler then);
 
 private:
-  friend busy_timelines;
+  friend busy_list<timeline>;
 
   struct watcher {
     std::shared_ptr<timeline_entry> awaited;
@@ -98,7 +98,7 @@ private:
 
   device &owner_;
   recent_kernels &launched_;
-  busy_timelines &busy_;
+  busy_list<timeline> &busy_;
   std::unique_ptr<stream> stream_;
   std::atomic<uint64_t> issued_{0};
   std::atomic<uint64_t> completed_{0};
