@@ -60,6 +60,13 @@ public:
     if (start_ != 0) finish();
   }
 
+  // Ends it early for the log. Work that another thread is about to get could crash before the line is out.
+  void log_now() {
+    if (!on(calls)) return;
+    finish();
+    start_ = 0;
+  }
+
   const char *status = nullptr; // if null, whether it threw
 
 private:

@@ -109,7 +109,7 @@ public:
   void launch(launch_request request) override {
     launch_block &launch = request.arguments.launch();
     const uint64_t groups = launch.group_count[0] * launch.group_count[1] * launch.group_count[2];
-    const trace::call traced("cpu.launch", request.code->label.c_str(), groups, request.local_bytes);
+    trace::call traced("cpu.launch", request.code->label.c_str(), groups, request.local_bytes);
     if (request.scratch_bytes > scratch_bytes_) {
       scratch_ = allocate_workspace(request.scratch_bytes);
       scratch_bytes_ = request.scratch_bytes;
@@ -123,17 +123,20 @@ public:
                                 ? launch.items_per_group
                                 : launch.group_size[0] * launch.group_size[1] * launch.group_size[2];
       auto shared = std::make_shared<waiting_groups>(groups, size, frames_of(request).second);
-      return steps_.add(std::min(groups, threads_),
-                        [request = std::move(request), kept = std::move(scratch),
-                         shared](uint64_t, uint64_t) { run_waiting_groups(request, *shared); });
+      return add(traced, std::min(groups, threads_),
+                 [request = std::move(request), kept = std::move(scratch), shared](uint64_t, uint64_t) {
+                   run_waiting_groups(request, *shared);
+                 });
     }
-    steps_.add(groups, [request = std::move(request), kept = std::move(scratch)](
-                           uint64_t first, uint64_t end) { run_groups(request, first, end); });
+    add(traced, groups,
+        [request = std::move(request), kept = std::move(scratch)](uint64_t first, uint64_t end) {
+          run_groups(request, first, end);
+        });
   }
 
   void copy(void *to, const void *from, size_t bytes) override {
-    const trace::call traced("cpu.copy", to, from, bytes);
-    steps_.add(divide_up(bytes, transfer_unit_bytes), [=](uint64_t first, uint64_t end) {
+    trace::call traced("cpu.copy", to, from, bytes);
+    add(traced, divide_up(bytes, transfer_unit_bytes), [=](uint64_t first, uint64_t end) {
       const size_t offset = first * transfer_unit_bytes;
       std::memcpy(static_cast<std::byte *>(to) + offset, static_cast<const std::byte *>(from) + offset,
                   std::min(end * transfer_unit_bytes, bytes) - offset);
@@ -141,37 +144,37 @@ public:
   }
 
   void copy_rows(const rows &all) override {
-    const trace::call traced("cpu.copy_rows", all.to, all.from, all.width, all.height);
+    trace::call traced("cpu.copy_rows", all.to, all.from, all.width, all.height);
     const size_t per_unit = divide_up(transfer_unit_bytes, all.width);
-    steps_.add(divide_up(all.height, per_unit), [=](uint64_t first, uint64_t end) {
+    add(traced, divide_up(all.height, per_unit), [=](uint64_t first, uint64_t end) {
       for (size_t row = first * per_unit; row < std::min(end * per_unit, all.height); ++row)
         std::memcpy(all.to + row * all.to_pitch, all.from + row * all.from_pitch, all.width);
     });
   }
 
   void fill(void *to, std::span<const std::byte> pattern, size_t count) override {
-    const trace::call traced("cpu.fill", to, pattern.size(), count);
+    trace::call traced("cpu.fill", to, pattern.size(), count);
     const size_t per_unit = divide_up(transfer_unit_bytes, pattern.size());
-    steps_.add(divide_up(count, per_unit), [=, pattern = std::vector(pattern.begin(), pattern.end())](
-                                               uint64_t first, uint64_t end) {
-      for (size_t index = first * per_unit; index < std::min(end * per_unit, count); index += per_unit)
-        fill_run(static_cast<std::byte *>(to) + index * pattern.size(), pattern,
-                 std::min(per_unit, count - index) * pattern.size());
-    });
+    add(traced, divide_up(count, per_unit),
+        [=, pattern = std::vector(pattern.begin(), pattern.end())](uint64_t first, uint64_t end) {
+          for (size_t index = first * per_unit; index < std::min(end * per_unit, count); index += per_unit)
+            fill_run(static_cast<std::byte *>(to) + index * pattern.size(), pattern,
+                     std::min(per_unit, count - index) * pattern.size());
+        });
   }
 
   void run_units(uint64_t units, std::function<void(uint64_t, uint64_t)> work) override {
-    const trace::call traced("cpu.run_units", units);
+    trace::call traced("cpu.run_units", units);
     // A finished step is kept for a while, and must not keep what the function holds.
     struct shared_work {
       std::function<void(uint64_t, uint64_t)> run;
       std::atomic<uint64_t> remaining;
     };
-    steps_.add(units, [shared = std::make_shared<shared_work>(std::move(work), units)](uint64_t first,
-                                                                                       uint64_t end) {
-      shared->run(first, end);
-      if (shared->remaining.fetch_sub(end - first) == end - first) shared->run = nullptr;
-    });
+    add(traced, units,
+        [shared = std::make_shared<shared_work>(std::move(work), units)](uint64_t first, uint64_t end) {
+          shared->run(first, end);
+          if (shared->remaining.fetch_sub(end - first) == end - first) shared->run = nullptr;
+        });
   }
 
   void prefetch(const void *, size_t) override {} // the memory is already where the device is
@@ -200,6 +203,11 @@ public:
   }
 
 private:
+  template <class Call, class Work> void add(Call &traced, uint64_t units, Work work) {
+    traced.log_now();
+    steps_.add(units, std::move(work));
+  }
+
   step_queue steps_;
   uint64_t threads_;
   backlog_limit backlog_;
