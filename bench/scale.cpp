@@ -48,6 +48,36 @@ void measure_pending(sycl::queue &queue, size_t count, bool with_barriers) {
   });
 }
 
+// Each piece has a writer, and then the whole has as many readers.
+void measure_pieces(sycl::queue &queue, size_t count) {
+  const size_t length =
+      queue.get_device().get_info<sycl::info::device::mem_base_addr_align>() / 8 / sizeof(int);
+  sycl::buffer<int> whole(count * length);
+  std::vector<sycl::buffer<int>> pieces;
+  pieces.reserve(count);
+  for (size_t index = 0; index < count; ++index) pieces.emplace_back(whole, index * length, length);
+  int *seen = sycl::malloc_shared<int>(count, queue);
+  int round = 0;
+  report("pending sub-buffer writes", count, 2 * count, [&] {
+    ++round;
+    {
+      const sycl::host_accessor held(whole);
+      for (sycl::buffer<int> &piece : pieces)
+        queue.submit([&](sycl::handler &group) {
+          group.single_task([round, out = sycl::accessor(piece, group)] { out[0] = round; });
+        });
+      for (size_t index = 0; index < count; ++index)
+        queue.submit([&](sycl::handler &group) {
+          group.single_task(
+              [=, in = sycl::accessor(whole, group, sycl::read_only)] { seen[index] = in[index * length]; });
+        });
+    }
+    queue.wait();
+    expect(std::all_of(seen, seen + count, [&](int each) { return each == round; }));
+  });
+  sycl::free(seen, queue);
+}
+
 constexpr size_t round_commands = 10000;
 
 // Runs `launch(index, total)` for a round, where each launch adds one.
@@ -102,6 +132,7 @@ int main() {
   sycl::queue queue, in_order(sycl::property::queue::in_order{});
   for (const bool with_barriers : {false, true})
     for (const size_t count : {1000, 10000}) measure_pending(queue, count, with_barriers);
+  for (const size_t count : {1000, 10000}) measure_pieces(queue, count);
   for (const size_t count : {10000, 100000}) measure_allocations(in_order, count);
   measure_kernels(in_order, std::make_index_sequence<KERNELS>());
   for (const size_t count : {1000, 10000}) measure_frees(in_order, count);

@@ -3,6 +3,9 @@
 
 #include <gmock/gmock.h>
 
+#include <bitset>
+#include <random>
+
 namespace {
 
 using namespace falx::runtime;
@@ -30,7 +33,7 @@ protected:
   }
 
   void TearDown() override {
-    for (const command_ptr &each : unreleased) each->release();
+    for (const command_ptr &each : std::exchange(unreleased, {})) each->release();
   }
 
   // "host+0 > first+0: 64"
@@ -100,6 +103,46 @@ TEST_F(buffer_tracking, a_ranged_accessor_is_ordered_by_its_whole_buffer) {
       schedule(first, {.data = {56, 64}, .whole = {0, 64}, .writes = true, .discards = true});
   EXPECT_THAT(transfers, IsEmpty());
   EXPECT_THAT(right->dependencies(), ElementsAre(left));
+}
+
+TEST_F(buffer_tracking, readers_of_many_written_pieces_follow_one_command) {
+  const auto read_all = [&] { return schedule(first, {.whole = {0, 64}}).user->dependencies(); };
+  for (size_t at = 0; at < 64; ++at) schedule(first, {.whole = {at, at + 1}, .writes = true});
+  EXPECT_EQ(read_all().size(), 64);
+  const std::vector<command_ptr> join = read_all();
+  EXPECT_EQ(join.size(), 1);
+  EXPECT_EQ(read_all(), join);
+  const command_ptr writer = schedule(first, {.whole = {7, 8}, .writes = true}).user;
+  EXPECT_THAT(read_all(), ElementsAre(writer));
+}
+
+TEST_F(buffer_tracking, a_command_follows_exactly_what_its_conflicts_lead_to) {
+  constexpr size_t count = 400;
+  using followed = std::bitset<count>;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    std::mt19937 random(seed);
+    TearDown();
+    buffer = std::make_shared<buffer_storage>(contents.size(), 1, contents.data(), true);
+    std::vector<std::pair<buffer_use, followed>> expected; // each set has the command itself
+    std::map<command_ptr, followed> found;
+    const auto note = [&](const command_ptr &made, followed all) {
+      for (const command_ptr &earlier : made->dependencies()) all |= found.at(earlier);
+      return found[made] = all;
+    };
+    for (size_t index = 0; index < count; ++index) {
+      const size_t at = random() % 64;
+      buffer_use use{.whole = {at, at + 1}, .writes = random() % 4 != 0};
+      if (index / 25 % 2 == 1 && random() % 4 != 0)
+        use = {.whole = {random() % 8 == 0 ? at / 2 : 0, 60}, .writes = random() % 64 == 0};
+      followed due = followed().set(index);
+      for (const auto &[earlier, all] : expected)
+        if ((use.writes || earlier.writes) && use.whole.overlaps(earlier.whole)) due |= all;
+      expected.emplace_back(use, due);
+      const auto [user, joins] = schedule(random() % 8 == 0 ? second : first, use);
+      for (const command_ptr &join : joins) note(join, {});
+      ASSERT_EQ(note(user, followed().set(index)), due) << "seed " << seed << ", command " << index;
+    }
+  }
 }
 
 TEST_F(buffer_tracking, a_command_that_cannot_start_leaves_the_contents) {

@@ -10,6 +10,9 @@ class access_order {
 public:
   explicit access_order(size_t bytes) : bytes_(bytes), stretches_(bytes) {}
 
+  // For a reader that would have many writers to follow: a command without an action that follows them, so
+  // that this reader and later ones follow only it. It is usually null, and otherwise still to be released.
+  command_ptr join_writers(const command &reader, byte_range range);
   // Makes `next` rely on the commands that it conflicts with.
   void follow(command &next, byte_range range, bool writes) const;
   void record(const command_ptr &next, byte_range range, bool writes);
@@ -25,8 +28,22 @@ private:
     std::vector<command_ptr> readers;
   };
 
+  // The readers of one range of many stretches, which stand here once and not in each stretch.
+  struct wide_read {
+    byte_range range;
+    std::vector<command_ptr> writers; // a reader that follows these follows all writers in the range
+    std::vector<command_ptr> readers;
+    bool is_written = false;           // since the last reader, so that `writers` follow `readers`
+    const device *joined_on = nullptr; // if one of `writers` is a join, which serves no other device
+  };
+
+  bool is_wide(byte_range range) const { return wide_ && wide_->range == range; }
+  void record_read(const command_ptr &next, byte_range range);
+  void end_wide_read();
+
   size_t bytes_;
   stretch_map<users> stretches_;
+  std::optional<wide_read> wide_;
 };
 
 } // namespace falx::runtime

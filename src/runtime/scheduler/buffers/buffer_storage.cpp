@@ -150,6 +150,8 @@ void buffer_storage::bring(byte_range stretch, contents &part, replica &target, 
 // Later writers follow a transfer by following the command that it is for.
 void buffer_storage::prepare(const buffer_use &use, const command_ptr &user,
                              std::vector<command_ptr> &transfers) {
+  if (command_ptr join = use.writes ? nullptr : order_.join_writers(*user, use.whole))
+    transfers.push_back(std::move(join));
   order_.follow(*user, use.whole, use.writes);
   if (use.data.empty()) return;
   replica &target = replicas_.in(use.place);

@@ -50,7 +50,7 @@ public:
                                   std::shared_ptr<const void> user_memory);
 
   // Makes `user` depend on what it must, and enters it as the next user of all these bytes at once.
-  // Returns the transfers that it needs, which are still to be released.
+  // Returns the transfers and joins that it needs, which are still to be released.
   static std::vector<command_ptr> schedule(std::vector<buffer_use> &uses, const command_ptr &user);
   // Blocks until the host may use the bytes. The caller completes the command when it is done with them.
   static command_ptr acquire_on_host(const buffer_use &use);

@@ -11,6 +11,8 @@ struct byte_range {
   size_t size() const { return end - begin; }
   bool empty() const { return begin == end; }
   bool contains(byte_range other) const { return begin <= other.begin && other.end <= end; }
+  bool overlaps(byte_range other) const { return begin < other.end && other.begin < end; }
+  bool operator==(const byte_range &) const = default;
 
   size_t begin = 0;
   size_t end = 0;
