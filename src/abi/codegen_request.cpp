@@ -3,7 +3,8 @@
 #include "abi/json.hpp"
 
 #include <cctype>
-#include <map>
+#include <cstring>
+#include <utility>
 
 namespace falx {
 
@@ -83,9 +84,10 @@ std::string entry_symbol(const kernel_description &kernel) {
   return symbol;
 }
 
-std::string write_request(const codegen_request &request) {
+std::string identify_request(const codegen_request &request) {
   json modules = json::array();
-  for (const std::string &bitcode : request.modules) modules.push_back(to_binary(bitcode));
+  for (const stored_module &each : request.modules)
+    modules.push_back({each.content_hash, each.bitcode.size()});
   return encode({{"target", request.target},
                  {"kernel", write_description(request.kernel)},
                  {"arguments", request.arguments},
@@ -96,12 +98,26 @@ std::string write_request(const codegen_request &request) {
                  {"imports", request.imports},
                  {"architecture_number", request.architecture_number},
                  {"promotion", to_binary(write_plan(request.promotion))},
+                 {"tier", request.wanted_tier},
                  {"wants_plan", request.wants_plan},
                  {"modules", std::move(modules)}});
 }
 
-codegen_request read_request(std::string_view bytes) {
-  const json message = decode(bytes);
+// The size of the CBOR, the CBOR, and the new modules. Those are raw, as the parser takes a byte at a time.
+std::string write_request(const codegen_request &request, std::set<std::string_view> &sent) {
+  const std::string head = identify_request(request);
+  const uint64_t size = head.size();
+  std::string bytes = std::string(reinterpret_cast<const char *>(&size), sizeof size) + head;
+  for (const stored_module &each : request.modules)
+    if (sent.insert(each.content_hash).second) bytes += each.bitcode;
+  return bytes;
+}
+
+codegen_request read_request(std::string_view bytes, std::map<std::string, std::string> &received) {
+  const auto take = [&](size_t count) { return std::exchange(bytes, bytes.substr(count)).substr(0, count); };
+  uint64_t size = 0;
+  std::memcpy(&size, take(sizeof size).data(), sizeof size);
+  const json message = decode(take(size));
   codegen_request request{message.at("target"),
                           read_description(message.at("kernel").get<std::string>()),
                           message.at("arguments"),
@@ -113,8 +129,13 @@ codegen_request read_request(std::string_view bytes) {
                           message.at("imports"),
                           message.at("architecture_number"),
                           read_plan(from_binary(message.at("promotion"))),
+                          message.at("tier"),
                           message.at("wants_plan")};
-  for (const json &bitcode : message.at("modules")) request.modules.push_back(from_binary(bitcode));
+  for (const json &each : message.at("modules")) {
+    const auto [module, is_new] = received.try_emplace(each.at(0));
+    if (is_new) module->second = take(each.at(1));
+    request.modules.push_back({module->second, module->first});
+  }
   return request;
 }
 

@@ -6,7 +6,9 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +23,7 @@ struct target_description {
   std::string architecture; // "native", an LLVM processor name, or "sm_90"
   std::string fingerprint;  // whatever else makes compiled code unfit for reuse: CPU features, driver version
   uint64_t multiprocessors = 128; // of an NVIDIA GPU; without a device, that of a large one
+  std::string arithmetic;         // of a CPU, if it is known: see `cpu::spell_arithmetic`
 };
 
 enum class fact_kind : uint8_t {
@@ -73,18 +76,22 @@ argument_layout promoted_layout(argument_layout layout, const promotion_plan &pl
 // `images` are the kernel's own and then those that it needs, in any order.
 argument_layout layout_for(const kernel_description &kernel, std::span<const image *const> images);
 
+// Quick code is ready several times sooner, and is several times slower. Only the CPU has it.
+enum class tier : uint8_t { full, quick_if_it_pays, quick };
+
 struct codegen_request {
   target_description target;
   kernel_description kernel;
   argument_layout arguments;
   std::vector<known_word> known;
-  std::vector<std::string> modules; // the kernel's bitcode, then what defines its SYCL_EXTERNAL functions
-  bool limit_registers = false;     // so that the work-group size, or else the largest one, can be launched
-  bool vectorise = true;            // across work-items, on a CPU
-  bool check = false;               // for `falx check`, on the CPU
-  bool imports = false;             // C functions may stay undefined, for an OpenCL driver to link
-  uint64_t architecture_number = 0; // the device's own, where `target` may be an older one
+  std::vector<stored_module> modules; // the kernel's bitcode, then what defines its SYCL_EXTERNAL functions
+  bool limit_registers = false;       // so that the work-group size, or else the largest one, can be launched
+  bool vectorise = true;              // across work-items, on a CPU
+  bool check = false;                 // for `falx check`, on the CPU
+  bool imports = false;               // C functions may stay undefined, for an OpenCL driver to link
+  uint64_t architecture_number = 0;   // the device's own, where `target` may be an older one
   std::optional<promotion_plan> promotion;
+  tier wanted_tier = tier::full;
   bool wants_plan = false; // in place of code, for one of the pointers that have `host_bytes`
 };
 
@@ -102,8 +109,12 @@ std::optional<std::array<uint64_t, 3>> known_group_size(std::span<const known_wo
 // The kernel's symbol in generated code, which profilers show.
 std::string entry_symbol(const kernel_description &kernel);
 
-std::string write_request(const codegen_request &request);
-codegen_request read_request(std::string_view bytes);
+// A module's bitcode goes to a generator once. The sender keeps the hashes, and the generator the bitcode, to
+// which its requests point.
+std::string write_request(const codegen_request &request, std::set<std::string_view> &sent);
+codegen_request read_request(std::string_view bytes, std::map<std::string, std::string> &received);
+// All that the code depends on, with each module's hash standing for the module.
+std::string identify_request(const codegen_request &request);
 std::string write_variants(const std::vector<std::vector<known_word>> &variants);
 // None if the bytes are damaged.
 std::vector<std::vector<known_word>> read_variants(std::string_view bytes);

@@ -33,6 +33,9 @@ enum class waiting : uint8_t { never, in_groups, in_range };
 // With `in_range`, the most indices that a group may be given.
 inline constexpr uint32_t waiting_range_width = 256;
 
+// Exported only by quick code.
+inline constexpr char quick_symbol[] = "falx.quick";
+
 // Text, exported too: how the kernel was vectorised, or why it was not.
 inline constexpr char remark_symbol[] = "falx.remark";
 

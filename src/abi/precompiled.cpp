@@ -13,7 +13,9 @@ std::string write_precompiled(const std::vector<precompiled_kernel> &kernels) {
                     {"family", each.family},
                     {"architecture", each.architecture},
                     {"arguments", each.arguments},
-                    {"code", to_binary(each.code)}});
+                    {"code", to_binary(each.code)},
+                    {"falx_version", each.falx_version},
+                    {"arithmetic", each.arithmetic}});
   return encode(list);
 }
 
@@ -23,7 +25,8 @@ std::vector<precompiled_kernel> read_precompiled(std::string_view bytes) try {
     if (each.at("version") == precompiled_version)
       kernels.push_back({each.at("image_hash"), each.at("symbol"), each.at("family"),
                          each.value("architecture", ""), each.value("arguments", argument_layout()),
-                         from_binary(each.at("code"))});
+                         from_binary(each.at("code")), each.value("falx_version", ""),
+                         each.value("arithmetic", "")});
   return kernels;
 } catch (const nlohmann::json::exception &error) {
   throw std::runtime_error(std::string("the code that was compiled ahead of time is damaged (") +

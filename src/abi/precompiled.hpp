@@ -17,6 +17,9 @@ struct precompiled_kernel {
   std::string architecture;
   argument_layout arguments;
   std::string code; // as in a codegen_reply
+  // With the architecture, these decide whether it gives the bits of code that is compiled at run time.
+  std::string falx_version;
+  std::string arithmetic; // as in a target_description
 };
 
 std::string write_precompiled(const std::vector<precompiled_kernel> &kernels);

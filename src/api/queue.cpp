@@ -1,6 +1,6 @@
 #include "api/queue.hpp"
 
-#include "runtime/programs/kernel.hpp"
+#include "runtime/programs/preparation.hpp"
 #include "runtime/scheduler/host_threads.hpp"
 
 namespace falx::api {

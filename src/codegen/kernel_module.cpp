@@ -1,9 +1,10 @@
 #include "codegen/kernel_module.hpp"
 
+#include "codegen/bitcode_source.hpp"
 #include "codegen/passes/debug_positions.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/InstIterator.h>
@@ -38,11 +39,29 @@ void record_error(const DiagnosticInfo *diagnostic, void *errors) {
   diagnostic->print(printer);
 }
 
-SmallVector<std::string> undefined_functions(const Module &module) {
-  SmallVector<std::string> names;
-  for (const Function &function : module)
-    if (function.isDeclaration() && !function.isIntrinsic()) names.push_back(function.getName().str());
-  return names;
+std::shared_ptr<TargetMachine> make_machine(const Triple &triple, const std::string &processor,
+                                            const std::string &features, CodeGenOptLevel level) {
+  std::string problem;
+  const Target *target = TargetRegistry::lookupTarget(triple, problem);
+  if (!target) throw compile_error(problem);
+  if (!std::unique_ptr<MCSubtargetInfo>(target->createMCSubtargetInfo(triple, "", ""))
+           ->isCPUStringValid(processor))
+    throw compile_error("'" + processor + "' is not a processor of " + triple.str());
+  TargetOptions options;
+  options.UseInitArray = true;
+  return std::shared_ptr<TargetMachine>(
+      target->createTargetMachine(triple, processor, features, options, Reloc::PIC_, std::nullopt, level));
+}
+
+// One for x86 takes a millisecond to make. Others keep state from their last module, and are not shared.
+std::shared_ptr<TargetMachine> machine_for(const Triple &triple, const std::string &processor,
+                                           const std::string &features, CodeGenOptLevel level) {
+  if (!triple.isX86()) return make_machine(triple, processor, features, level);
+  static auto &made =
+      *new std::map<std::tuple<std::string, std::string, CodeGenOptLevel>, std::shared_ptr<TargetMachine>>;
+  std::shared_ptr<TargetMachine> &machine = made[{processor, features, level}];
+  if (!machine) machine = make_machine(triple, processor, features, level);
+  return machine;
 }
 
 } // namespace
@@ -50,16 +69,8 @@ SmallVector<std::string> undefined_functions(const Module &module) {
 kernel_module::kernel_module(const Triple &triple, const std::string &processor,
                              const std::string &features) {
   context_.setDiagnosticHandlerCallBack(record_error, &errors_);
-  const Target *target = TargetRegistry::lookupTarget(triple, errors_);
-  throw_reported_errors();
-  if (!std::unique_ptr<MCSubtargetInfo>(target->createMCSubtargetInfo(triple, "", ""))
-           ->isCPUStringValid(processor))
-    throw compile_error("'" + processor + "' is not a processor of " + triple.str());
-  TargetOptions options;
-  options.UseInitArray = true;
-  machine_.reset(
-      target->createTargetMachine(triple, processor, features, options, Reloc::PIC_, std::nullopt,
-                                  triple.isSPIRV() ? CodeGenOptLevel::None : CodeGenOptLevel::Aggressive));
+  machine_ = machine_for(triple, processor, features,
+                         triple.isSPIRV() ? CodeGenOptLevel::None : CodeGenOptLevel::Aggressive);
   module_ = std::make_unique<Module>("kernel", context_);
   module_->setTargetTriple(triple);
   module_->setDataLayout(machine_->createDataLayout());
@@ -67,6 +78,13 @@ kernel_module::kernel_module(const Triple &triple, const std::string &processor,
 
 void kernel_module::throw_reported_errors() {
   if (!errors_.empty()) throw compile_error(errors_);
+}
+
+void kernel_module::verify() {
+  complete_debug_positions(*module_);
+  raw_string_ostream faults(errors_);
+  verifyModule(*module_, &faults);
+  throw_reported_errors();
 }
 
 void kernel_module::replace_module(std::unique_ptr<Module> module) {
@@ -78,19 +96,23 @@ void kernel_module::replace_module(std::unique_ptr<Module> module) {
 void kernel_module::link(ArrayRef<std::string_view> bitcode) {
   for (bool progress = true; std::exchange(progress, false);)
     for (const std::string_view bytes : bitcode) {
-      auto source = getLazyBitcodeModule(MemoryBufferRef(bytes, ""), context_);
-      if (!source) throw compile_error("unreadable bitcode: " + toString(source.takeError()));
-      const auto defines = [&](const std::string &name) {
-        const Function *function = (*source)->getFunction(name);
-        return function && !function->isDeclaration() && !function->hasLocalLinkage();
-      };
-      if (none_of(undefined_functions(*module_), defines)) continue;
-      (*source)->setTargetTriple(module_->getTargetTriple());
-      (*source)->setDataLayout(module_->getDataLayout());
-      Linker::linkModules(*module_, std::move(*source), Linker::LinkOnlyNeeded);
-      throw_reported_errors();
+      bitcode_source &source = bitcode_source::of(bytes);
+      if (!source.serves(*module_)) continue;
+      link_temporary(source.part_for(*module_));
       progress = bitcode.size() > 1;
     }
+}
+
+void kernel_module::link(ArrayRef<stored_module> modules) {
+  link(map_to_vector(modules, [](const stored_module &each) { return each.bitcode; }));
+}
+
+void kernel_module::link_temporary(std::string_view bitcode) {
+  std::unique_ptr<Module> source = read_lazily(bitcode, context_);
+  source->setTargetTriple(module_->getTargetTriple());
+  source->setDataLayout(module_->getDataLayout());
+  Linker::linkModules(*module_, std::move(source), Linker::LinkOnlyNeeded);
+  throw_reported_errors();
   untrack_assignments(*module_);
   // The libraries were compiled for a baseline processor; the target machine decides.
   for (Function &function : *module_)
@@ -131,9 +153,6 @@ template <class Build> void kernel_module::run_passes(const optimiser_hooks &hoo
   builder.crossRegisterProxies(loop_analyses, function_analyses, graph_analyses, module_analyses);
 
   complete_debug_positions(*module_);
-  raw_string_ostream faults(errors_);
-  verifyModule(*module_, &faults);
-  throw_reported_errors();
   build(builder).run(*module_, module_analyses);
   throw_reported_errors();
 }
@@ -163,6 +182,7 @@ void kernel_module::simplify(const optimiser_hooks &hooks) {
   for (Function &function : *module_)
     if (!function.isDeclaration() && function.hasExternalLinkage())
       exported.emplace_back(&function, function.getAttributes());
+  verify();
   run_passes(hooks, [](PassBuilder &builder) {
     return builder.buildModuleSimplificationPipeline(OptimizationLevel::O2, ThinOrFullLTOPhase::None);
   });
@@ -170,9 +190,15 @@ void kernel_module::simplify(const optimiser_hooks &hooks) {
 }
 
 void kernel_module::optimise(const optimiser_hooks &hooks) {
+  verify();
   run_passes(hooks, [](PassBuilder &builder) {
     return builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3);
   });
+}
+
+void kernel_module::emit_quickly() {
+  machine_ = machine_for(machine_->getTargetTriple(), machine_->getTargetCPU().str(),
+                         machine_->getTargetFeatureString().str(), CodeGenOptLevel::None);
 }
 
 std::string kernel_module::emit(output_form form) {

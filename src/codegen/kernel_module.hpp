@@ -37,8 +37,12 @@ public:
   // The new one is in the same context, and gets the same triple.
   void replace_module(std::unique_ptr<llvm::Module> module);
 
-  // Defines what the module declares and these modules have, and what that needs in turn.
+  // Defines what the module declares and these modules have, and what that needs in turn. Their bytes must
+  // stay until the process ends.
   void link(llvm::ArrayRef<std::string_view> bitcode);
+  void link(llvm::ArrayRef<stored_module> modules);
+  // The same, for bytes that do not.
+  void link_temporary(std::string_view bitcode);
   // Hides everything else, which lets the optimiser drop it.
   void export_only(llvm::ArrayRef<const llvm::GlobalValue *> exported);
 
@@ -49,15 +53,18 @@ public:
   void simplify(const optimiser_hooks &hooks);
   void optimise(const optimiser_hooks &hooks);
 
+  // Has `emit` spend less time.
+  void emit_quickly();
   // `binary` is an object file.
   std::string emit(output_form form);
 
 private:
   template <class Build> void run_passes(const optimiser_hooks &hooks, Build build);
+  void verify();
   void throw_reported_errors();
 
   llvm::LLVMContext context_;
-  std::unique_ptr<llvm::TargetMachine> machine_;
+  std::shared_ptr<llvm::TargetMachine> machine_;
   std::unique_ptr<llvm::Module> module_;
   std::string errors_;
 };

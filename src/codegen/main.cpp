@@ -2,6 +2,7 @@
 // passes on a .ll file.
 #include "codegen/pipeline/ir_file.hpp"
 #include "codegen/pipeline/pass_printer.hpp"
+#include "codegen/pipeline/pass_timer.hpp"
 #include "codegen/server.hpp"
 #include "codegen/stored_kernels.hpp"
 
@@ -48,6 +49,8 @@ cl::opt<bool>
     distinct_option("distinct-pointers", cl::cat(category),
                     cl::desc("Specialise for aligned pointers that each have their own allocation"));
 cl::opt<bool> list_option("list", cl::desc("Only list the kernels"), cl::cat(category));
+cl::opt<bool> images_option("images", cl::desc("Only write the kernel images as they are stored"),
+                            cl::cat(category));
 cl::opt<bool> scalar_option("scalar", cl::desc("Do not vectorise across work-items"), cl::cat(category));
 cl::opt<output_form>
     form_option("emit", cl::desc("What to write (default: asm, and ir after --pass)"),
@@ -66,6 +69,12 @@ cl::opt<bool> list_passes_option("list-passes", cl::desc("List all passes that t
 cl::opt<bool> show_passes_option("show-passes",
                                  cl::desc("Print the passes that each kernel gets, in place of its code"),
                                  cl::cat(category));
+cl::opt<bool> show_times_option("show-times", cl::cat(category),
+                                cl::desc("Print each pass's time over all kernels, in place of their code"));
+cl::opt<tier> tier_option("tier", cl::desc("Of code for the CPU"), cl::init(tier::full), cl::cat(category),
+                          cl::values(clEnumValN(tier::full, "full", "Fully optimised (default)"),
+                                     clEnumValN(tier::quick, "quick", "Ready sooner, and slower"),
+                                     clEnumValN(tier::quick_if_it_pays, "auto", "As for a first launch")));
 cl::list<std::string> after_option("show-after", cl::CommaSeparated, cl::value_desc("pass,...|all"),
                                    cl::cat(category),
                                    cl::desc("Print the IR after these passes, in place of the code"));
@@ -149,6 +158,7 @@ codegen_request with_options(codegen_request request) {
   request.known = chosen_words(request.kernel);
   request.vectorise = !scalar_option;
   request.check = check_option;
+  request.wanted_tier = tier_option;
   if (promote_option && !request.modules.empty()) {
     request.wants_plan = true;
     request.promotion = read_plan(compile(request, output_form::ir));
@@ -222,6 +232,8 @@ bool compile_file() {
   if (file.images().empty()) throw compile_error(file_option + " holds no kernels");
   spell_passes(after_option, true); // a wrong name is one error, and not one for each kernel
 
+  pass_timer timer;
+  const bool is_timed = show_times_option;
   unsigned count = 0;
   bool all_compiled = true;
   for (const image &each : file.images())
@@ -235,6 +247,11 @@ bool compile_file() {
       const codegen_request request = with_options(file.request_for(each, kernel, target_option));
       const std::string file_name = std::to_string(count++) + "-" + entry_symbol(kernel);
       try {
+        if (is_timed) {
+          compile(request, output_form::object, &timer);
+          timer.lap("machine code");
+          continue;
+        }
         write_result(
             request, folder_option.empty() ? "-" : folder_option + "/" + file_name, form_option,
             [&](output_form form, pass_observer *observer) { return compile(request, form, observer); });
@@ -245,6 +262,7 @@ bool compile_file() {
       }
     }
   if (count == 0) throw compile_error("no kernel's name contains '" + kernel_option + "'");
+  if (is_timed) timer.print(llvm::outs());
   return all_compiled;
 }
 
@@ -267,6 +285,8 @@ int main(int argc, char **argv) {
       compile_ir_file();
     else if (!pass_option.empty())
       throw compile_error("--pass takes a .ll file. --show-after prints one for a kernel of any other file.");
+    else if (images_option)
+      write_output("-", read_image_section(file_option));
     else if (!ahead_option.empty())
       write_object();
     else if (!compile_file())

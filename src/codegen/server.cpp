@@ -35,10 +35,11 @@ void serve() {
     os::send_message(STDIN_FILENO, write_reply({{}, reason}));
     _exit(1);
   });
+  std::map<std::string, std::string> modules;
   while (const auto message = os::receive_message(STDIN_FILENO)) {
     codegen_reply reply;
     try {
-      reply.code = compile(read_request(*message), output_form::binary);
+      reply.code = compile(read_request(*message, modules), output_form::binary);
     } catch (const std::exception &error) {
       reply.error = error.what();
     }

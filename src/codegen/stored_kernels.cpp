@@ -3,12 +3,13 @@
 #include "abi/amd_kernel.hpp"
 #include "abi/cpu_kernel.hpp"
 #include "abi/gpu_kernel.hpp"
-#include "abi/hash.hpp"
 #include "abi/precompiled.hpp"
+#include "codegen/cpu/cpu_target.hpp"
 #include "codegen/kernel_module.hpp"
 #include "codegen/libraries.hpp"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Object/ObjectFile.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -55,14 +56,21 @@ std::string object_that_registers(const std::string &bytes) {
 
 } // namespace
 
-stored_kernels::stored_kernels(const std::string &path) {
+std::string read_image_section(const std::string &path) {
   auto file = object::ObjectFile::createObjectFile(path);
   if (!file) throw compile_error(path + ": " + toString(file.takeError()));
-  file_ = std::move(*file);
-  for (const object::SectionRef &section : file_.getBinary()->sections())
-    if (expectedToOptional(section.getName()) == image_section)
-      for (std::string_view bytes = cantFail(section.getContents()); !bytes.empty();)
-        images_.push_back(read_image(bytes));
+  std::string bytes;
+  for (const object::SectionRef &section : file->getBinary()->sections()) {
+    if (expectedToOptional(section.getName()) != image_section) continue;
+    Expected<StringRef> contents = section.getContents();
+    if (!contents) throw compile_error(path + ": " + toString(contents.takeError()));
+    bytes += *contents;
+  }
+  return bytes;
+}
+
+stored_kernels::stored_kernels(const std::string &path) : bytes_(read_image_section(path)) {
+  for (std::string_view rest = bytes_; !rest.empty();) images_.push_back(read_image(rest));
 }
 
 codegen_request stored_kernels::request_for(const image &home, const kernel_description &kernel,
@@ -78,9 +86,7 @@ codegen_request stored_kernels::request_for(const image &home, const kernel_desc
   request.architecture_number = architecture_number_of(request.target);
   if (own && !is_nvidia(target) && request.kernel.sub_group_size == 0)
     request.kernel.sub_group_size = wave_size_of(target);
-  if (own || !home.bitcode.empty())
-    for (const stored_module &each : modules_for(needed, index, target))
-      request.modules.emplace_back(each.bitcode);
+  if (own || !home.bitcode.empty()) request.modules = modules_for(needed, index, target);
   return request;
 }
 
@@ -92,15 +98,17 @@ std::string compile_ahead_of_time(const stored_kernels &kernels, ArrayRef<std::s
     if (target.starts_with("gfx") && libraries::ocml.empty())
       throw compile_error("this Falx was built without ROCm's device libraries, so it has no target " +
                           target);
+    const std::string arithmetic =
+        target_named(target).family == target_family::cpu ? cpu_arithmetic(target) : "";
     for (const image &home : kernels.images())
       for (const kernel_description &kernel : home.kernels) {
         codegen_request request = kernels.request_for(home, kernel, target);
         request.limit_registers = true;
         if (request.modules.empty() || !has_sub_groups_for(request)) continue;
         try {
-          compiled.push_back({content_hash(request.modules.front()), request.kernel.symbol,
+          compiled.push_back({std::string(request.modules.front().content_hash), request.kernel.symbol,
                               request.target.family, target, request.arguments,
-                              compile(request, output_form::binary)});
+                              compile(request, output_form::binary), FALX_VERSION, arithmetic});
         } catch (const compile_error &error) {
           // What it lacks may come from a shared library.
           errs() << "falx++: warning: kernel '" << kernel.name << "' (" << kernel.source

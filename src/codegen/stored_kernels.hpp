@@ -3,9 +3,10 @@
 
 #include "codegen/compile.hpp"
 
-#include <llvm/Object/ObjectFile.h>
-
 namespace falx::codegen {
+
+// The file's images, back to back.
+std::string read_image_section(const std::string &path);
 
 class stored_kernels {
 public:
@@ -17,7 +18,7 @@ public:
                               const std::string &target) const;
 
 private:
-  llvm::object::OwningBinary<llvm::object::ObjectFile> file_;
+  const std::string bytes_;
   std::vector<image> images_;
 };
 

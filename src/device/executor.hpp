@@ -30,9 +30,17 @@ struct program {
   uint64_t private_bytes = 0;               // of memory, for each work-item
   uint64_t group_private_bytes = 0;         // for a work-group, where that is not the sum of its items'
   uint64_t most_group_indices = UINT64_MAX; // that a work-group of a range kernel may be given
+  bool is_quick = false;                    // see `tier`
   std::string remark;                       // on how it was compiled, for the trace
   std::string checker_notes;                // see abi/checker.hpp
   std::string label;                        // of its kernel
+};
+
+// Code that is on its way, and can take over between the work-groups of a launch.
+struct better_code {
+  virtual ~better_code() = default;
+  // Null until it is ready. `nanoseconds` is what the worse code has spent since the caller last asked.
+  virtual const program *after(uint64_t nanoseconds) = 0;
 };
 
 struct launch_request {
@@ -42,6 +50,7 @@ struct launch_request {
   uint64_t scratch_bytes = 0;  // of reduction scratch, which the stream provides
   std::shared_ptr<void> kept;  // until the kernel has run; only the CPU needs to
   bool is_cooperative = false; // its work-groups must all be resident together
+  better_code *better = nullptr;
 };
 
 // Rows of bytes, each a pitch after the last.

@@ -61,6 +61,16 @@ unsigned processor_quota() {
   return static_cast<unsigned>(std::ceil(tightest));
 }
 
+bool has_idle_processor() {
+  // Linux may count a thread that has just gone to sleep, such as the one that asked, until its processor
+  // idles.
+  std::this_thread::sleep_for(std::chrono::microseconds(50));
+  double average = 0;
+  uint64_t runnable = 0;
+  std::ifstream("/proc/loadavg") >> average >> average >> average >> runnable;
+  return runnable <= system_value(_SC_NPROCESSORS_ONLN);
+}
+
 uint64_t physical_memory_bytes() { return system_value(_SC_PHYS_PAGES) * system_value(_SC_PAGESIZE); }
 
 uint64_t available_memory_bytes() {

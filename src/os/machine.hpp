@@ -26,6 +26,8 @@ processor_description describe_processor();
 
 // How many processors' worth of time the control group allows; 0 for no limit.
 unsigned processor_quota();
+// Whether a processor of the machine has nothing to run at this moment, but for the caller.
+bool has_idle_processor();
 uint64_t physical_memory_bytes();
 uint64_t available_memory_bytes();
 

@@ -105,7 +105,8 @@ server_process::server_process(const std::vector<std::string> &command, std::chr
     spawn_plan plan{argument_pointers(command), far_socket.get(), far_lifeline.get()};
     if (const int cause = spawn_orphan(plan))
       throw std::system_error(cause, std::generic_category(), "cannot start " + command[0]);
-    if (adopts_orphans()) adopted_id_ = plan.id;
+    id_ = plan.id;
+    is_adopted_ = adopts_orphans();
     socket_ = std::move(socket);
     lifeline_ = std::move(lifeline);
   });
@@ -116,9 +117,11 @@ server_process::~server_process() {
     shutdown(socket_.get(), SHUT_RDWR); // unless the table is private, a forked child may have it open too
     socket_ = file_descriptor();
     lifeline_ = file_descriptor();
-    if (adopted_id_) waitpid(adopted_id_, nullptr, 0);
+    if (is_adopted_) waitpid(id_, nullptr, 0);
   });
 }
+
+void server_process::kill() const { ::kill(id_, SIGKILL); }
 
 std::optional<std::string> server_process::ask(std::string_view request) const {
   std::optional<std::string> answer;

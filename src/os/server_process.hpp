@@ -23,15 +23,19 @@ public:
   // Nothing if it has ended. Throws std::errc::timed_out when the patience runs out.
   std::optional<std::string> ask(std::string_view request) const;
 
+  // For another thread, during `ask`.
+  void kill() const;
+
   // Whether it can stay between requests unnoticed: the program can neither close its socket nor, as the
   // first process of a container does, adopt it.
-  bool can_stay() const { return table_.is_private() && adopted_id_ == 0; }
+  bool can_stay() const { return table_.is_private() && !is_adopted_; }
 
 private:
   private_descriptors table_; // has the next two
   file_descriptor socket_;
   file_descriptor lifeline_;
-  int adopted_id_ = 0;
+  int id_ = 0;
+  bool is_adopted_ = false;
 };
 
 } // namespace falx::os

@@ -11,7 +11,7 @@ add_library(
   programs/fact_gatherer.cpp programs/group_limits.cpp
   programs/images.cpp programs/kernel.cpp programs/kernel_code.cpp programs/launch.cpp
   programs/launch_facts.cpp programs/launch_history.cpp programs/precompiled.cpp programs/promotion.cpp
-  programs/variants.cpp
+  programs/preparation.cpp programs/variants.cpp programs/wait_notice.cpp
   scheduler/buffers/access_order.cpp scheduler/buffers/buffer_storage.cpp scheduler/buffers/replicas.cpp
   scheduler/action.cpp scheduler/background_commands.cpp scheduler/command.cpp
   scheduler/host_threads.cpp scheduler/recent_kernels.cpp scheduler/stream_pool.cpp scheduler/stream_queue.cpp

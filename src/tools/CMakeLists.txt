@@ -13,15 +13,15 @@ target_link_libraries(falx-link PRIVATE falx_command_line)
 set_target_properties(falx-link PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FALX_PRIVATE})
 configure_file(compiler/falx.cfg ${FALX_PRIVATE}/falx.cfg COPYONLY)
 
-add_library(falx_listing STATIC listing/sycl_properties.cpp listing/terminal.cpp)
+add_library(falx_listing STATIC listing/progress_bar.cpp listing/sycl_properties.cpp listing/terminal.cpp)
 target_link_libraries(falx_listing PUBLIC falx_runtime)
 
 add_executable(sycl-ls sycl_ls.cpp)
 target_link_libraries(sycl-ls PRIVATE falx_api falx_listing CLI11::CLI11)
 
 add_executable(falx_tool falx/bundle.cpp falx/check.cpp falx/devices.cpp falx/doctor.cpp falx/info.cpp falx/kernels.cpp
-                         falx/main.cpp falx/probe.cpp falx/profiles.cpp falx/test_kernel.cpp falx/trace.cpp
-                         falx/trace_chrome.cpp falx/trace_data.cpp falx/trace_tables.cpp)
+                         falx/libraries.cpp falx/main.cpp falx/probe.cpp falx/profiles.cpp falx/test_kernel.cpp falx/trace.cpp
+                         falx/trace_chrome.cpp falx/trace_data.cpp falx/trace_tables.cpp falx/warm.cpp)
 target_link_libraries(falx_tool PRIVATE falx_api falx_listing falx_mkl_libraries CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(falx_tool PROPERTIES OUTPUT_NAME falx)
 falx_compile_kernels(falx_tool falx/test_kernel.cpp)

@@ -278,3 +278,26 @@ TEST_P(groups, a_shuffle_with_computed_sources_is_repeated_after_a_barrier) {
   const auto source_of = [&](size_t i) { return i / width * width + sources[i]; };
   EXPECT_TRUE(each_is(out, 64, [&](size_t i) { return source_of(source_of(i)) + source_of(i) * 100; }));
 }
+
+template <size_t... Steps>
+unsigned sum_repeatedly(sycl::group<1> group, unsigned value, std::index_sequence<Steps...>) {
+  ((value = reduce_over_group(group, value + Steps, sycl::plus()) % 1000 + group.get_local_linear_id()), ...);
+  return value;
+}
+
+// On the CPU so many regions are not inlined into one loop.
+TEST_P(groups, seventy_reductions_in_a_row) {
+  constexpr size_t steps = 70, size = 48;
+  auto out = shared<unsigned>(2 * size);
+  queue
+      .parallel_for(sycl::nd_range<1>(2 * size, size),
+                    [out = out.data()](sycl::nd_item<1> item) {
+                      out[item.get_global_id(0)] = sum_repeatedly(item.get_group(), item.get_local_id(0),
+                                                                  std::make_index_sequence<steps>());
+                    })
+      .wait();
+  size_t common = 0;
+  for (size_t step = 0; step < steps; ++step)
+    common = (size * (common + step) + size * (size - 1) / 2) % 1000;
+  EXPECT_TRUE(each_is(out, 2 * size, [&](size_t i) { return common + i % size; }));
+}

@@ -20,9 +20,9 @@ class Form:
     instructions: str = "native"
 
 
-GENERIC, SCALAR = {"FALX_SPECIALIZE": "0"}, {"FALX_VECTORIZE": "0"}
+GENERIC, SCALAR, QUICK = {"FALX_SPECIALIZE": "0"}, {"FALX_VECTORIZE": "0"}, {"FALX_TIER": "quick"}
 DEFAULT = "default"
-NAMES = ["generic", DEFAULT, "scalar", "ahead-of-time", "x86-64-v3", "x86-64-v2", "x86-64-v2-scalar"]
+NAMES = ["generic", DEFAULT, "quick", "scalar", "ahead-of-time", "x86-64-v3", "x86-64-v2", "x86-64-v2-scalar"]
 TARGET_NAMES = {"native_cpu": "native_cpu", "cuda": "nv", "hip": "amd"}  # part of each, in -fsycl-targets
 ROTATING = [["scalar"], ["x86-64-v3"], ["scalar"], ["x86-64-v2", "x86-64-v2-scalar"], ["scalar"]]
 
@@ -33,6 +33,7 @@ def forms_on(backend: str) -> list[Form]:
     fma = not on_x86 or "fma" in processor
     forms = [Form("generic", GENERIC), Form(DEFAULT, specialised=True)]
     if backend == "native_cpu":
+        forms.append(Form("quick", QUICK, specialised=True))
         forms.append(Form("scalar", SCALAR, specialised=True))
     avx2 = "avx2" if "avx512f" in processor else "native"
     if fma:
@@ -55,4 +56,4 @@ def forms_of(program: Program, backend: str, everything: bool) -> list[Form]:
     if not program.first:
         return [form for form in forms if form.name == DEFAULT]
     turn = ROTATING[program.shard % len(ROTATING)]
-    return [form for form in forms if form.name in ("generic", DEFAULT, *turn)]
+    return [form for form in forms if form.name in ("generic", DEFAULT, "quick", *turn)]

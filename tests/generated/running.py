@@ -65,6 +65,7 @@ class Job:
             libraries = Path(shutil.copy(self.library, scratch)).parent
         return {
             **os.environ,
+            "FALX_TIER": "full",
             **self.form.environment,
             "LD_LIBRARY_PATH": ":".join(filter(None, [str(libraries), os.environ.get("LD_LIBRARY_PATH")])),
             "FALX_CACHE_DIR": str(scratch / "cache"),

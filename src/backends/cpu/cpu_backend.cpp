@@ -2,6 +2,7 @@
 
 #include "abi/architecture.hpp"
 #include "abi/checker.hpp"
+#include "abi/cpu_arithmetic.hpp"
 #include "abi/device_profile.hpp"
 #include "backends/cpu/cpu_stream.hpp"
 #include "backends/cpu/topology.hpp"
@@ -32,6 +33,18 @@ os::shared_library open_code(std::string_view binary, const std::filesystem::pat
   return *opened;
 }
 
+// Empty if code with the same might have instructions that the processor lacks.
+std::string native_arithmetic() {
+#ifdef __x86_64__
+  const bool avx2 = __builtin_cpu_supports("avx2"), avx512 = __builtin_cpu_supports("avx512f");
+  if ((avx2 && !__builtin_cpu_supports("x86-64-v3")) || (avx512 && !__builtin_cpu_supports("x86-64-v4")))
+    return "";
+  return spell_arithmetic(__builtin_cpu_supports("fma"), avx2, avx512, __builtin_cpu_supports("avx512fp16"));
+#else
+  return spell_arithmetic(false, false, false, false);
+#endif
+}
+
 class cpu_executor final : public executor {
 public:
   // A sub-device is `pinned`: it has a thread on each of its processors. The whole CPU may have fewer threads
@@ -58,7 +71,9 @@ public:
   }
 
   target_description target() const override {
-    return {target_family::cpu, os::environment("FALX_CPU_TARGET").value_or("native"), fingerprint_};
+    const std::optional<std::string> chosen = os::environment("FALX_CPU_TARGET");
+    return {target_family::cpu, chosen.value_or("native"), fingerprint_, 0,
+            chosen ? "" : native_arithmetic()};
   }
   std::string finish_compiling(std::string code) override { return code; }
 
@@ -72,6 +87,7 @@ public:
       result->needs = *library.get<const kernel_requirements>(requirements_symbol);
       if (const auto *how = library.find<const waiting>(waiting_symbol)) result->waits = *how;
       if (result->waits == waiting::in_range) result->most_group_indices = waiting_range_width;
+      result->is_quick = library.find<const bool>(quick_symbol) != nullptr;
       result->remark = library.get<const char>(remark_symbol);
       result->checker_notes = library.get<const char>(check::notes_symbol);
       result->private_bytes = result->needs.stack_bytes + result->needs.frame_bytes / max_group_size;

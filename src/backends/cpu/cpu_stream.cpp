@@ -26,8 +26,8 @@ std::shared_ptr<std::byte> allocate_workspace(size_t bytes) {
 }
 
 // Where the frames start in a work-group's workspace, and where they end.
-std::pair<size_t, size_t> frames_of(const launch_request &request) {
-  const kernel_requirements &needs = static_cast<const cpu_program &>(*request.code).needs;
+std::pair<size_t, size_t> frames_of(const program &code, const launch_request &request) {
+  const kernel_requirements &needs = static_cast<const cpu_program &>(code).needs;
   const size_t start =
       divide_up(needs.static_local_bytes + request.local_bytes, workspace_alignment) * workspace_alignment;
   return {start, start + needs.frame_bytes};
@@ -56,17 +56,40 @@ template <class Body> void with_workspace(const cpu_program &code, size_t bytes,
   os::run_on_stack({workspace + bytes, stack_bytes}, [&] { body(workspace); });
 }
 
-void run_groups(const launch_request &request, uint64_t first, uint64_t end) {
-  const auto &code = static_cast<const cpu_program &>(*request.code);
-  const auto [frames, bytes] = frames_of(request);
+void run_groups(const program &chosen, const launch_request &request, uint64_t first, uint64_t end) {
+  const auto &code = static_cast<const cpu_program &>(chosen);
+  const auto [frames, bytes] = frames_of(code, request);
   with_workspace(code, bytes, [&](std::byte *workspace) {
     code.function(request.arguments.data(), first, end, workspace, workspace + frames);
   });
 }
 
+// It has not been through a launch's checks.
+bool can_take_over(const program &better, const program &current) {
+  constexpr uint64_t harmless_bytes = uint64_t{64} << 20;
+  return static_cast<const cpu_program &>(better).waits == waiting::never &&
+         better.group_private_bytes <= std::max(current.group_private_bytes, harmless_bytes);
+}
+
+// Looks for better code about once a millisecond, or after each work-group that takes longer.
+void run_groups(const launch_request &request, uint64_t first, uint64_t end) {
+  constexpr uint64_t period_nanoseconds = 1'000'000;
+  const program *better = nullptr;
+  for (uint64_t step = 1; request.better && first < end && !(better = request.better->after(0));) {
+    const uint64_t start = os::monotonic_nanoseconds(), stop = first + std::min(step, end - first);
+    run_groups(*request.code, request, std::exchange(first, stop), stop);
+    const uint64_t spent = os::monotonic_nanoseconds() - start;
+    request.better->after(spent);
+    if (spent < period_nanoseconds) step *= 4;
+  }
+  if (first < end)
+    run_groups(better && can_take_over(*better, *request.code) ? *better : *request.code, request, first,
+               end);
+}
+
 void run_waiting_groups(const launch_request &request, waiting_groups &groups) {
   const auto &code = static_cast<const cpu_program &>(*request.code);
-  const size_t frames = frames_of(request).first;
+  const size_t frames = frames_of(code, request).first;
   with_workspace(code, 0, [&](std::byte *) {
     groups.run([&](uint64_t group, std::byte *workspace, bool is_new) {
       auto &is_suspended = *reinterpret_cast<uint32_t *>(workspace + frames);
@@ -122,7 +145,7 @@ public:
       const uint64_t size = waits == waiting::in_range
                                 ? launch.items_per_group
                                 : launch.group_size[0] * launch.group_size[1] * launch.group_size[2];
-      auto shared = std::make_shared<waiting_groups>(groups, size, frames_of(request).second);
+      auto shared = std::make_shared<waiting_groups>(groups, size, frames_of(*request.code, request).second);
       return add(traced, std::min(groups, threads_),
                  [request = std::move(request), kept = std::move(scratch), shared](uint64_t, uint64_t) {
                    run_waiting_groups(request, *shared);

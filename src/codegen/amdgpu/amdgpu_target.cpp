@@ -161,7 +161,7 @@ private:
     raw_string_ostream stream(bitcode);
     WriteBitcodeToFile(module(), stream);
     move_to_final_module();
-    kernel().link(std::string_view(bitcode));
+    kernel().link_temporary(bitcode);
   }
 
   std::unique_ptr<kernel_module> final_;

@@ -1,6 +1,7 @@
 #include "codegen/cpu/cpu_target.hpp"
 
 #include "abi/checker.hpp"
+#include "abi/cpu_arithmetic.hpp"
 #include "abi/cpu_kernel.hpp"
 #include "codegen/cpu/group_loops.hpp"
 #include "codegen/cpu/instrument.hpp"
@@ -8,6 +9,7 @@
 #include "codegen/cpu/item_loops.hpp"
 #include "codegen/cpu/local_atomics.hpp"
 #include "codegen/cpu/lock_step.hpp"
+#include "codegen/cpu/quick_tier.hpp"
 #include "codegen/cpu/spin_waits.hpp"
 #include "codegen/cpu/uniform_barriers.hpp"
 #include "codegen/cpu/vector_math.hpp"
@@ -95,6 +97,10 @@ public:
     own.after_flatten.emplace_back("prepare-work-item");
     append_range(own.before_optimise,
                  pass_names{"split-regions", "add-group-loops", "export-entry", "fold-arguments"});
+    if (request().wanted_tier != tier::full) {
+      own.after_load.emplace_back("find-long-loops");
+      own.before_builtins.emplace_back("choose-tier");
+    }
     own.after_optimise.emplace_back("call-libmvec");
     return own;
   }
@@ -103,6 +109,10 @@ public:
     std::vector<pass> passes = {
         {"replace-library-math", "Replaces the math of glibc that is too inaccurate or too slow",
          [this] { replace_library_math(kernel()); }},
+        {"find-long-loops", "Notes whether a work-group may run for any time",
+         [this] { has_long_loops_ = has_long_loops(module()); }},
+        {"choose-tier", "Decides whether the kernel is compiled quickly, or fully",
+         [this] { choose_tier(); }},
         {"keep-checker-notes", "Keeps the calls that only the checker reads",
          [this] { keep_checker_notes(module()); }},
         {"mark-spin-waits", "Yields in loops that may wait for another work-item", [this] { mark_waits(); }},
@@ -199,8 +209,10 @@ public:
     if (how != cpu::waiting::never)
       add_constant(cpu::waiting_symbol,
                    ConstantInt::get(Type::getInt8Ty(context), static_cast<uint8_t>(how)));
-    const uint64_t requirements[] = {workspace_.static_bytes(), regions_.frame_bytes,
-                                     variable_bytes(module())};
+    if (is_quick) add_constant(cpu::quick_symbol, ConstantInt::getTrue(context));
+    const uint64_t requirements[] = {
+        workspace_.static_bytes(), regions_.frame_bytes,
+        SaturatingAdd(variable_bytes(module()), is_quick ? most_spilled_bytes(module()) : 0)};
     add_constant(cpu::requirements_symbol, ConstantDataArray::get(context, requirements));
     const std::string output = kernel().emit(form);
     return form == output_form::binary ? link_shared_object(output) : output;
@@ -233,6 +245,12 @@ private:
     else if (request().kernel.kind == launch_kind::nd_range)
       own.before_optimise.emplace_back("order-lock-step-accesses");
     own.after_optimise = {"lower-local-atomics"};
+  }
+
+  void choose_tier() {
+    is_quick = request().wanted_tier == tier::quick ||
+               quick_code_pays(entry(), request().kernel.kind, has_long_loops_);
+    if (is_quick) kernel().emit_quickly();
   }
 
   void mark_waits() {
@@ -270,9 +288,11 @@ private:
     Function &item = entry_as_declared();
     const gang_layout layout = is_vectorised() ? vectoriser_.layout() : gang_layout{};
     item.setName(builtin::cpu_resume);
-    item.addFnAttr(Attribute::AlwaysInline);
-    set_entry(
-        add_group_loops(kernel(), regions_, is_vectorised() ? libraries::cpu_gangs : libraries::cpu_group));
+    // In one loop around all regions, the optimiser's time grows with the square of their number.
+    constexpr size_t most_inlined_regions = 64;
+    const bool inlines = !is_quick && regions_.states.size() <= most_inlined_regions;
+    set_entry(add_group_loops(kernel(), regions_,
+                              is_vectorised() ? libraries::cpu_gangs : libraries::cpu_group, inlines));
     define_sub_group_size();
     define_constant(module(), builtin::cpu_frame_bytes, regions_.frame_bytes);
     define_constant(module(), builtin::cpu_may_wait, regions_.waits);
@@ -289,12 +309,13 @@ private:
   }
 
   void export_entry() {
-    const std::string remark = is_vectorised() ? "vectorised, " + std::to_string(vectoriser_.layout().lanes) +
-                                                     " work-items at a time"
-                                               : "not vectorised, as " + scalar_reason_;
+    std::string remark = is_quick ? "quick code; " : "";
+    remark += is_vectorised()
+                  ? "vectorised, " + std::to_string(vectoriser_.layout().lanes) + " work-items at a time"
+                  : "not vectorised, as " + scalar_reason_;
     entry().setName(entry_symbol(request().kernel));
     describe_arguments(entry(), request().arguments);
-    flatten(kernel(), entry());
+    if (!is_quick) flatten(kernel(), entry());
     const auto text = [&](StringRef value) {
       return ConstantDataArray::getString(module().getContext(), value);
     };
@@ -308,6 +329,7 @@ private:
   region_summary regions_;
   std::string checker_notes_;
   bool barriers_are_uniform_ = false;
+  bool has_long_loops_ = false;
   bool range_waits_ = false;
   // The work-items among which a range kernel's group deals out its indices, in turn; 0 if that cannot be
   // seen.
@@ -316,6 +338,15 @@ private:
 };
 
 } // namespace
+
+std::string cpu_arithmetic(const std::string &architecture) {
+  const std::unique_ptr<kernel_module> probe = make_module(architecture);
+  const TargetMachine &machine = probe->machine();
+  const auto has = [&](const char *feature) {
+    return machine.getTargetTriple().isX86() && machine.getMCSubtargetInfo()->checkFeatures(feature);
+  };
+  return cpu::spell_arithmetic(has("+fma"), has("+avx2"), has("+avx512f"), has("+avx512fp16"));
+}
 
 std::unique_ptr<target> make_cpu_target(const codegen_request &request) {
   if (request.check) return make_scalar_cpu_target(request, "it is being checked");

@@ -10,8 +10,9 @@
 
 namespace falx::codegen {
 
-// Returns a cpu::kernel_function, which still has to be flattened.
+// Returns a cpu::kernel_function, which still has to be flattened. If it `inlines` the work-item, each region
+// gets a loop of its own. Otherwise one loop calls it for all.
 llvm::Function &add_group_loops(kernel_module &kernel, const region_summary &regions,
-                                std::string_view library);
+                                std::string_view library, bool inlines);
 
 } // namespace falx::codegen

@@ -70,7 +70,7 @@ void remove_host_constructs(kernel_module &kernel, const codegen_request &reques
   Module &module = copy.module();
   IRBuilder<> types(module.getContext());
   module.getOrInsertFunction(request.kernel.symbol, types.getVoidTy(), types.getPtrTy());
-  copy.link(SmallVector<std::string_view>(request.modules.begin(), request.modules.end()));
+  copy.link(request.modules);
   lower_computed_gotos(module);
   copy.export_only({module.getFunction(request.kernel.symbol)});
   const std::vector<std::string> descriptions = cut_constructs(module, machine, true);

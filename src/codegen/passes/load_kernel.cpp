@@ -22,7 +22,7 @@ void load_kernel(kernel_module &kernel, Function &item, const codegen_request &r
   else
     builder.CreateRet(Constant::getNullValue(item.getReturnType()));
 
-  kernel.link(SmallVector<std::string_view>(request.modules.begin(), request.modules.end()));
+  kernel.link(request.modules);
 }
 
 } // namespace falx::codegen

@@ -61,8 +61,9 @@ ir_description describe_ir(MemoryBufferRef text, launch_kind kind, ArrayRef<unsi
   }
   const image *const images[] = {&home};
   result.request.arguments = layout_for(kernel, images);
-  raw_string_ostream bitcode(result.request.modules.emplace_back());
+  raw_string_ostream bitcode(*result.bitcode);
   WriteBitcodeToFile(*module, bitcode);
+  result.request.modules.push_back({*result.bitcode});
   return result;
 }
 

@@ -17,8 +17,9 @@ llvm::Function &kernel_in(llvm::Module &module);
 
 struct ir_description {
   llvm::Triple triple;
-  bool takes_only_a_functor = false; // as the kernels of an image do
-  codegen_request request;           // without a target
+  bool takes_only_a_functor = false;                                      // as the kernels of an image do
+  codegen_request request;                                                // without a target
+  std::shared_ptr<std::string> bitcode = std::make_shared<std::string>(); // which the request points to
 };
 
 // Describes the file as if it were an image with one kernel. Its functor has 8 words, which may be pointers.

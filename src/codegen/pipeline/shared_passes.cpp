@@ -124,7 +124,13 @@ std::vector<pass> shared_passes(target &device) {
        [&] { place_private_block(device.entry()); }},
       {"fold-arguments", "Specialises for what is known of the launch", [&] { device.specialise(); }},
       {"simplify", "Runs LLVM's inliner and scalar optimisations",
-       [&] { device.kernel().simplify(hooks_for(device)); }},
+       [&] {
+         if (device.is_quick)
+           device.kernel().run(
+               "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,adce)");
+         else
+           device.kernel().simplify(hooks_for(device));
+       }},
       {"remove-capture-copies", "Reads a capture in place where the kernel only reads a copy of it",
        [&] { remove_capture_copies(*device.entry().getArg(0)); }},
       {"check-self-contained", "Rejects a kernel that still calls a function",
@@ -135,7 +141,13 @@ std::vector<pass> shared_passes(target &device) {
        [&] { lower_atomics(device.module(), device.atomic_scopes()); }},
       {"lower-lane-order", "Gives the marks of lane order the target's form",
        [&] { device.lower_lane_order(); }},
-      {"optimise", "Runs LLVM's whole optimiser", [&] { device.kernel().optimise(hooks_for(device)); }},
+      {"optimise", "Runs LLVM's whole optimiser",
+       [&] {
+         if (device.is_quick)
+           device.kernel().run("globaldce");
+         else
+           device.kernel().optimise(hooks_for(device));
+       }},
       {"order-neighbour-reads", "Keeps a store to local memory ahead of a read of another lane's",
        [&] { order_neighbour_reads(device.entry()); }},
       {"reveal-varying-operands", "Keeps a driver from folding inexact math",

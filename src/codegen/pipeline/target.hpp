@@ -72,6 +72,7 @@ public:
   virtual void extend_optimiser(optimiser_hooks & /*hooks*/) {}
 
   bool wants_shapes = false; // the form that will be emitted is the vectoriser's analysis
+  bool is_quick = false;     // `simplify` and `optimise` do next to nothing; choose-tier decides that
   bool has_messages = false; // it may print or trap; lower-traps finds that out
 
 protected:

@@ -55,7 +55,7 @@ public:
     std::shared_ptr<void> checker = is_checked() ? make_checker(launch, *code) : nullptr;
     const uint64_t scratch = scratch_bytes(launch);
     return launch_action{{code, std::move(launch.arguments), launch.local_bytes, scratch, std::move(checker),
-                          launch.is_cooperative},
+                          launch.is_cooperative, launch.better},
                          &launch.code->label(),
                          std::move(launch.streams),
                          std::move(launch.promote)};

@@ -4,6 +4,7 @@
 #include "device/switches.hpp"
 #include "device/trace.hpp"
 #include "device/trace_file.hpp"
+#include "os/file.hpp"
 #include "runtime/checking.hpp"
 #include "runtime/programs/code_generator.hpp"
 #include "runtime/programs/disk_cache.hpp"
@@ -20,18 +21,13 @@ std::vector<stored_module> modules_of(const kernel_code &code, const device &tar
   return modules_for(images_needed_by(code.home()), code.index(), target.facts().architecture);
 }
 
-void add_bitcode(codegen_request &request, const std::vector<stored_module> &modules) {
-  request.modules.clear();
-  for (const stored_module &each : modules) request.modules.emplace_back(each.bitcode);
-}
-
 codegen_request request_for(kernel_code &code, device &target, std::span<const known_word> known) {
   static const bool vectorise = switched_on("FALX_VECTORIZE");
   codegen_request request{target.engine().target(),
                           code.description_on(target),
                           code.arguments(),
                           {known.begin(), known.end()},
-                          {}};
+                          modules_of(code, target)};
   request.vectorise = vectorise;
   request.check = is_checked();
   request.architecture_number = target.facts().architecture_number;
@@ -39,15 +35,13 @@ codegen_request request_for(kernel_code &code, device &target, std::span<const k
   return request;
 }
 
-// It is the request, with each module's hash standing for the module.
-std::string cache_key(codegen_request request, const std::vector<stored_module> &modules) {
-  for (const stored_module &each : modules) request.modules.emplace_back(each.content_hash);
+std::string cache_key(const codegen_request &request) {
   return concat(entry_symbol(request.kernel), family_tags[static_cast<size_t>(request.target.family)],
-                content_hash(write_request(request) + code_generator_identity()));
+                content_hash(identify_request(request) + code_generator_identity()));
 }
 
 std::string plan_key(kernel_code &code, device &target) {
-  return cache_key(request_for(code, target, {}), modules_of(code, target)) + ".plan";
+  return cache_key(request_for(code, target, {})) + ".plan";
 }
 
 // Neither LLVM nor a driver can vectorise every kernel. The scalar path gives the same results.
@@ -68,9 +62,24 @@ template <class Finish> std::string compile_in_any_form(codegen_request request,
 // The cache cannot tell what such a kernel is linked with.
 std::unique_ptr<program> build_linked(const kernel_code &code, device &target, codegen_request request) {
   request.imports = true;
-  add_bitcode(request, modules_of(code, target));
   const auto link = [&](const std::string &generated) { return code.linker()(target, generated); };
   return target.engine().load(compile_in_any_form(request, link), {}, entry_symbol(request.kernel));
+}
+
+std::optional<std::string> usable_precompiled(const codegen_request &request) {
+  if (!has_code_generator()) return find_precompiled(request, false);
+  const bool is_usual = request.known.empty() && !request.promotion && request.vectorise && !request.check &&
+                        request.wanted_tier != tier::quick;
+  return is_usual ? find_precompiled(request, true) : std::nullopt;
+}
+
+std::unique_ptr<program> load_cached(executor &engine, const codegen_request &request) {
+  const std::optional<cache_entry> cached = disk_cache::standard().find(cache_key(request));
+  try {
+    return cached ? engine.load(cached->binary, cached->file, entry_symbol(request.kernel)) : nullptr;
+  } catch (const error &) {
+    return nullptr; // compiling again shows whether the fault is real
+  }
 }
 
 std::unique_ptr<program> build_request(const kernel_code &code, device &target, codegen_request request,
@@ -79,34 +88,30 @@ std::unique_ptr<program> build_request(const kernel_code &code, device &target, 
   if (code.linker())
     return effort == build_effort::compile ? build_linked(code, target, std::move(request)) : nullptr;
   executor &engine = target.engine();
-  const std::vector<stored_module> modules = modules_of(code, target);
-  const std::string symbol = entry_symbol(request.kernel);
-  const std::string key = cache_key(request, modules);
   origin = "found in the cache";
+  if (request.wanted_tier == tier::quick_if_it_pays) {
+    codegen_request full = request;
+    full.wanted_tier = tier::full;
+    if (std::unique_ptr<program> found = load_cached(engine, full)) return found;
+  }
+  if (std::unique_ptr<program> found = load_cached(engine, request);
+      found || effort == build_effort::cached_only)
+    return found;
 
   const disk_cache &cache = disk_cache::standard();
-  const auto load_cached = [&]() -> std::unique_ptr<program> {
-    const std::optional<cache_entry> cached = cache.find(key);
-    try {
-      return cached ? engine.load(cached->binary, cached->file, symbol) : nullptr;
-    } catch (const error &) {
-      return nullptr; // compiling again shows whether the fault is real
-    }
-  };
-  if (std::unique_ptr<program> found = load_cached(); found || effort == build_effort::cached_only)
-    return found;
-  const os::file_lock compiling = cache.lock(key);
-  if (std::unique_ptr<program> found = load_cached()) return found;
-
-  add_bitcode(request, modules);
-  const std::optional<std::string> stored =
-      has_code_generator() ? std::nullopt : find_precompiled(modules.front().content_hash, request);
+  const std::string key = cache_key(request);
+  std::optional<os::file_lock> compiling(std::in_place, cache.lock_file(key));
+  if (std::unique_ptr<program> found = load_cached(engine, request)) return found;
+  const std::optional<std::string> stored = usable_precompiled(request);
   const auto finish = [&](std::string generated) { return engine.finish_compiling(std::move(generated)); };
-  const std::string binary = stored ? finish(*stored) : compile_in_any_form(std::move(request), finish);
+  const std::string binary = stored ? finish(*stored) : compile_in_any_form(request, finish);
   origin =
       cache.folder().empty() ? "compiled, as the cache is off" : "compiled, as the cache had no such code";
   if (stored) origin = "compiled ahead of time";
-  return engine.load(binary, cache.store(key, binary), symbol);
+  const std::filesystem::path file = cache.store(key, binary);
+  // Whoever waits for this lock may hold the loader's.
+  compiling.reset();
+  return engine.load(binary, file, entry_symbol(request.kernel));
 }
 
 std::string spell_variant(std::span<const known_word> known) {
@@ -130,13 +135,34 @@ void trace_build(const program &built, const device &target, const codegen_reque
 
 } // namespace
 
+tier first_tier(const device &target) {
+  constexpr char variable[] = "FALX_TIER";
+  static const tier chosen = [&] {
+    const std::string text = clean(os::environment(variable).value_or(""));
+    if (text == "full") return tier::full;
+    if (text == "quick") return tier::quick;
+    if (!text.empty() && text != "auto")
+      fail(error_kind::invalid, variable, " is '", text, "'. Set it to auto, quick or full.");
+    return tier::quick_if_it_pays;
+  }();
+  const bool has_tiers =
+      target.facts().backend == backend_kind::native_cpu && !is_checked() && has_code_generator();
+  return has_tiers ? chosen : tier::full;
+}
+
+bool is_precompiled(kernel_code &code, device &target) {
+  return !code.linker() && usable_precompiled(request_for(code, target, {}));
+}
+
 std::unique_ptr<program> build(kernel_code &code, device &target, std::span<const known_word> known,
-                               const std::optional<promotion_plan> &promotion, build_effort effort) {
+                               const std::optional<promotion_plan> &promotion, build_effort effort,
+                               tier wanted) {
   try {
     const uint64_t start = os::monotonic_nanoseconds();
     const device_facts &facts = target.facts();
     codegen_request request = request_for(code, target, known);
     request.promotion = promotion;
+    request.wanted_tier = wanted;
     if (promotion) request.arguments = promoted_layout(request.arguments, *promotion);
     std::string origin;
     std::unique_ptr<program> built = build_request(code, target, request, effort, origin);
@@ -162,7 +188,6 @@ std::optional<std::string> find_plan(kernel_code &code, device &target) {
 std::string make_plan(kernel_code &code, device &target, std::span<const known_word> host_pointers) {
   codegen_request request = request_for(code, target, host_pointers);
   request.wants_plan = true;
-  add_bitcode(request, modules_of(code, target));
   std::string plan = generate_code(request);
   disk_cache::variant_lists().store(plan_key(code, target), plan);
   return plan;

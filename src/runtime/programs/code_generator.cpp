@@ -2,9 +2,11 @@
 
 #include "abi/installation.hpp"
 #include "device/error.hpp"
+#include "os/at_exit.hpp"
 #include "os/fork.hpp"
 #include "os/server_process.hpp"
 #include "os/shared_library.hpp"
+#include "runtime/programs/background.hpp"
 
 #include <charconv>
 #include <memory>
@@ -32,23 +34,34 @@ std::chrono::seconds deadline() {
   return std::chrono::seconds(seconds);
 }
 
+struct generator {
+  os::server_process process{{program_path, "--serve"}, deadline()};
+  std::set<std::string_view> modules; // the hashes of those that it has
+};
+
 // Threads that compile at the same time each get a generator.
 class generator_pool final : os::thread_owner {
 public:
   generator_pool() { enlist(); }
 
-  std::unique_ptr<os::server_process> take_idle() {
+  std::unique_ptr<generator> take_idle() {
     const std::scoped_lock lock(mutex_);
     if (idle_.empty()) return nullptr;
-    std::unique_ptr<os::server_process> generator = std::move(idle_.back());
+    std::unique_ptr<generator> taken = std::move(idle_.back());
     idle_.pop_back();
-    return generator;
+    return taken;
   }
 
-  void put_back(std::unique_ptr<os::server_process> generator) {
-    constexpr size_t most_idle = 2;
+  void put_back(std::unique_ptr<generator> done) {
+    if (const std::scoped_lock lock(mutex_); done->process.can_stay()) idle_.push_back(std::move(done));
+    trim();
+  }
+
+  void trim() {
+    constexpr size_t always_kept = 2;
+    const size_t most = always_kept + background_threads();
     const std::scoped_lock lock(mutex_);
-    if (idle_.size() < most_idle && generator->can_stay()) idle_.push_back(std::move(generator));
+    if (idle_.size() > most) idle_.resize(most);
   }
 
 private:
@@ -60,13 +73,17 @@ private:
   }
 
   std::mutex mutex_;
-  std::vector<std::unique_ptr<os::server_process>> idle_;
+  std::vector<std::unique_ptr<generator>> idle_;
 };
 
-std::unique_ptr<os::server_process> start_generator() {
+generator_pool &pool() {
+  static auto &instance = *new generator_pool;
+  return instance;
+}
+
+std::unique_ptr<generator> start_generator() {
   try {
-    return std::make_unique<os::server_process>(std::vector<std::string>{program_path, "--serve"},
-                                                deadline());
+    return std::make_unique<generator>();
   } catch (const std::system_error &problem) {
     fail(error_kind::build, problem.what(), ". Falx's code generator belongs in the folder ", private_folder,
          " beside libfalx. Without it, a program needs "
@@ -74,9 +91,10 @@ std::unique_ptr<os::server_process> start_generator() {
   }
 }
 
-std::optional<codegen_reply> ask(const os::server_process &generator, const std::string &request) {
+std::optional<codegen_reply> ask(generator &asked, const codegen_request &request) {
   try {
-    const std::optional<std::string> answer = generator.ask(request);
+    const interruptible meanwhile([&] { asked.process.kill(); });
+    const std::optional<std::string> answer = asked.process.ask(write_request(request, asked.modules));
     return answer ? read_reply(*answer) : std::optional<codegen_reply>();
   } catch (const std::system_error &) {
     fail(error_kind::build, "the code generator has not finished after ", deadline().count(),
@@ -107,19 +125,18 @@ bool has_code_generator() {
 }
 
 std::string generate_code(const codegen_request &request) {
-  static auto &pool = *new generator_pool;
-  const std::string message = write_request(request);
-  std::unique_ptr<os::server_process> generator = pool.take_idle();
-  std::optional<codegen_reply> reply = generator ? ask(*generator, message) : std::nullopt;
+  if (is_background_thread()) os::at_thread_exit([] { pool().trim(); });
+  std::unique_ptr<generator> asked = pool().take_idle();
+  std::optional<codegen_reply> reply = asked ? ask(*asked, request) : std::nullopt;
   if (!reply) { // an idle generator may have been killed since its last request
-    generator = start_generator();
-    reply = ask(*generator, message);
+    asked = start_generator();
+    reply = ask(*asked, request);
   }
   if (!reply)
     fail(error_kind::build, "the code generator ended without an answer. Unless it was killed, as for lack "
                             "of memory, this is a fault in Falx.");
   if (!reply->error.empty()) fail(error_kind::build, reply->error);
-  pool.put_back(std::move(generator));
+  pool().put_back(std::move(asked));
   return std::move(reply->code);
 }
 

@@ -111,8 +111,8 @@ size_t disk_cache::clear() const {
                                [](const listed_entry &entry) { return std::filesystem::remove(entry.file); });
 }
 
-os::file_lock disk_cache::lock(const std::string &key) const {
-  return os::file_lock(folder_.empty() ? folder_ : folder_ / (key + ".lock"));
+std::filesystem::path disk_cache::lock_file(const std::string &key) const {
+  return folder_.empty() ? folder_ : folder_ / (key + ".lock");
 }
 
 std::filesystem::path disk_cache::store(const std::string &key, const std::string &binary) const {

@@ -29,8 +29,8 @@ public:
   const std::filesystem::path &folder() const { return folder_; }
 
   std::optional<cache_entry> find(const std::string &key) const;
-  // Held while the entry is compiled, so that processes that share the cache do that once.
-  os::file_lock lock(const std::string &key) const;
+  // Locked while the entry is compiled, so that threads and processes that share the cache do that once.
+  std::filesystem::path lock_file(const std::string &key) const;
   // Makes room by removing the entries that were used longest ago. Returns the `file` of the new entry, which
   // is empty if it could not be written.
   std::filesystem::path store(const std::string &key, const std::string &binary) const;

@@ -11,13 +11,15 @@ namespace {
 
 struct registered_image {
   const image_handle *handle;
-  const program_image *contents = nullptr; // once it has been read
+  program_image *contents = nullptr; // once it has been read
+  program_image *reopened = nullptr; // of a closed library with the same bytes
 };
 
 struct registry {
   std::mutex mutex;
   std::vector<registered_image> images;
   std::list<program_image> read; // also of libraries that were closed
+  std::vector<program_image *> closed;
   const void *first_hidden = nullptr, *end_of_hidden = nullptr;
   std::atomic<uint64_t> changes{0};
 };
@@ -27,8 +29,24 @@ registry &registered() {
   return instance;
 }
 
-// Needs the registry's lock.
+void take_addresses(program_image &contents, const image_handle &handle) {
+  const void *const *next = handle.host_addresses;
+  for (host_address &tag : contents.name_tags) tag = *next++;
+  for (host_address &id : contents.constant_ids) id = *next++;
+}
+
+// This and the next need the registry's lock.
+bool links_as_before(const program_image &reopened) {
+  return std::ranges::all_of(reopened.linked_with, [](const image *needed) {
+    return needed && std::ranges::any_of(registered().images, [&](const registered_image &each) {
+             return each.contents == needed || each.reopened == needed;
+           });
+  });
+}
+
 const program_image &load(registered_image &entry) {
+  if (entry.reopened && links_as_before(*entry.reopened)) entry.contents = entry.reopened;
+  entry.reopened = nullptr;
   if (entry.contents) return *entry.contents;
   const image_handle &handle = *entry.handle;
   program_image &contents = registered().read.emplace_back();
@@ -39,18 +57,31 @@ const program_image &load(registered_image &entry) {
     registered().read.pop_back();
     fail(error_kind::build, problem.what());
   }
-  const void *const *ids = handle.host_addresses + contents.kernels.size();
-  contents.name_tags.assign(handle.host_addresses, ids);
-  contents.constant_ids.assign(ids, ids + contents.constants.size());
+  contents.name_tags = std::vector<host_address>(contents.kernels.size());
+  contents.constant_ids = std::vector<host_address>(contents.constants.size());
+  take_addresses(contents, handle);
   entry.contents = &contents;
   return contents;
+}
+
+bool lacks_definitions(const image &start, std::span<const image *const> needed) {
+  return std::ranges::any_of(start.imports, [&](const std::string &name) {
+    const auto defines = [&](const image *each) { return std::ranges::count(each->exports, name) > 0; };
+    return name.starts_with("_Z") && std::ranges::none_of(needed, defines);
+  });
 }
 
 } // namespace
 
 void register_image(const image_handle &handle) {
   const std::scoped_lock lock(registered().mutex);
-  registered().images.push_back({&handle});
+  registered_image &entry = registered().images.emplace_back(&handle);
+  std::vector<program_image *> &closed = registered().closed;
+  const std::string_view bytes(static_cast<const char *>(handle.bytes), handle.size);
+  if (const auto same = std::ranges::find(closed, bytes, &program_image::bytes); same != closed.end()) {
+    take_addresses(*(entry.reopened = *same), handle);
+    closed.erase(same);
+  }
   ++registered().changes;
 }
 
@@ -61,6 +92,8 @@ void unregister_image(const image_handle &handle) {
   if (found->contents)
     for (const void *id : found->contents->constant_ids)
       if (os::share_a_binary(id, &handle)) forget_instances_of(id);
+  if (program_image *contents = found->contents ? found->contents : found->reopened)
+    registered().closed.push_back(contents);
   registered().images.erase(found);
   ++registered().changes;
 }
@@ -96,15 +129,16 @@ std::vector<const program_image *> all_images() {
 std::vector<const image *> images_needed_by(const program_image &start) {
   if (start.imports.empty()) return {&start};
   const std::vector<const program_image *> all = all_images();
-  return falx::images_needed_by(start, std::vector<const image *>(all.begin(), all.end()));
+  std::vector<const image *> needed =
+      falx::images_needed_by(start, std::vector<const image *>(all.begin(), all.end()));
+  const std::scoped_lock lock(registered().mutex);
+  start.linked_with.insert(needed.begin(), needed.end());
+  if (lacks_definitions(start, needed)) start.linked_with.insert(nullptr);
+  return needed;
 }
 
 bool lacks_definitions(const program_image &start) {
-  const std::vector<const image *> needed = images_needed_by(start);
-  return std::ranges::any_of(start.imports, [&](const std::string &name) {
-    const auto defines = [&](const image *each) { return std::ranges::count(each->exports, name) > 0; };
-    return name.starts_with("_Z") && std::ranges::none_of(needed, defines);
-  });
+  return lacks_definitions(start, images_needed_by(start));
 }
 
 } // namespace falx::runtime

@@ -5,15 +5,22 @@
 
 #include <falx/kernel_abi.hpp>
 
-#include <span>
+#include <atomic>
+#include <set>
 
 namespace falx::runtime {
 
-// An image, with the host variables that it names.
+// Of a host variable. It changes when a library is opened again.
+using host_address = std::atomic<const void *>;
+
+// An image, with the host variables that it names. It outlives its library, and serves again when that is
+// opened again, with all that has been loaded for its kernels.
 struct program_image : image {
   std::string bytes;                   // a copy, as background work can outlive a library
-  std::vector<const void *> name_tags; // of its kernels
-  std::vector<const void *> constant_ids;
+  std::vector<host_address> name_tags; // of its kernels
+  std::vector<host_address> constant_ids;
+  // Under the registry's lock: the images that it has needed, and null if some definition was in none.
+  mutable std::set<const image *> linked_with;
 };
 
 // Cheap: an image is read when it is first needed.

@@ -1,10 +1,7 @@
 #include "runtime/programs/kernel.hpp"
 
-#include "runtime/programs/background.hpp"
-
 #include <bit>
 #include <deque>
-#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -54,6 +51,20 @@ std::vector<kernel *> all_kernels() {
   return kernels;
 }
 
+std::vector<kernel *> kernels_after(const kernel &code, size_t most) {
+  std::vector<kernel *> later;
+  const std::scoped_lock lock(known().mutex);
+  const std::vector<const program_image *> images = all_images();
+  for (auto home = std::ranges::find(images, &code.home()); home != images.end() && later.size() < most;
+       ++home) {
+    std::deque<kernel> &kernels = kernels_in(**home);
+    for (size_t index = *home == &code.home() ? code.index() + 1 : 0;
+         index < kernels.size() && later.size() < most; ++index)
+      later.push_back(&kernels[index]);
+  }
+  return later;
+}
+
 kernel *kernel_named(const void *tag) {
   const std::scoped_lock lock(known().mutex);
   auto &by_tag = known().by_tag;
@@ -86,24 +97,6 @@ variants &kernel::variants_on(device &target) {
 promotion &kernel::promotion_on(device &target) {
   const std::scoped_lock lock(mutex_);
   return promotions_.try_emplace(&target, *this, target).first->second;
-}
-
-void prepare_kernels(device &target) {
-  static std::mutex mutex;
-  static auto &prepared = *new std::set<const device *>;
-  if (const std::scoped_lock lock(mutex); !prepared.insert(&target).second) return;
-  run_in_background(urgency::high, [&target] {
-    // Compiling on a guess would take cores from a CPU's kernels, and most kernels of a library never run.
-    constexpr size_t most_guessed = 64;
-    const std::vector<kernel *> kernels = all_kernels();
-    const bool guess = !is_the_processor(target.facts()) && kernels.size() <= most_guessed;
-    for (kernel *each : kernels)
-      run_in_background(urgency::high, [each, &target, guess] {
-        if (each->has_code_for(target) && !lacks_definitions(each->home()) &&
-            each->variants_on(target).prepare(guess))
-          each->promotion_on(target).prepare();
-      });
-  });
 }
 
 } // namespace falx::runtime

@@ -22,13 +22,12 @@ private:
 kernel &kernel_of(const kernel_handle &handle);
 // One for each name. Where several files have the same kernel, it is always the same one of them.
 std::vector<kernel *> all_kernels();
+// The next ones in its file, and then those of later files.
+std::vector<kernel *> kernels_after(const kernel &code, size_t most);
 // Null if there is none.
 kernel *kernel_named(const void *tag);
 
 // The powers of two that the kernels loaded so far require on the device, or-ed together.
 uint64_t required_sub_group_sizes(const device &target);
-
-// Starts loading the program's kernels for the device in the background, the first time it is called.
-void prepare_kernels(device &target);
 
 } // namespace falx::runtime

@@ -34,7 +34,7 @@ void kernel_code::lay_out() {
     if (is_checked()) arguments_.size += sizeof(check::hooks *);
     for (const image *each : images)
       for (size_t index = 0; const constant_description &constant : each->constants) {
-        const void *id = static_cast<const program_image *>(each)->constant_ids[index++];
+        const host_address &id = static_cast<const program_image *>(each)->constant_ids[index++];
         const auto placed = std::ranges::find(arguments_.constants, constant.key, &placed_constant::key);
         if (placed != arguments_.constants.end())
           arguments_.used.push_back({id, placed->offset, constant.size, constant.variable_bytes});

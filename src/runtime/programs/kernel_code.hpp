@@ -11,8 +11,8 @@
 namespace falx::runtime {
 
 struct used_constant {
-  const void *id;  // the specialization_id, which holds the default value
-  uint64_t offset; // in the argument block
+  const host_address &id; // of the specialization_id, which holds the default value
+  uint64_t offset;        // in the argument block
   uint64_t bytes;
   uint64_t variable_bytes; // if `id` is a device_global, whose address is the value
 };
@@ -66,7 +66,7 @@ private:
   const program_image &home_;
   size_t index_;
   const kernel_description &description_;
-  const void *tag_;
+  const host_address &tag_;
   native_linker linker_;
   std::string label_ = "kernel '" + description_.name + "' (" + description_.source + ")";
   std::once_flag laid_out_;

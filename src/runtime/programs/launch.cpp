@@ -3,6 +3,7 @@
 #include "device/error.hpp"
 #include "runtime/programs/fact_gatherer.hpp"
 #include "runtime/programs/group_limits.hpp"
+#include "runtime/programs/preparation.hpp"
 
 #include <sycl/detail/boundary.hpp>
 
@@ -154,9 +155,7 @@ void choose_groups(const device &target, kernel_launch &launch, bool empty, uint
   block.ids_fit_in_int = std::ranges::max(block.global_size) <= largest;
 }
 
-bool fits(const device &target, const promoted_launch &launch, uint64_t local_bytes) {
-  const launch_block &block = launch.arguments.launch();
-  const program &code = *launch.code;
+bool fits(const device &target, const program &code, const launch_block &block, uint64_t local_bytes) {
   const device_facts &limits = target.facts();
   return code.private_bytes <= limits.max_private_bytes &&
          private_bytes_of_group(code, block) <= limits.max_group_private_bytes &&
@@ -172,7 +171,8 @@ promoter promoter_for(device &target, const kernel_launch &launch, promotion &fo
         forms.promote(plain, items, [&](const argument_block &arguments, const promotion_plan &plan) {
           return facts_of(target, outline, arguments, plan);
         });
-    if (promoted && !fits(target, *promoted, outline.local_bytes)) promoted.reset();
+    if (promoted && !fits(target, *promoted->code, promoted->arguments.launch(), outline.local_bytes))
+      promoted.reset();
     return promoted;
   };
 }
@@ -180,6 +180,7 @@ promoter promoter_for(device &target, const kernel_launch &launch, promotion &fo
 const program &choose_code(device &target, kernel_launch &launch, uint64_t items) {
   const launch_block &block = launch.arguments.launch();
   variants &forms = launch.code->variants_on(target);
+  if (forms.is_first_launch()) guess_kernels_after(*launch.code, target);
   uint64_t most_group_indices = forms.most_group_indices();
   const auto choose = [&](uint64_t most_group_items) -> const program & {
     choose_groups(target, launch, items == 0, most_group_items, most_group_indices);
@@ -193,10 +194,12 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
         facts.host_pointers.empty() || launch.code->linker() ? nullptr : &launch.code->promotion_on(target);
     // The plan is then made while the launch waits for its own code.
     if (promoted) promoted->seek_plan(facts, items);
-    const program &chosen = forms.choose(facts, items);
+    const chosen_code chosen = forms.choose(facts, items);
+    launch.better = chosen.better;
     launch.promote =
         promoted && promoted->applies(facts) ? promoter_for(target, launch, *promoted, items) : nullptr;
-    return chosen;
+    // Whether a launch is refused must not depend on which code happens to be ready.
+    return fits(target, *chosen.code, block, launch.local_bytes) ? *chosen.code : forms.smallest(facts);
   };
   const program *code = &choose(UINT64_MAX);
   if (code->most_group_indices < most_group_indices) {

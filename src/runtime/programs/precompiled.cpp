@@ -1,6 +1,9 @@
 #include "runtime/programs/precompiled.hpp"
 
+#include "abi/cpu_arithmetic.hpp"
 #include "device/error.hpp"
+
+#include <sycl/aspect.hpp>
 
 #include <algorithm>
 #include <mutex>
@@ -23,7 +26,17 @@ code_list &all_code() {
   return instance;
 }
 
-// Code for the CPU is for whatever runs the host code.
+bool computes_alike(const precompiled_kernel &stored, const codegen_request &request) {
+  const target_description &target = request.target;
+  if (stored.falx_version != FALX_VERSION) return false;
+  if (target.family != target_family::cpu) return stored.architecture == target.architecture;
+  const bool may_use_halves =
+      request.kernel.aspects[static_cast<size_t>(sycl::aspect::fp16)] || request.modules.size() > 1;
+  return stored.arithmetic == target.arithmetic ||
+         (!may_use_halves && stored.arithmetic + cpu::native_halves == target.arithmetic);
+}
+
+// A kernel's first code for the CPU is for whatever runs the host code.
 int generation(target_family family, const std::string &architecture) {
   return family == target_family::nvptx ? std::stoi(architecture.substr(architecture.find('_') + 1)) : 0;
 }
@@ -40,7 +53,7 @@ void unregister_code(std::string_view bytes) {
   std::erase_if(all_code().all, [&](const stored_code &each) { return each.bytes.data() == bytes.data(); });
 }
 
-std::optional<std::string> find_precompiled(std::string_view content_hash, const codegen_request &request) {
+std::optional<std::string> find_precompiled(const codegen_request &request, bool exact) {
   const target_family family = request.target.family;
   const std::scoped_lock lock(all_code().mutex);
   const precompiled_kernel *best = nullptr;
@@ -51,9 +64,11 @@ std::optional<std::string> find_precompiled(std::string_view content_hash, const
       fail(error_kind::build, problem.what());
     }
     for (const precompiled_kernel &each : code.kernels) {
-      if (each.family != family || each.symbol != request.kernel.symbol || each.image_hash != content_hash ||
-          each.arguments != request.arguments)
+      if (each.family != family || each.symbol != request.kernel.symbol ||
+          each.image_hash != request.modules.front().content_hash || each.arguments != request.arguments)
         continue;
+      if (computes_alike(each, request)) return each.code;
+      if (exact) continue;
       if (family == target_family::amdgpu && each.architecture != request.target.architecture) continue;
       const int own = generation(family, each.architecture);
       if (own <= generation(family, request.target.architecture) &&

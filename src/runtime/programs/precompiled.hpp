@@ -9,7 +9,8 @@ namespace falx::runtime {
 void register_code(std::string_view bytes);
 void unregister_code(std::string_view bytes);
 
-// For the newest architecture that the target can run.
-std::optional<std::string> find_precompiled(std::string_view content_hash, const codegen_request &request);
+// One that gives the bits of this Falx's generator. If there is none and it need not be `exact`, that for the
+// newest architecture that the target can run.
+std::optional<std::string> find_precompiled(const codegen_request &request, bool exact);
 
 } // namespace falx::runtime

@@ -32,7 +32,12 @@ void promotion::prepare() {
   const auto stored = find_plan(code_, target_);
   if (!stored) return;
   adopt(*stored);
-  if (variants_) variants_->prepare(false);
+  if (variants_) variants_->prepare();
+}
+
+void promotion::compile_all() {
+  if (const auto stored = find_plan(code_, target_)) adopt(*stored);
+  if (variants_) variants_->compile_all();
 }
 
 void promotion::seek_plan(const launch_facts &facts, uint64_t items) {
@@ -41,7 +46,7 @@ void promotion::seek_plan(const launch_facts &facts, uint64_t items) {
   if (is_first)
     if (const auto stored = find_plan(code_, target_)) return adopt(*stored);
   if ((is_first && items < many_items) || is_ordered_.exchange(true)) return;
-  run_in_background(urgency::high, [this, facts] {
+  run_in_background(urgency::loading, [this, facts] {
     adopt(make_plan(code_, target_, facts.host_pointers));
     if (variants_) variants_->compile(facts.configuration());
   });

@@ -22,6 +22,8 @@ public:
                                          const fact_source &promoted_facts);
   // Loads the plan and the variants of earlier runs.
   void prepare();
+  // Compiles those that the cache lacks.
+  void compile_all();
 
 private:
   void adopt(std::string_view stored_plan);

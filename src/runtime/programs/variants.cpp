@@ -2,9 +2,9 @@
 
 #include "abi/hash.hpp"
 #include "device/error.hpp"
-#include "runtime/programs/background.hpp"
 #include "runtime/programs/code_generator.hpp"
 #include "runtime/programs/disk_cache.hpp"
+#include "runtime/programs/wait_notice.hpp"
 
 #include <ranges>
 #include <set>
@@ -16,25 +16,42 @@ namespace {
 constexpr size_t most_variants = 16;          // that a run adds, and that the cache lists
 constexpr size_t most_values = 6;             // that are folded for one field
 constexpr size_t most_specialised_stalls = 2; // after which a launch compiles the generic variant
+constexpr uint64_t hot_nanoseconds =
+    2'000'000; // in worse code, after which the better is worth a busy processor
 
 } // namespace
 
-const program *variants::make_ready(variant &wanted, build_effort effort) {
-  if (wanted.ready || (effort == build_effort::cached_only && wanted.sought_in_cache)) return wanted.ready;
-  // Two threads may both load it: a launch never waits for the background.
-  std::unique_ptr<program> built = build(code_, target_, wanted.assumed, promotion_, effort);
-  if (const program *none = nullptr; built && wanted.ready.compare_exchange_strong(none, built.get())) {
-    most_group_indices_ = built.release()->most_group_indices;
-    ++arrivals_;
-  }
-  wanted.sought_in_cache = true;
-  return wanted.ready;
+const program *variants::variant::after(uint64_t nanoseconds) {
+  if ((nanoseconds_without += nanoseconds) > hot_nanoseconds) owner.order(*this, urgency::hot);
+  return full;
 }
 
-void variants::order(variant &wanted) {
-  if (wanted.ready || wanted.ordered.exchange(true)) return;
-  run_in_background(wanted.assumed.empty() ? urgency::low : urgency::normal,
-                    [this, &wanted] { make_ready(wanted, build_effort::compile); });
+tier variants::full_tier() const { return first_tier(target_) == tier::quick ? tier::quick : tier::full; }
+
+const program *variants::make_ready(variant &wanted, build_effort effort, tier level) {
+  const program *found = level == tier::full ? wanted.full.load() : wanted.ready();
+  if (found || (effort == build_effort::cached_only && wanted.sought_in_cache)) return found;
+  // Two threads may both load it.
+  std::unique_ptr<program> built = build(code_, target_, wanted.assumed, promotion_, effort, level);
+  if (built) {
+    std::atomic<const program *> &place =
+        built->is_quick && level != tier::quick ? wanted.quick : wanted.full;
+    most_group_indices_ = built->most_group_indices;
+    if (const program *none = nullptr; place.compare_exchange_strong(none, built.get())) {
+      std::ignore = built.release();
+      ++arrivals_;
+    }
+  }
+  wanted.sought_in_cache = true;
+  return wanted.ready();
+}
+
+// An order at leisure may wait for ever, so a hot one is placed beside it.
+void variants::order(variant &wanted, urgency level) {
+  if (wanted.full || wanted.is_hot ||
+      (level == urgency::hot ? wanted.is_hot : wanted.is_ordered).exchange(true))
+    return;
+  run_in_background(level, [this, &wanted] { make_ready(wanted, build_effort::compile, full_tier()); });
 }
 
 std::string variants::list_key() const {
@@ -46,17 +63,35 @@ std::string variants::list_key() const {
 }
 
 void variants::read_list() {
-  if (std::exchange(list_read_, true) || !specialises()) return;
-  if (const std::optional<cache_entry> entry = disk_cache::variant_lists().find(list_key()))
-    for (const fact_list &facts : read_variants(entry->binary)) all_.emplace_back(facts);
+  std::call_once(list_read_, [&] {
+    const std::optional<cache_entry> entry =
+        specialises() ? disk_cache::variant_lists().find(list_key()) : std::nullopt;
+    generic_ = &all_.emplace_back(*this, fact_list());
+    generic_->is_used = false;
+    for (const fact_list &facts : entry ? read_variants(entry->binary) : std::vector<fact_list>()) {
+      (facts.empty() ? *generic_ : all_.emplace_back(*this, facts)).is_used = true;
+      has_run_before_ = true;
+    }
+  });
 }
 
 void variants::write_list() const {
   if (!specialises()) return;
   std::vector<fact_list> latest;
-  for (const variant &each : all_) latest.push_back(each.assumed);
+  for (const variant &each : all_)
+    if (each.is_used) latest.push_back(each.assumed);
   latest.erase(latest.begin(), latest.end() - std::min(latest.size(), most_variants));
   disk_cache::variant_lists().store(list_key(), write_variants(latest));
+}
+
+// The newest first.
+std::vector<variants::variant *> variants::used_variants() {
+  const std::scoped_lock lock(mutex_);
+  read_list();
+  std::vector<variant *> used;
+  for (variant &each : std::ranges::reverse_view(all_))
+    if (each.is_used) used.push_back(&each);
+  return used;
 }
 
 variants::variant *variants::find(std::span<const known_word> facts) {
@@ -66,29 +101,40 @@ variants::variant *variants::find(std::span<const known_word> facts) {
 }
 
 variants::variant &variants::add(std::span<const known_word> facts) {
-  if (variant *found = find(facts)) return *found;
+  variant *found = find(facts);
+  if (found && std::exchange(found->is_used, true)) return *found;
+  if (!found) found = &all_.emplace_back(*this, facts);
   ++added_;
-  all_.emplace_back(facts);
   write_list();
-  return all_.back();
+  return *found;
 }
 
-variants::variant *variants::best_for(const launch_facts &facts, build_effort effort) {
+variants::variant *variants::best_for(const launch_facts &facts) {
   read_list();
   variant *best = nullptr;
   for (variant &each : std::ranges::reverse_view(all_))
-    if ((!best || each.assumed.size() > best->assumed.size()) && implies(facts.all, each.assumed) &&
-        make_ready(each, build_effort::cached_only))
+    if ((!best || std::pair(true, each.assumed.size()) > best->rank()) && implies(facts.all, each.assumed) &&
+        make_ready(each, build_effort::cached_only, first_tier(target_)) &&
+        (!best || each.rank() > best->rank()))
       best = &each;
-  if (best || effort == build_effort::cached_only) return best;
-  variant &needed =
-      add(stalls_ < most_specialised_stalls ? facts.configuration() : std::span<const known_word>());
-  make_ready(needed, build_effort::compile);
-  ++stalls_;
-  return &needed;
+  return best && !best->is_used ? &add(best->assumed) : best;
 }
 
-void variants::request_variant(std::span<const known_word> facts, size_t configuration_count) {
+variants::variant &variants::wait_for_code(const launch_facts &facts) {
+  const wait_notice notice(concat("compiling ", code_.label(), " for ", target_.selector(),
+                                  ". Later runs find it in the cache, which 'falx warm' fills in advance."));
+  // A guess has a head start. A GPU's may need the loader, whose lock this thread may hold.
+  const bool is_under_way = is_guessed_ && target_.facts().backend == backend_kind::native_cpu;
+  const bool takes_generic =
+      stalls_ >= most_specialised_stalls || is_under_way || is_precompiled(code_, target_);
+  variant &needed = add(takes_generic ? std::span<const known_word>() : facts.configuration());
+  make_ready(needed, build_effort::compile, first_tier(target_));
+  ++stalls_;
+  return needed;
+}
+
+variants::variant *variants::request_variant(std::span<const known_word> facts, size_t configuration_count,
+                                             urgency level) {
   variant *wanted = find(facts);
   if (!wanted && added_ < most_variants) {
     const auto keeps_changing = [&](const known_word &fact) {
@@ -102,30 +148,43 @@ void variants::request_variant(std::span<const known_word> facts, size_t configu
                                 keeps_changing);
     wanted = &add(lasting);
   }
-  if (wanted) order(*wanted);
+  if (wanted) order(*wanted, level);
+  return wanted;
 }
 
-const program *variants::choose(const launch_facts &facts, uint64_t items, build_effort effort) {
+chosen_code variants::choose(const launch_facts &facts, uint64_t items, build_effort effort) {
   const std::scoped_lock lock(mutex_);
   const bool repeats = history_.repeats_last(facts);
+  const bool is_first = !last_;
   const uint64_t arrivals = arrivals_;
   if (!repeats || arrivals != arrivals_at_last_) {
-    last_ = best_for(facts, effort);
+    last_ = nullptr;
+    last_ = best_for(facts);
     arrivals_at_last_ = arrivals;
   }
+  if (!last_ && effort == build_effort::compile) last_ = &wait_for_code(facts);
+
+  if (!repeats) awaited_ = nullptr;
+  const urgency level = is_first && last_ && items < many_items ? urgency::leisure : urgency::hot;
   if (const fact_list *lasting = history_.note(facts, repeats, items))
-    request_variant(*lasting, facts.configuration_count);
-  else if (!repeats && (!last_ || last_->assumed.empty()))
-    request_variant(facts.configuration(), facts.configuration_count);
-  return last_ ? last_->ready.load() : nullptr;
+    awaited_ = request_variant(*lasting, facts.configuration_count, urgency::hot);
+  else if (!repeats && (!last_ || last_->assumed.empty() || !last_->full))
+    awaited_ = request_variant(facts.configuration(), facts.configuration_count, level);
+  if (!last_) return {};
+
+  const program *code = last_->ready();
+  if (code != last_->full && !awaited_) order(*(awaited_ = last_), level);
+  const bool can_improve =
+      awaited_ && (code != last_->full || awaited_->assumed.size() > last_->assumed.size());
+  return {code, can_improve ? awaited_ : nullptr};
 }
 
-const program &variants::choose(const launch_facts &facts, uint64_t items) {
-  return *choose(facts, items, build_effort::compile);
+chosen_code variants::choose(const launch_facts &facts, uint64_t items) {
+  return choose(facts, items, build_effort::compile);
 }
 
 const program *variants::choose_if_ready(const launch_facts &facts, uint64_t items) {
-  return choose(facts, items, build_effort::cached_only);
+  return choose(facts, items, build_effort::cached_only).code;
 }
 
 void variants::compile(std::span<const known_word> facts) {
@@ -133,28 +192,43 @@ void variants::compile(std::span<const known_word> facts) {
   read_list();
   variant &wanted = add(facts);
   lock.unlock();
-  if (!wanted.ordered.exchange(true)) make_ready(wanted, build_effort::compile);
+  if (!wanted.is_hot.exchange(true)) make_ready(wanted, build_effort::compile, full_tier());
 }
 
-const program &variants::generic() {
+const program &variants::smallest(const launch_facts &facts) { return wait_for_full(facts.configuration()); }
+
+const program &variants::generic() { return wait_for_full({}); }
+
+const program &variants::wait_for_full(std::span<const known_word> facts) {
   const std::scoped_lock lock(mutex_);
   read_list();
-  return *make_ready(add({}), build_effort::compile);
+  return *make_ready(add(facts), build_effort::compile, full_tier());
 }
 
-bool variants::prepare(bool guess) {
-  bool has_run = false;
-  std::vector<variant *> wanted;
-  {
-    const std::scoped_lock lock(mutex_);
-    read_list();
-    has_run = !all_.empty();
-    if (!has_run && guess) all_.emplace_back(fact_list());
-    for (variant &each : std::ranges::reverse_view(all_)) wanted.push_back(&each);
+bool variants::has_run_before() {
+  read_list();
+  return has_run_before_;
+}
+
+bool variants::is_first_launch() {
+  return !is_launched_.load(std::memory_order_relaxed) && !is_launched_.exchange(true) && !has_run_before();
+}
+
+void variants::prepare() {
+  for (variant *each : used_variants()) {
+    make_ready(*each, build_effort::cached_only, first_tier(target_));
+    order(*each, urgency::leisure);
   }
-  for (variant *each : wanted)
-    if (!make_ready(*each, build_effort::cached_only)) order(*each);
-  return has_run;
+}
+
+void variants::guess() {
+  if (has_run_before() || is_launched_ || is_guessed_.exchange(true)) return;
+  make_ready(*generic_, build_effort::compile, first_tier(target_));
+}
+
+void variants::compile_all() {
+  for (variant *each : used_variants()) make_ready(*each, build_effort::compile, full_tier());
+  make_ready(*generic_, build_effort::compile, full_tier());
 }
 
 } // namespace falx::runtime

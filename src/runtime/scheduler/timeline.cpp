@@ -64,6 +64,7 @@ bool timeline::try_promotion(action &work) {
   std::optional<promoted_launch> promoted = launch->promote(launch->request.arguments);
   if (!promoted) return false;
   launch->request.code = promoted->code;
+  launch->request.better = nullptr;
   launch->request.arguments = std::move(promoted->arguments);
   return promoted->is_isolated;
 }

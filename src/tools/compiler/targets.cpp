@@ -91,6 +91,10 @@ void target_list::add_acpp_targets(StringRef list) {
 std::vector<std::string> target_list::names(const std::string &processor) const {
   std::vector<std::string> result;
   if (cpu_) result.push_back(processor);
+#ifdef __x86_64__
+  // Code serves a first launch only where it gives the generator's bits, and those differ between the levels.
+  if (cpu_ && processor == "generic") result.insert(result.end(), {"x86-64-v3", "x86-64-v4"});
+#endif
   for (const unsigned number : nvidia_architectures_) result.push_back("sm_" + std::to_string(number));
   if (nvidia_ && nvidia_architectures_.empty()) result.push_back("sm_" + std::to_string(oldest_architecture));
   result.insert(result.end(), amd_architectures_.begin(), amd_architectures_.end());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,7 @@ int run_check(const check_options &options);
 int dump_kernels(const dump_options &options);
 int list_cache();
 int clear_cache();
+int warm_cache(const std::vector<std::string> &files);
 int make_bundle(const bundle_options &options);
 int list_devices(const probe_options &options);
 int run_doctor(const probe_options &options);
@@ -69,6 +71,9 @@ int print_info(const info_options &options);
 int answer_inventory_probe(const std::string &backends);
 int answer_library_probe(const std::string &backend);
 int answer_kernel_probe(const std::string &selector);
+
+// That of the kernels. Throws if the cache is off.
+const std::filesystem::path &cache_folder();
 
 // Throws unless a small kernel gives the right result on the default device.
 void run_test_kernel();

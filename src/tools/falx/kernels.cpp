@@ -11,7 +11,6 @@
 #include <map>
 
 namespace falx::tools {
-namespace {
 
 using runtime::disk_cache;
 
@@ -21,8 +20,6 @@ const std::filesystem::path &cache_folder() {
                               "it. Set FALX_CACHE_DIR to a folder of your own.");
   return disk_cache::standard().folder();
 }
-
-} // namespace
 
 int list_cache() {
   std::map<std::string, std::pair<size_t, uintmax_t>> kernels;

@@ -119,6 +119,13 @@ int main(int argc, char **argv) try {
   cache->add_subcommand("list", "List them")->callback([&] { status = list_cache(); });
   cache->add_subcommand("clear", "Remove them")->callback([&] { status = clear_cache(); });
 
+  std::vector<std::string> warmed;
+  app.add_subcommand("warm", "Compile a program's kernels for this machine's devices, without running it")
+      ->callback([&] { status = warm_cache(warmed); })
+      ->add_option("file", warmed, "Executables, and the libraries that they open as they run")
+      ->required()
+      ->check(CLI::ExistingFile);
+
   std::string subject;
   app.add_subcommand("probe-inventory")
       ->group("")

@@ -120,7 +120,9 @@ std::vector<pass> vectoriser::passes() {
        }},
       {"keep-masks-wide", "Keeps masks at 32 bits a lane, on processors without mask registers",
        [this] {
-         if (!unit().has_mask_registers) keep_masks_wide(device_.entry());
+         if (unit().has_mask_registers) return;
+         for (Function &function : device_.module())
+           if (!function.isDeclaration()) keep_masks_wide(function);
        }},
   };
 }
