@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <mutex>
 
 namespace falx::cpu {
 
@@ -25,11 +26,20 @@ public:
   void run(const step &advance);
 
 private:
+  // Notes that this thread has got nowhere while `finished_` stayed at `seen`. Returns whether all have.
+  bool all_are_stuck(uint64_t seen, uint64_t &last_noted);
+
   uint64_t count_;
   uint64_t most_suspended_;
   size_t workspace_bytes_;
   std::atomic<uint64_t> next_{0};
   std::atomic<uint64_t> suspended_{0};
+  std::atomic<uint64_t> finished_{0};
+  std::atomic<unsigned> threads_{0};
+
+  std::mutex mutex_;
+  uint64_t stuck_at_ = 0; // a value of `finished_`
+  unsigned stuck_threads_ = 0;
 };
 
 } // namespace falx::cpu
