@@ -13,6 +13,7 @@
 #include "codegen/nvptx/padding_shuffles.hpp"
 #include "codegen/nvptx/scoped_atomics.hpp"
 #include "codegen/nvptx/short_negation.hpp"
+#include "codegen/nvptx/small_copies.hpp"
 #include "codegen/nvptx/small_launches.hpp"
 #include "codegen/nvptx/unrolling.hpp"
 #include "codegen/nvptx/wide_shifts.hpp"
@@ -82,9 +83,10 @@ public:
                                              // A grid-stride loop has a short bound once the grid is known,
                                              // though its exact count may differ by thread.
                                              "function(loop-unroll<O3;no-partial;no-runtime;upperbound>)"},
-                         .after_optimise = {"reveal-varying-operands", "raise-alignments", "tune-for-launch",
-                                            "lower-lane-order", "order-neighbour-reads", "issue-loads-early",
-                                            "hoist-exit-tests", "use-ftz-rsqrt", "drop-unused-atomic-results",
+                         .after_optimise = {"reveal-varying-operands", "expand-small-copies",
+                                            "raise-alignments", "tune-for-launch", "lower-lane-order",
+                                            "order-neighbour-reads", "issue-loads-early", "hoist-exit-tests",
+                                            "use-ftz-rsqrt", "drop-unused-atomic-results",
                                             "drop-padding-shuffles", "expand-wide-shifts"}};
     if (!request().limit_registers) own.after_optimise.emplace_back("drop-launch-bounds");
     return own;
@@ -99,6 +101,8 @@ public:
            set_launch_bounds(entry(), blocks_);
          }},
         {"bound-ids", "Gives the ids their ranges", [this] { bound_ids(entry(), blocks_); }},
+        {"expand-small-copies", "Turns the copy of a struct into wide loads and stores",
+         [this] { expand_small_copies(entry()); }},
         {"raise-alignments", "Finds the alignment of accesses from their whole addresses",
          [this] { raise_alignments(entry()); }},
         {"form-dot-products", "Turns a sum of four products of bytes into dp4a",
