@@ -91,6 +91,8 @@
   /* Its replacements for glibc's math. */                                                                   \
   X(cpu_cbrt, none)                                                                                          \
   X(cpu_cbrtf, none)                                                                                         \
+  X(cpu_nextafter, none)                                                                                     \
+  X(cpu_nextafterf, none)                                                                                    \
   X(cpu_erfcf, none)                                                                                         \
   X(cpu_expf, none)                                                                                          \
   X(cpu_logf, none)                                                                                          \

@@ -14,6 +14,15 @@ template <class T> T refined_cube_root(T x, T root) {
   return better == better ? better : root;
 }
 
+template <class Bits, class T> T next_after(T x, T y) {
+  constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
+  const Bits bits = __builtin_bit_cast(Bits, x);
+  const Bits stepped = (x < y) == (x > 0) ? bits + 1 : bits - 1;
+  const T next = __builtin_bit_cast(T, x == 0 ? (__builtin_bit_cast(Bits, y) & sign) | 1 : stepped);
+  const T unmoved = x == y ? y : x + y; // or else one is a NaN
+  return x < y || x > y ? next : unmoved;
+}
+
 float power_of_two(int32_t exponent) {
   return __builtin_bit_cast(float, static_cast<uint32_t>(exponent + 127) << 23);
 }
@@ -39,6 +48,9 @@ extern "C" {
 
 float __falx_cpu_cbrtf(float x) { return refined_cube_root(x, __builtin_cbrtf(x)); }
 double __falx_cpu_cbrt(double x) { return refined_cube_root(x, __builtin_cbrt(x)); }
+
+float __falx_cpu_nextafterf(float x, float y) { return next_after<uint32_t>(x, y); }
+double __falx_cpu_nextafter(double x, double y) { return next_after<uint64_t>(x, y); }
 
 // The comparisons let a NaN through.
 float __falx_cpu_expf(float x) {

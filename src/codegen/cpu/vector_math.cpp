@@ -6,6 +6,7 @@
 #include "codegen/passes/rewriting.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -76,6 +77,24 @@ void offer_vector_forms(const Function &scalar, TargetLibraryInfoImpl &library) 
         names.save("_ZGV_LLVM_N" + Twine(lanes) + std::string(scalar.arg_size(), 'v')), std::nullopt));
 }
 
+// libmvec takes the lanes one by one where an exponential underflows, as in the tail of a Gaussian.
+Value *call_unit(IRBuilder<> &builder, StringRef name, const std::string &symbol,
+                 ArrayRef<Value *> arguments) {
+  Value *first = arguments[0];
+  const double zero_below = StringSwitch<double>(name)
+                                .Case("exp", -746)
+                                .Case("expf", -105)
+                                .Case("exp2", -1076)
+                                .Case("exp2f", -151)
+                                .Default(0);
+  if (zero_below == 0) return call_pure(builder, symbol, first->getType(), arguments);
+  Value *zero = Constant::getNullValue(first->getType());
+  Value *vanishes = builder.CreateFCmpOLT(first, ConstantFP::get(first->getType(), zero_below));
+  return builder.CreateSelect(
+      vanishes, zero,
+      call_pure(builder, symbol, first->getType(), builder.CreateSelect(vanishes, zero, first)));
+}
+
 Value *in_library_pieces(IRBuilder<> &builder, CallInst &call, const TargetMachine &machine) {
   const StringRef name = callee_name(call).drop_front(hidden_prefix.size()).split('.').first;
   const library_unit &unit = unit_for(name, machine);
@@ -95,9 +114,10 @@ Value *in_library_pieces(IRBuilder<> &builder, CallInst &call, const TargetMachi
       return whole ? builder.CreateShuffleVector(each, padding(length), picks)
                    : builder.CreateInsertElement(padding(lanes), each, uint64_t{0});
     });
-    results.push_back(call_pure(
-        builder, formatv("_ZGV{0}N{1}{2}_{3}", unit.abi_letter, lanes, std::string(pieces.size(), 'v'), name),
-        pieces[0]->getType(), pieces));
+    results.push_back(call_unit(
+        builder, name,
+        formatv("_ZGV{0}N{1}{2}_{3}", unit.abi_letter, lanes, std::string(pieces.size(), 'v'), name),
+        pieces));
   }
   if (!whole) return builder.CreateExtractElement(results[0], uint64_t{0});
   Value *all = results.size() == 1 ? results[0] : concatenateVectors(builder, results);
@@ -107,10 +127,15 @@ Value *in_library_pieces(IRBuilder<> &builder, CallInst &call, const TargetMachi
 } // namespace
 
 void replace_library_math(kernel_module &kernel) {
-  constexpr std::pair<const char *, const char *> replacements[] = {
-      {"cbrt", builtin::cpu_cbrt},        {"cbrtf", builtin::cpu_cbrtf},       {"erfcf", builtin::cpu_erfcf},
-      {"expf", builtin::cpu_expf},        {"llvm.exp.f32", builtin::cpu_expf}, {"logf", builtin::cpu_logf},
-      {"llvm.log.f32", builtin::cpu_logf}};
+  constexpr std::pair<const char *, const char *> replacements[] = {{"cbrt", builtin::cpu_cbrt},
+                                                                    {"cbrtf", builtin::cpu_cbrtf},
+                                                                    {"erfcf", builtin::cpu_erfcf},
+                                                                    {"expf", builtin::cpu_expf},
+                                                                    {"llvm.exp.f32", builtin::cpu_expf},
+                                                                    {"logf", builtin::cpu_logf},
+                                                                    {"llvm.log.f32", builtin::cpu_logf},
+                                                                    {"nextafter", builtin::cpu_nextafter},
+                                                                    {"nextafterf", builtin::cpu_nextafterf}};
   for (const auto &[name, replacement] : replacements)
     for (CallInst *call : calls_of(kernel.module(), name))
       if (!call->hasApproxFunc())

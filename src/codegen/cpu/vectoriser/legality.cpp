@@ -7,6 +7,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace falx::codegen {
 
@@ -48,6 +49,13 @@ double scalar_cost(const Instruction &instruction) {
   return isTriviallyVectorizable(call->getIntrinsicID()) ? 3 : 20;
 }
 
+// Lanes that walk along rows of such a pitch evict each other's lines from the first-level cache.
+bool evicts_own_lines(const Instruction &access, shape where, const gang_analysis &shapes) {
+  constexpr uint64_t way_bytes = 4096, ways = 8;
+  if (where.fit == shape::irregular || !shapes.order().loops().getLoopFor(access.getParent())) return false;
+  return shapes.lanes() > ways * way_bytes / std::gcd(static_cast<uint64_t>(where.stride), way_bytes);
+}
+
 double gang_cost(const Instruction &instruction, const gang_analysis &shapes, const vector_unit &unit) {
   const double once = scalar_cost(instruction);
   if (shapes[&instruction].is_exact()) return once;
@@ -65,6 +73,7 @@ double gang_cost(const Instruction &instruction, const gang_analysis &shapes, co
       return registers + (where.is_exact() ? 0 : 4);
     if (where.fit != shape::irregular && is_interleaved_access(instruction, where.stride, unit))
       return 3 * registers * static_cast<double>(where.stride) / static_cast<double>(bytes);
+    if (evicts_own_lines(instruction, where, shapes)) return shapes.lanes() * 40.0;
     return shapes.lanes() * (isa<StoreInst>(instruction) ? 5 : 4);
   }
   if (const auto *call = dyn_cast<CallInst>(&instruction))
