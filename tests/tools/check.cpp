@@ -3,6 +3,8 @@
 // RUN: not falx check -- %t 2>&1 | FileCheck --implicit-check-not="falx check:" %s
 // RUN: falx check %t mended 2>&1 | FileCheck --check-prefix=CLEAN %s
 // CLEAN: falx check: no findings.
+// RUN: not falx check sh -c 'kill -KILL $$' 2>&1 | FileCheck %s --check-prefix=KILLED
+// KILLED: falx check: the program did not finish (Killed), so the rest of it is not checked.
 // RUN: env ONEAPI_DEVICE_SELECTOR=cuda:0 falx check -- env | not grep ONEAPI_DEVICE_SELECTOR
 // RUN: falx++ %s -o %t.bare && not falx check %t.bare 2>&1 | FileCheck --check-prefix=BARE %s
 // BARE: findings. Build with -g to see files and lines.

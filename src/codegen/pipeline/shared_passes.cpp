@@ -127,7 +127,7 @@ std::vector<pass> shared_passes(target &device) {
        [&] {
          if (device.is_quick)
            device.kernel().run(
-               "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,adce)");
+               "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,sroa,simplifycfg,adce)");
          else
            device.kernel().simplify(hooks_for(device));
        }},

@@ -51,18 +51,24 @@ std::vector<kernel *> all_kernels() {
   return kernels;
 }
 
-std::vector<kernel *> kernels_after(const kernel &code, size_t most) {
+std::vector<kernel *> kernels_around(const kernel &code, size_t reach) {
   std::vector<kernel *> later;
   const std::scoped_lock lock(known().mutex);
   const std::vector<const program_image *> images = all_images();
-  for (auto home = std::ranges::find(images, &code.home()); home != images.end() && later.size() < most;
+  for (auto home = std::ranges::find(images, &code.home()); home != images.end() && later.size() < reach;
        ++home) {
     std::deque<kernel> &kernels = kernels_in(**home);
     for (size_t index = *home == &code.home() ? code.index() + 1 : 0;
-         index < kernels.size() && later.size() < most; ++index)
+         index < kernels.size() && later.size() < reach; ++index)
       later.push_back(&kernels[index]);
   }
-  return later;
+  std::vector<kernel *> around;
+  for (size_t distance = 1; distance <= 2 * reach; ++distance) {
+    if (distance <= later.size()) around.push_back(later[distance - 1]);
+    if (distance % 2 == 0 && distance / 2 <= code.index())
+      around.push_back(&kernels_in(code.home())[code.index() - distance / 2]);
+  }
+  return around;
 }
 
 kernel *kernel_named(const void *tag) {

@@ -22,8 +22,9 @@ private:
 kernel &kernel_of(const kernel_handle &handle);
 // One for each name. Where several files have the same kernel, it is always the same one of them.
 std::vector<kernel *> all_kernels();
-// The next ones in its file, and then those of later files.
-std::vector<kernel *> kernels_after(const kernel &code, size_t most);
+// Up to `reach` that follow it, also in later files, and as many of its own file that precede it. The nearest
+// come first, and a later one counts as twice as near.
+std::vector<kernel *> kernels_around(const kernel &code, size_t reach);
 // Null if there is none.
 kernel *kernel_named(const void *tag);
 

@@ -180,7 +180,7 @@ promoter promoter_for(device &target, const kernel_launch &launch, promotion &fo
 const program &choose_code(device &target, kernel_launch &launch, uint64_t items) {
   const launch_block &block = launch.arguments.launch();
   variants &forms = launch.code->variants_on(target);
-  if (forms.is_first_launch()) guess_kernels_after(*launch.code, target);
+  if (forms.is_first_launch()) guess_kernels_near(*launch.code, target);
   uint64_t most_group_indices = forms.most_group_indices();
   const auto choose = [&](uint64_t most_group_items) -> const program & {
     choose_groups(target, launch, items == 0, most_group_items, most_group_indices);

@@ -17,10 +17,11 @@ constinit std::atomic<uint64_t> current_round{0};
 
 void guess(std::span<kernel *const> kernels, device &target, std::optional<uint64_t> round) {
   for (kernel *each : kernels)
-    run_in_background(urgency::guess, [each, &target, round] {
-      if ((!round || *round == current_round) && can_compile(*each, target))
-        each->variants_on(target).guess();
-    });
+    if (each->variants_on(target).is_untouched())
+      run_in_background(urgency::guess, [each, &target, round] {
+        if ((!round || *round == current_round) && can_compile(*each, target))
+          each->variants_on(target).guess();
+      });
 }
 
 void guess_first(std::span<kernel *const> kernels, device &target) {
@@ -57,10 +58,10 @@ void prepare_kernels(device &target) {
   });
 }
 
-void guess_kernels_after(const kernel &launched, device &target) {
+void guess_kernels_near(const kernel &launched, device &target) {
   if (is_checked()) return;
   run_in_background(urgency::loading, [&launched, &target, round = ++current_round] {
-    if (round == current_round) guess(kernels_after(launched, window()), target, round);
+    if (round == current_round) guess(kernels_around(launched, window()), target, round);
   });
 }
 

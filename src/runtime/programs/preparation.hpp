@@ -9,9 +9,9 @@ namespace falx::runtime {
 // runs, it compiles the program's first kernels.
 void prepare_kernels(device &target);
 
-// For a kernel that has never run before. Programs mostly launch their kernels in the order of the source, so
-// this compiles the next ones.
-void guess_kernels_after(const kernel &launched, device &target);
+// For a kernel that has never run before. Programs mostly launch their kernels in the order of the source,
+// and templates shuffle that only locally, so this compiles its neighbours.
+void guess_kernels_near(const kernel &launched, device &target);
 
 // Whether all that it needs is there, so that it is worth compiling before a launch asks.
 bool can_compile(const kernel &code, const device &target);

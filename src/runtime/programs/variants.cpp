@@ -165,7 +165,9 @@ chosen_code variants::choose(const launch_facts &facts, uint64_t items, build_ef
   if (!last_ && effort == build_effort::compile) last_ = &wait_for_code(facts);
 
   if (!repeats) awaited_ = nullptr;
-  const urgency level = is_first && last_ && items < many_items ? urgency::leisure : urgency::hot;
+  // The CPU says by itself when a kernel has spent much time in worse code.
+  const bool can_wait = is_first || target_.facts().backend == backend_kind::native_cpu;
+  const urgency level = can_wait && last_ && items < many_items ? urgency::leisure : urgency::hot;
   if (const fact_list *lasting = history_.note(facts, repeats, items))
     awaited_ = request_variant(*lasting, facts.configuration_count, urgency::hot);
   else if (!repeats && (!last_ || last_->assumed.empty() || !last_->full))

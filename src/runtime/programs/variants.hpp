@@ -41,6 +41,7 @@ public:
   bool has_run_before();
   // Whether it does not, if this is the first time that a launch asks.
   bool is_first_launch();
+  bool is_untouched() const { return !is_launched_ && !is_guessed_; }
   // Loads the variants of earlier runs.
   void prepare();
   // Makes generic code ready, unless the kernel has been launched.

@@ -6,6 +6,8 @@
 #include "tools/falx/profiles.hpp"
 
 #include <algorithm>
+#include <csignal>
+#include <cstring>
 #include <iostream>
 
 namespace falx::tools {
@@ -23,6 +25,9 @@ int run_check(const check_options &options) {
             << (count == 1 ? " finding" : " findings");
   if (positions.starts_with('\n')) std::cerr << ". Build with -g to see files and lines";
   std::cerr << ".\n";
+  if (const int signal = status - 128; signal > 0 && signal < SIGRTMIN)
+    std::cerr << "falx check: the program did not finish (" << strsignal(signal)
+              << "), so the rest of it is not checked.\n";
   return status == 0 && count > 0 ? 1 : status;
 }
 
