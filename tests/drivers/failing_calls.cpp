@@ -157,6 +157,7 @@ using call_counts = std::map<std::string, int>;
 call_counts count_calls(const char *cache) {
   std::istringstream calls(in_child([&] {
     setenv("FALX_CACHE_DIR", cache, 1);
+    setenv("FALX_SPECULATE", "0", 1);
     std::string names;
     mock::fail_when([&](const std::string &function) { return names += function + ' ', false; });
     workload clean;
@@ -181,6 +182,7 @@ bool leaks() {
 std::string run_with_fault(const char *cache, const std::string &failing, int occurrence, bool lasting) {
   return in_child([&]() -> std::string {
     setenv("FALX_CACHE_DIR", cache, 1);
+    setenv("FALX_SPECULATE", "0", 1);
     mock::fail_when([&, seen = 0](const std::string &function) mutable {
       seen += function == failing;
       return lasting ? seen >= occurrence : seen == occurrence && function == failing;

@@ -4,9 +4,9 @@
 // RUN: falx++ -O0 -shared -fPIC %s -o %t.so
 // RUN: clang++ -O0 %S/inputs/reopener.cpp -o %t && %t %t.so | FileCheck %s
 // RUN: export ONEAPI_DEVICE_SELECTOR=native_cpu:0 FALX_CACHE_DIR=%t.cache FALX_TIER=full FALX_SPECIALIZE=0
-// RUN: rm -rf %t.cache && FALX_TRACE=kernels %t %t.so 2>&1 | grep -c 'for any launch' | FileCheck %s --check-prefix=LOADS
+// RUN: rm -rf %t.cache && FALX_SPECULATE=0 FALX_TRACE=kernels %t %t.so 2>&1 | grep -c 'for any launch' | FileCheck %s --check-prefix=LOADS
 // CHECK: 6 6 6 6 6 6
-// LOADS: {{^[12]$}}
+// LOADS: {{^1$}}
 #include <sycl/sycl.hpp>
 
 namespace {

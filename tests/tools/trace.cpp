@@ -1,6 +1,6 @@
 // `falx trace`, the logs that variables ask for, `falx cache` and `falx dump`.
 // RUN: falx++ %s -o %t && rm -rf %t.cache
-// RUN: export ONEAPI_DEVICE_SELECTOR=native_cpu:* FALX_CACHE_DIR=%t.cache
+// RUN: export ONEAPI_DEVICE_SELECTOR=native_cpu:* FALX_CACHE_DIR=%t.cache FALX_SPECULATE=0 FALX_TIER=full
 // RUN: falx trace -v -h -d -s -t %t 2>&1 | FileCheck %s
 // CHECK: Host time
 // CHECK: {{ 4 .*}} cpu.launch

@@ -1,5 +1,6 @@
 #include "runtime/programs/background.hpp"
 
+#include "device/switches.hpp"
 #include "os/fork.hpp"
 #include "os/machine.hpp"
 #include "os/private_descriptors.hpp"
@@ -196,6 +197,8 @@ struct exit_watch {
 } // namespace
 
 void run_in_background(urgency level, std::function<void()> job) {
+  static const bool speculates = switched_on("FALX_SPECULATE");
+  if (is_optional(level) && !speculates) return;
   // For an exit from another thread.
   [[maybe_unused]] static const int registered = std::atexit([] { jobs().finish(true); });
   jobs().post(level, std::move(job));

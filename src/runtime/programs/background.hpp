@@ -7,7 +7,8 @@
 
 namespace falx::runtime {
 
-// The last two start only on an idle processor, and `exit` and `fork` cancel them.
+// The last two start only on an idle processor, and `exit` and `fork` cancel them. FALX_SPECULATE=0 drops
+// them.
 enum class urgency : uint8_t {
   loading, // what earlier runs have left, and promotion plans
   hot,     // better code for a kernel that has shown a need of it

@@ -82,7 +82,7 @@ void access_order::record_read(const command_ptr &next, byte_range range) {
     stretches_.read(range, [&](byte_range, const users &) { ++count; });
     if (count >= many) {
       end_wide_read();
-      wide_ = {.range = range, .readers = {next}};
+      wide_ = std::make_unique<wide_read>(wide_read{.range = range, .readers = {next}});
       return stretches_.read(range,
                              [&](byte_range, const users &all) { wide_->writers.push_back(all.writer); });
     }

@@ -43,7 +43,7 @@ private:
 
   size_t bytes_;
   stretch_map<users> stretches_;
-  std::optional<wide_read> wide_;
+  std::unique_ptr<wide_read> wide_;
 };
 
 } // namespace falx::runtime
