@@ -22,7 +22,8 @@ constexpr uint64_t hot_nanoseconds =
 } // namespace
 
 const program *variants::variant::after(uint64_t nanoseconds) {
-  if ((nanoseconds_without += nanoseconds) > hot_nanoseconds) owner.order(*this, urgency::hot);
+  nanoseconds_without += nanoseconds;
+  if (nanoseconds_without > hot_nanoseconds) owner.order(*this, urgency::hot);
   return full;
 }
 
