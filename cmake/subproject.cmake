@@ -10,7 +10,8 @@ ExternalProject_Add(
   CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release -DFALX_BUILD_TESTS=OFF -DCMAKE_INSTALL_PREFIX=${Falx_PREFIX}
              -DCMAKE_C_COMPILER=${FALX_C_COMPILER} -DCMAKE_CXX_COMPILER=${FALX_CXX_COMPILER}
              -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}
-  BUILD_BYPRODUCTS ${Falx_PREFIX}/lib/libfalx.so.2 ${Falx_PREFIX}/lib/libfalx_mkl.so.2)
+  BUILD_BYPRODUCTS ${Falx_PREFIX}/lib/libfalx.so.2 ${Falx_PREFIX}/lib/libfalx_mkl.so.2
+                   ${Falx_PREFIX}/lib/falx/mkl/lib/libfalx_cblas.a)
 
 file(MAKE_DIRECTORY ${Falx_PREFIX}/include/falx/mkl)
 include(${CMAKE_CURRENT_LIST_DIR}/package/falx_targets.cmake)

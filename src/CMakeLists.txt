@@ -37,4 +37,4 @@ foreach(target falx_api falx_backends falx_runtime)
                      <optional> <span> <thread> <vector>)
 endforeach()
 
-add_custom_target(product DEPENDS falx falx++ falx-codegen falx-link falx_headers falx_mkl falx_plugin falx_tool sycl-ls)
+add_custom_target(product DEPENDS falx falx++ falx-codegen falx-link falx_cblas falx_headers falx_mkl falx_plugin falx_tool sycl-ls)

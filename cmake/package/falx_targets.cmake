@@ -13,7 +13,7 @@ if(NOT TARGET Falx::sycl)
     IMPORTED_LOCATION "${Falx_PREFIX}/lib/libfalx_mkl.so.2"
     IMPORTED_SONAME libfalx_mkl.so.2
     INTERFACE_INCLUDE_DIRECTORIES "${Falx_PREFIX}/include/falx/mkl"
-    INTERFACE_LINK_LIBRARIES Falx::sycl)
+    INTERFACE_LINK_LIBRARIES "${Falx_PREFIX}/lib/falx/mkl/lib/libfalx_cblas.a;Falx::sycl")
 endif()
 
 # add_sycl_to_target(TARGET name [SOURCES ...]) has falx++ compile and link all of the target's C++.

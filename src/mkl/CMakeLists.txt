@@ -26,10 +26,24 @@ target_link_options(falx_mkl PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOU
 set_target_properties(falx_mkl PROPERTIES SOVERSION ${FALX_ABI} LIBRARY_OUTPUT_DIRECTORY ${FALX_LIB}
                                           INSTALL_RPATH $ORIGIN LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
-# What $MKLROOT is to build files that name oneMKL's libraries. They are empty, as falx++ links libfalx_mkl.
-foreach(name blas95_ilp64 cdft_core core gf_ilp64 gf_lp64 gnu_thread intel_ilp64 intel_lp64 intel_thread lapack95_ilp64 rt
-             sequential sycl tbb_thread)
-  foreach(folder lib lib/intel64)
-    file(CONFIGURE OUTPUT ${FALX_LIB}/falx/mkl/${folder}/libmkl_${name}.a CONTENT "!<arch>\n")
+add_library(falx_cblas_64 OBJECT blas/cblas.cpp)
+target_compile_definitions(falx_cblas_64 PRIVATE MKL_ILP64)
+add_library(falx_cblas STATIC blas/cblas.cpp $<TARGET_OBJECTS:falx_cblas_64>)
+foreach(target falx_cblas falx_cblas_64)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include/falx/mkl)
+  target_compile_options(${target} PRIVATE -fPIC -fno-exceptions -fno-lto -fno-sanitize=all)
+endforeach()
+set_target_properties(falx_cblas PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${FALX_LIB}/falx/mkl/lib)
+
+# What $MKLROOT is to build files that name oneMKL's libraries. Its interfaces for the host stand for the CBLAS.
+# The others are empty, as falx++ links libfalx_mkl.
+set(folders lib lib/intel64)
+set(paths libfalx_cblas.a ../libfalx_cblas.a)
+foreach(folder cblas IN ZIP_LISTS folders paths)
+  foreach(name gf_ilp64 gf_lp64 intel_ilp64 intel_lp64 rt)
+    file(CONFIGURE OUTPUT ${FALX_LIB}/falx/mkl/${folder}/libmkl_${name}.a CONTENT "INPUT(${cblas})\n")
   endforeach()
+  foreach(name blas95_ilp64 cdft_core core gnu_thread intel_thread lapack95_ilp64 sequential sycl tbb_thread)
+    file(CONFIGURE OUTPUT ${FALX_LIB}/falx/mkl/${folder}/libmkl_${name}.a CONTENT "!<arch>\n")
+endforeach()
 endforeach()

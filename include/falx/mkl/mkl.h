@@ -1,4 +1,5 @@
-/* What SYCL programs take from oneMKL's C interface. Falx has none of its routines for the host. */
+/* What SYCL programs take from oneMKL's C interface. */
 #pragma once
 
+#include "mkl_cblas.h"
 #include "mkl_service.h"

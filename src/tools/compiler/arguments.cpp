@@ -24,7 +24,14 @@ std::vector<std::string> expand_response_files(const std::vector<const char *> &
 
 command_line read_command_line(const std::vector<const char *> &given) {
   target_list targets;
-  std::vector<std::string> arguments = translate_flags(expand_response_files(given), targets);
+  const std::vector<std::string> spelled = expand_response_files(given);
+  std::vector<std::string> arguments = translate_flags(spelled, targets);
+  // An archive must follow the files that need it.
+  if (llvm::any_of(spelled, [](llvm::StringRef each) {
+        return each.starts_with("-qmkl") || each.split('=').first == "-mkl";
+      }))
+    arguments.insert(std::ranges::find(arguments, "--"),
+                     {"--start-no-unused-arguments", "-lfalx_cblas", "--end-no-unused-arguments"});
   if (const auto list = os::environment("ACPP_TARGETS"); list && targets.names("").empty())
     targets.add_acpp_targets(*list);
 

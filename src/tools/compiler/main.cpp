@@ -24,7 +24,7 @@ precise math.
   --acpp-targets=LIST    the same, as in "omp;cuda:sm_80". The default is $ACPP_TARGETS.
   -fp-model=MODEL        fast, fast=2, precise or strict, for the host and for kernels
   -qopenmp, -fiopenmp    as -fopenmp
-  -qmkl                  accepted; oneapi::mkl is linked whenever it is used
+  -qmkl                  links the host's CBLAS; oneapi::mkl is linked whenever it is used
   --help-hidden          list Clang's options
 
 It runs the Clang that $FALX_CLANG names, or else the first on the PATH that has the right version.
