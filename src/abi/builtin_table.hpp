@@ -167,6 +167,9 @@ struct builtin_info {
 // Whether the name has the prefix that Falx reserves, be it in the table or not.
 inline bool is_reserved_name(std::string_view name) { return name.starts_with("__falx_"); }
 
+// The attribute of a function from a file that was compiled with -ffast-math.
+inline constexpr char fast_math_attribute[] = "falx-fast-math";
+
 // Null if the table has no builtin of that name.
 const builtin_info *find_builtin(std::string_view name);
 

@@ -21,6 +21,8 @@ struct launch_traits {
   // It waits for the kernel before it by itself, so it may start before that one has ended.
   uint32_t starts_early = 0;
   uint64_t variable_bytes = 0; // of all private variables together
+  // It is a range kernel that cannot tell what its work-groups are.
+  uint32_t suits_any_groups = 0;
   // The rest is for choosing the number of registers.
   uint32_t block_threads = 0; // 0 if that is not known, or if the code has a bound already
   // Many blocks do that, so a multiprocessor needs others to run meanwhile.
@@ -29,8 +31,9 @@ struct launch_traits {
   uint32_t few_blocks = 0;
 };
 
-// They travel as a comment at the top of the assembly.
+// They travel as a comment at the top of the assembly, and after the end of a cubin.
 std::string write_traits(const launch_traits &traits);
 launch_traits read_traits(std::string_view assembly);
+launch_traits read_final_traits(std::string_view cubin);
 
 } // namespace falx

@@ -15,7 +15,8 @@ std::string write_precompiled(const std::vector<precompiled_kernel> &kernels) {
                     {"arguments", each.arguments},
                     {"code", to_binary(each.code)},
                     {"falx_version", each.falx_version},
-                    {"arithmetic", each.arithmetic}});
+                    {"arithmetic", each.arithmetic},
+                    {"finished_code", to_binary(each.finished_code)}});
   return encode(list);
 }
 
@@ -26,7 +27,8 @@ std::vector<precompiled_kernel> read_precompiled(std::string_view bytes) try {
       kernels.push_back({each.at("image_hash"), each.at("symbol"), each.at("family"),
                          each.value("architecture", ""), each.value("arguments", argument_layout()),
                          from_binary(each.at("code")), each.value("falx_version", ""),
-                         each.value("arithmetic", "")});
+                         each.value("arithmetic", ""),
+                         from_binary(each.value("finished_code", to_binary("")))});
   return kernels;
 } catch (const nlohmann::json::exception &error) {
   throw std::runtime_error(std::string("the code that was compiled ahead of time is damaged (") +

@@ -20,6 +20,8 @@ struct precompiled_kernel {
   // With the architecture, these decide whether it gives the bits of code that is compiled at run time.
   std::string falx_version;
   std::string arithmetic; // as in a target_description
+  // The code as a back end loads it, if that takes another step and the toolkit was at hand.
+  std::string finished_code;
 };
 
 std::string write_precompiled(const std::vector<precompiled_kernel> &kernels);

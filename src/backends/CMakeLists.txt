@@ -17,7 +17,7 @@ endif()
 if(FALX_WITH_CUDA)
   target_sources(falx_backends PRIVATE cuda/context.cpp cuda/cuda_backend.cpp cuda/cuda_executor.cpp
                                        cuda/assembler.cpp cuda/cuda_stream.cpp cuda/driver.cpp cuda/natives.cpp
-                                       cuda/peers.cpp cuda/staging.cpp cuda/virtual_memory.cpp)
+                                       cuda/peers.cpp cuda/ptx_compiler.cpp cuda/staging.cpp cuda/virtual_memory.cpp)
   target_compile_definitions(falx_backends PRIVATE FALX_WITH_CUDA)
   target_include_directories(falx_backends SYSTEM PRIVATE ${FALX_CUDA_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -7,6 +7,7 @@
 #include "codegen/cpu/cpu_target.hpp"
 #include "codegen/kernel_module.hpp"
 #include "codegen/libraries.hpp"
+#include "codegen/nvptx/ptxas.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Object/ObjectFile.h>
@@ -109,6 +110,8 @@ std::string compile_ahead_of_time(const stored_kernels &kernels, ArrayRef<std::s
           compiled.push_back({std::string(request.modules.front().content_hash), request.kernel.symbol,
                               request.target.family, target, request.arguments,
                               compile(request, output_form::binary), FALX_VERSION, arithmetic});
+          if (request.target.family == target_family::nvptx)
+            compiled.back().finished_code = assemble_with_ptxas(compiled.back().code, target);
         } catch (const compile_error &error) {
           // What it lacks may come from a shared library.
           errs() << "falx++: warning: kernel '" << kernel.name << "' (" << kernel.source

@@ -30,6 +30,7 @@ struct program {
   uint64_t private_bytes = 0;               // of memory, for each work-item
   uint64_t group_private_bytes = 0;         // for a work-group, where that is not the sum of its items'
   uint64_t most_group_indices = UINT64_MAX; // that a work-group of a range kernel may be given
+  bool suits_any_groups = false;            // it is a range kernel that cannot tell what its work-groups are
   bool is_quick = false;                    // see `tier`
   std::string remark;                       // on how it was compiled, for the trace
   std::string checker_notes;                // see abi/checker.hpp
@@ -117,6 +118,7 @@ struct range_use {
   bool prints = false; // it needs a work-item for each index, as that is how its text is told apart
   uint64_t most_group_items = UINT64_MAX;
   uint64_t most_group_indices = UINT64_MAX;
+  uint32_t shape = 0; // below `range_shapes()`
 };
 
 // Runs kernels on one device. It is thread-safe, opens the device on first use, and lives until the process
@@ -141,6 +143,8 @@ struct executor {
 
   // Divides a range kernel's `global_size` into work-groups.
   virtual void divide_range(launch_block &launch, range_use use) const = 0;
+  // In how many ways that is worth trying.
+  virtual uint32_t range_shapes() const { return 1; }
   // Whether the groups need no `group_base`.
   virtual bool fits_one_grid(const launch_block &launch) const = 0;
 

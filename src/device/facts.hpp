@@ -88,6 +88,11 @@ struct device_facts {
   aspect_set absent_aspects; // that it would otherwise have
 };
 
+// Its driver copies pageable memory within the call, once the stream's earlier work is done.
+inline bool blocks_on_pageable_memory(const device_facts &facts) {
+  return facts.backend == backend_kind::cuda || facts.backend == backend_kind::hip;
+}
+
 // The host's own, whatever type it is presented as.
 inline bool is_the_processor(const device_facts &facts) {
   return facts.type == device_type::cpu || facts.backend == backend_kind::native_cpu;

@@ -57,6 +57,9 @@ AttributeList without_host_attributes(LLVMContext &context, const AttributeList 
   for (const Attribute::AttrKind kind : {Attribute::NoReturn, Attribute::AlwaysInline, Attribute::InlineHint,
                                          Attribute::Memory, Attribute::WillReturn, Attribute::MustProgress})
     if (attributes.hasFnAttr(kind)) kept.addAttribute(attributes.getFnAttr(kind));
+  const auto assumes = [&](const char *name) { return attributes.getFnAttr(name).getValueAsBool(); };
+  if (assumes("no-nans-fp-math") && assumes("no-infs-fp-math") && assumes("no-signed-zeros-fp-math"))
+    kept.addAttribute(fast_math_attribute);
   return attributes.removeFnAttributes(context).addFnAttributes(context, kept);
 }
 

@@ -165,8 +165,29 @@ TEST_P(progress, passes_repeat_until_nothing_is_left) {
 }
 
 // As a tree is summed from its leaves, in code from GPUs.
+TEST_P(progress, a_group_polls_with_plain_loads_between_barriers) {
+  const int groups = std::min<size_t>(resident_groups(64), 64);
+  int *depth = sycl::malloc_device<int>(groups + 1, queue);
+  queue.fill(depth, 0, groups).wait();
+  queue.fill(depth + groups, 1, 1).wait();
+  queue
+      .parallel_for(sycl::nd_range<1>(groups * 32, 32),
+                    [=](sycl::nd_item<1> item) {
+                      for (int cell = item.get_group(0); cell >= 0; sycl::group_barrier(item.get_group()))
+                        if (const int next = depth[cell + 1]; next > 0) {
+                          depth[cell] = next + 1;
+                          cell -= groups;
+                        }
+                    })
+      .wait();
+  int first = 0;
+  queue.copy(depth, &first, 1).wait();
+  EXPECT_EQ(first, groups + 1);
+  sycl::free(depth, queue);
+}
+
 TEST_P(progress, plain_loads_poll_in_a_loop_that_may_make_no_step) {
-  if (!is_cpu()) GTEST_SKIP() << "a GPU may keep what a plain load has read in its cache";
+  if (!is_cpu()) GTEST_SKIP() << "the assembler has a warp meet again after a loop";
   constexpr int count = 4096, items = 512;
   auto depths = shared<int>(count + 1);
   int *depth = depths.data();

@@ -42,7 +42,9 @@ endif()
 
 include_directories(SYSTEM ${FALX_CUDA_INCLUDE})
 falx_add_driver(mock_cuda mock cuda 1)
-target_compile_definitions(mock_cuda PRIVATE FALX_PTXAS="${FALX_CUDA_BIN}/ptxas")
+falx_add_driver(mock_ptx_compiler mock nvidia-ptxjitcompiler 1)
+add_dependencies(mock_cuda mock_ptx_compiler)
+set_property(TARGET mock_cuda mock_ptx_compiler APPEND PROPERTY COMPILE_DEFINITIONS FALX_PTXAS="${FALX_CUDA_BIN}/ptxas")
 falx_add_driver(mock_profiler mock profiler 1)
 
 # Once the mock is loaded, it is what opening libcuda.so.1 finds.

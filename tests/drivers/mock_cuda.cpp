@@ -2,13 +2,14 @@
 
 #include "drivers/mock_devices.hpp"
 #include "drivers/mock_faults.hpp"
-#include "os/process.hpp"
+#include "drivers/run_ptxas.hpp"
 
 #pragma GCC visibility push(default)
 #include "backends/cuda/driver.hpp"
 #pragma GCC visibility pop
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -56,6 +57,7 @@ struct driver_state {
   std::set<std::pair<int, CUcontext>> peers;
   std::map<std::string, CUresult> failures;
   mock::history history;
+  std::atomic<bool> is_busy{false};
 };
 
 driver_state &state() {
@@ -77,6 +79,11 @@ template <class Body> CUresult enter(const char *function, bool needs_context, B
     return body(), CUDA_SUCCESS;
   else
     return body();
+}
+
+CUresult synchronize(const char *function) {
+  state().is_busy.wait(true);
+  return enter(function, true, [] {});
 }
 
 int number_of(CUcontext context) { return static_cast<int>(context - state().devices.data()); }
@@ -115,11 +122,7 @@ int attribute_value(CUdevice_attribute attribute, const CUctx_st &device) {
 }
 
 CUresult assemble(CUlinkState link, const char *ptx) {
-  const falx::os::temporary_file input(std::filesystem::temp_directory_path(), ptx);
-  const falx::os::temporary_file output(std::filesystem::temp_directory_path(), "");
-  const std::string architecture = "-arch=sm_" + state().devices[current_device].detail;
-  falx::os::helper_process({FALX_PTXAS, architecture, input.path(), "-o", output.path()}).stop();
-  link->cubin = falx::os::read_file(output.path()).value_or("");
+  link->cubin = mock::run_ptxas(ptx, "--gpu-name=sm_" + state().devices[current_device].detail);
   return link->cubin.empty() ? CUDA_ERROR_INVALID_PTX : CUDA_SUCCESS;
 }
 
@@ -168,6 +171,11 @@ template <class Handle> void make_handle(Handle *handle) { *handle = reinterpret
 mock::history mock::take_history() {
   const std::scoped_lock lock(state().mutex);
   return std::exchange(state().history, {});
+}
+
+void mock::set_busy(bool busy) {
+  state().is_busy = busy;
+  state().is_busy.notify_all();
 }
 
 void mock::fail_once(const std::string &function, int result) {
@@ -246,12 +254,12 @@ IN_CONTEXT(cuCtxSynchronize, (), )
 IN_CONTEXT(cuCtxGetLimit, (size_t * bytes, CUlimit), *bytes = 1 << 20)
 IN_CONTEXT(cuCtxSetLimit, (CUlimit, size_t), )
 IN_CONTEXT(cuStreamQuery, (CUstream), )
-IN_CONTEXT(cuStreamSynchronize, (CUstream), )
 IN_CONTEXT(cuStreamWaitEvent, (CUstream, CUevent, unsigned), )
 IN_CONTEXT(cuEventCreate, (CUevent *event, unsigned), make_handle(event))
 IN_CONTEXT(cuEventRecord, (CUevent, CUstream), )
-IN_CONTEXT(cuEventQuery, (CUevent), )
-IN_CONTEXT(cuEventSynchronize, (CUevent), )
+IN_CONTEXT(cuEventQuery, (CUevent), return state().is_busy ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS)
+CUresult cuStreamSynchronize(CUstream) { return synchronize("cuStreamSynchronize"); }
+CUresult cuEventSynchronize(CUevent) { return synchronize("cuEventSynchronize"); }
 IN_CONTEXT(cuEventElapsedTime, (float *milliseconds, CUevent, CUevent), *milliseconds = 2)
 
 IN_CONTEXT(cuLinkCreate_v2, (unsigned, CUjit_option *, void **, CUlinkState *link), *link = new CUlinkState_st)

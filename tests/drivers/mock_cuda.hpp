@@ -38,6 +38,8 @@ struct history {
 
 // What the driver has been asked since the last call of this.
 [[gnu::visibility("default")]] history take_history();
+// Meanwhile no event is reached, and a wait for an event or a stream does not end.
+[[gnu::visibility("default")]] void set_busy(bool busy);
 // The next call of the function returns this CUresult.
 [[gnu::visibility("default")]] void fail_once(const std::string &function, int result);
 

@@ -1,9 +1,7 @@
 #include "backends/cuda/assembler.hpp"
 
-#include "backends/cuda/driver.hpp"
+#include "backends/cuda/ptx_compiler.hpp"
 #include "device/error.hpp"
-
-#include <memory>
 
 namespace falx::cuda {
 namespace {
@@ -11,26 +9,6 @@ namespace {
 // With 64 registers each, they take all that a multiprocessor has.
 constexpr uint32_t enough_threads = 1024;
 constexpr std::string_view entry_directive = ".entry ";
-
-std::string make_cubin(std::string ptx) {
-  char log[4096] = "";
-  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-  void *values[] = {log, reinterpret_cast<void *>(sizeof log)};
-  CUlinkState state = nullptr;
-  driver.cuLinkCreate_v2(std::size(options), options, values, &state);
-  const auto destroy = [](CUlinkState done) { run_or_report([&] { driver.cuLinkDestroy(done); }); };
-  const std::unique_ptr<CUlinkState_st, decltype(destroy)> owner(state);
-  try {
-    driver.cuLinkAddData_v2(state, CU_JIT_INPUT_PTX, ptx.data(), ptx.size() + 1, "kernel", 0, nullptr,
-                            nullptr);
-    void *cubin = nullptr;
-    size_t size = 0;
-    driver.cuLinkComplete(state, &cubin, &size);
-    return {static_cast<const char *>(cubin), size};
-  } catch (const error &problem) {
-    fail(error_kind::build, problem.cause(), *log ? ": " : "", log);
-  }
-}
 
 struct resources {
   int resident_blocks = 0;
@@ -52,10 +30,12 @@ resources measure(const std::string &cubin, const std::string &symbol, uint32_t 
 
 } // namespace
 
-std::string assemble(const std::string &ptx, const launch_traits &traits) {
-  std::string cubin = make_cubin(ptx);
+std::string assemble(const std::string &ptx, const launch_traits &traits, context &gpu,
+                     const std::string &architecture) {
+  std::string cubin = make_cubin(ptx, gpu, architecture);
   const uint32_t threads = traits.block_threads;
   if (threads == 0 || !(traits.meets_at_barriers || traits.few_blocks)) return cubin;
+  gpu.enter();
   const size_t name = ptx.find(entry_directive) + entry_directive.size();
   const std::string symbol = ptx.substr(name, ptx.find('(', name) - name);
   const resources unbounded = measure(cubin, symbol, threads);
@@ -67,7 +47,7 @@ std::string assemble(const std::string &ptx, const launch_traits &traits) {
 
   // The assembler uses the registers that the bounds allow. Fewer are only worth it if nothing spills.
   const std::string bounds = concat(".maxntid ", threads, "\n.minnctapersm ", wanted, "\n");
-  std::string bounded = make_cubin(std::string(ptx).insert(ptx.find('{', name), bounds));
+  std::string bounded = make_cubin(std::string(ptx).insert(ptx.find('{', name), bounds), gpu, architecture);
   const resources used = measure(bounded, symbol, threads);
   return used.resident_blocks >= wanted && used.private_bytes <= unbounded.private_bytes ? bounded : cubin;
 }

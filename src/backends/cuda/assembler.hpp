@@ -1,11 +1,12 @@
-// Has the driver turn PTX into a cubin.
+// Turns PTX into the cubin whose number of registers suits the launch.
 #pragma once
 
 #include "abi/gpu_kernel.hpp"
+#include "backends/cuda/context.hpp"
 
 namespace falx::cuda {
 
-// For the current context's GPU.
-std::string assemble(const std::string &ptx, const launch_traits &traits);
+std::string assemble(const std::string &ptx, const launch_traits &traits, context &gpu,
+                     const std::string &architecture);
 
 } // namespace falx::cuda

@@ -11,7 +11,11 @@ namespace falx::cuda {
 namespace {
 
 constexpr uint64_t range_group_size = 256;
-constexpr uint64_t longest_row = 64;
+
+struct group_shape {
+  uint64_t items, longest_row;
+};
+constexpr group_shape group_shapes[] = {{range_group_size, 64}, {128, 32}, {256, 16}, {64, 8}, {512, 512}};
 
 // The driver overwrites what does not fit. It refuses a new size once a kernel that may print has run.
 void widen_printf_buffer() {
@@ -53,11 +57,10 @@ public:
             static_cast<uint64_t>(attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT))};
   }
 
-  // A cubin loads far faster than PTX. The traits follow it.
+  // A cubin loads far faster than PTX.
   std::string finish_compiling(std::string ptx) override {
-    gpu_.enter();
     const launch_traits traits = read_traits(ptx);
-    return assemble(ptx, traits).append(reinterpret_cast<const char *>(&traits), sizeof traits);
+    return assemble(ptx, traits, gpu_, target().architecture) + write_traits(traits);
   }
 
   std::unique_ptr<program> load(std::string_view cubin, const std::filesystem::path &,
@@ -68,7 +71,8 @@ public:
     CUmodule module = nullptr;
     driver.cuModuleLoadData(&module, cubin.data());
     auto result = std::make_unique<cuda_program>();
-    std::memcpy(&result->traits, cubin.data() + cubin.size() - sizeof(launch_traits), sizeof(launch_traits));
+    result->traits = read_final_traits(cubin);
+    result->suits_any_groups = result->traits.suits_any_groups;
     driver.cuModuleGetFunction(&result->function, module, symbol.c_str());
     const auto property = [&](CUfunction_attribute which) {
       int value = 0;
@@ -89,9 +93,11 @@ public:
   }
 
   void divide_range(launch_block &launch, range_use use) const override {
+    const auto [items, longest_row] = group_shapes[use.shape < range_shapes() ? use.shape : 0];
     gpu::divide_range(launch, use.reduces,
-                      {range_group_size, {1024, 1024, 64}, grid_limit, resident_groups_, longest_row});
+                      {items, {1024, 1024, 64}, grid_limit, resident_groups_, longest_row});
   }
+  uint32_t range_shapes() const override { return std::size(group_shapes); }
 
   bool fits_one_grid(const launch_block &launch) const override { return gpu::fits_grid(launch, grid_limit); }
 

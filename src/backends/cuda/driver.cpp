@@ -8,6 +8,7 @@ namespace {
 
 constexpr int oldest_version = 12020;
 
+std::filesystem::path *folder = nullptr;
 decltype(cuGetErrorName) *get_error_name = nullptr;
 decltype(cuGetErrorString) *get_error_string = nullptr;
 
@@ -36,9 +37,12 @@ void fail_call(const char *call, CUresult result) {
 
 std::string spell_version(int version) { return concat("CUDA ", version / 1000, '.', version % 1000 / 10); }
 
+std::filesystem::path driver_folder() { return *folder; }
+
 void open_driver() {
   const os::shared_library library =
       open_vendor_library({"libcuda.so.1"}, "If this machine has an NVIDIA GPU, install NVIDIA's driver.");
+  folder = new std::filesystem::path(std::filesystem::absolute(library.path()).parent_path());
   get_error_name = library.get<decltype(cuGetErrorName)>("cuGetErrorName");
   get_error_string = library.get<decltype(cuGetErrorString)>("cuGetErrorString");
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/gpu/driver_function.hpp"
+#include "os/shared_library.hpp"
 
 #include <cuda.h>
 
@@ -53,6 +54,7 @@ extern driver_api driver;
 
 // Throws if the library is missing or too old.
 void open_driver();
+std::filesystem::path driver_folder();
 // "CUDA 12.8"
 std::string spell_version(int version);
 

@@ -96,6 +96,7 @@ public:
   extension_points extensions() const override {
     return {.after_load = {"lower-printf", "link-portable-library", "strip-debug-info",
                            "allow-undefined-values", "mark-vendor-code"},
+            .before_builtins = {"fence-idle-loops"},
             .after_builtins = {"force-inlining"},
             .after_simplify = {"remove-capture-copies", "lower-vendor-builtins",
                                "function(scalarizer),globaldce", "check-self-contained", "lower-traps"},

@@ -53,10 +53,14 @@ uint32_t copies_to_fill_memory(const Function &entry) {
   return std::bit_floor(std::clamp<uint64_t>(enough_bytes / std::max<uint64_t>(loaded, 1), 1, most_copies));
 }
 
-bool interleave(kernel_module &kernel, Function &entry, const extents &grid, launch_traits &traits) {
+bool interleave(kernel_module &kernel, Function &entry, const extents &grid, const extents &size,
+                launch_traits &traits) {
   const uint32_t copies = copies_to_fill_memory(entry);
-  const auto *count =
-      find_if(grid, [&](uint64_t groups) { return groups % copies == 0 || groups >= 16 * copies; });
+  // The neighbours in a row must run together where they share cache lines.
+  const bool has_short_rows = size[0] < warp_size && grid[1] * grid[2] > 1;
+  const auto *count = std::find_if(grid.begin() + has_short_rows, grid.end(), [&](uint64_t groups) {
+    return groups % copies == 0 || groups >= 16 * copies;
+  });
   if (copies == 1 || count == grid.end() || !can_interleave(entry)) return false;
   const size_t dimension = count - grid.begin();
   interleave_groups(entry, block_ids[dimension], copies, *count);
@@ -65,8 +69,7 @@ bool interleave(kernel_module &kernel, Function &entry, const extents &grid, lau
   return true;
 }
 
-// A kernel that starts early holds on to the places that its blocks got beside the kernel before it. That
-// only pays if it is short.
+// Starting early saves a microsecond, which is worth more than read-only loads to such a kernel.
 bool is_short(const Function &entry) {
   constexpr unsigned most_instructions = 1000;
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
@@ -75,11 +78,13 @@ bool is_short(const Function &entry) {
 }
 
 // Its loads may be ones that the assembler moves ahead of the wait.
-bool has_assembly(const Function &entry) {
-  return any_of(instructions(entry), [](const Instruction &each) {
+bool has_assembly(const Module &module) {
+  const auto is_assembly = [](const Instruction &each) {
     const auto *call = dyn_cast<CallInst>(&each);
     return call && call->isInlineAsm();
-  });
+  };
+  return any_of(module,
+                [&](const Function &function) { return any_of(instructions(function), is_assembly); });
 }
 
 bool has_barriers(const Function &entry) {
@@ -89,10 +94,15 @@ bool has_barriers(const Function &entry) {
   });
 }
 
+bool has_read_only_loads(const Function &entry) {
+  return any_of(instructions(entry),
+                [](const Instruction &each) { return each.hasMetadata(LLVMContext::MD_invariant_load); });
+}
+
+// No kernel tells the next to start, as that halves the rate at which blocks are dispatched.
 void start_early(Function &entry) {
   IRBuilder<> builder(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   builder.CreateIntrinsic(Intrinsic::nvvm_griddepcontrol_wait, {});
-  builder.CreateIntrinsic(Intrinsic::nvvm_griddepcontrol_launch_dependents, {});
   entry.removeFnAttr(Attribute::Memory);
   for (Instruction &instruction : instructions(entry))
     instruction.setMetadata(LLVMContext::MD_invariant_load, nullptr);
@@ -127,21 +137,20 @@ launch_traits tune_for_launch(kernel_module &kernel, Function &entry, ArrayRef<k
                               const block_layout &blocks) {
   const auto &[grid, size, packed_groups] = blocks;
   launch_traits traits{.groups_per_block = {packed_groups, 1, 1}, .packed_groups = packed_groups};
-  bool interleaved = false;
+  bool interleaved = false, is_brief = false;
   if (grid && size) {
     const uint64_t threads = volume(*grid) * volume(*size);
     traits.block_threads = volume(*size);
     traits.meets_at_barriers = threads >= many_threads / 4 && has_barriers(entry);
-    interleaved = threads >= 2 * many_threads && interleave(kernel, entry, *grid, traits);
-    traits.starts_early = kernel.machine().getTargetCPU() == "sm_90" &&
-                          (interleaved || threads <= many_threads) && is_short(entry) && !has_assembly(entry);
+    interleaved = threads >= 2 * many_threads && interleave(kernel, entry, *grid, *size, traits);
+    is_brief = (interleaved || threads <= many_threads) && is_short(entry);
   }
   if (!interleaved && packed_groups == 1) stage_host_reads(kernel, entry, known);
+  mark_read_only_loads(*entry.getArg(0), known);
   // The assembler moves read-only loads ahead of the wait for the earlier kernel, so no kernel gets both.
-  if (traits.starts_early)
-    start_early(entry);
-  else
-    mark_read_only_loads(*entry.getArg(0), known);
+  traits.starts_early = kernel.machine().getTargetCPU() == "sm_90" && !has_assembly(kernel.module()) &&
+                        (is_brief || !has_read_only_loads(entry));
+  if (traits.starts_early) start_early(entry);
   return traits;
 }
 

@@ -35,23 +35,27 @@ StringRef library_name(const Function &intrinsic) {
   return !native && (is_math_function(name) || name == "powi") ? name : "";
 }
 
-// libdevice's takes the logarithm of the base, which fails for one that is negative, and for 0 to the 0.
+// libdevice's takes the logarithm of the base, which fails for one that is negative, and for 0 to the 0. The
+// masks that mend this depend on the exponent alone, and so mostly leave loops.
 Value *approximate_power(IRBuilder<> &builder, Value *base, Value *exponent) {
+  constexpr uint32_t sign = 0x80000000, one = 0x3f800000;
   Type *real = base->getType();
-  const auto number = [&](double value) { return ConstantFP::get(real, value); };
   const auto is_whole = [&](Value *value) {
     return builder.CreateFCmpOEQ(builder.CreateUnaryIntrinsic(Intrinsic::trunc, value), value);
   };
-  Value *size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, base);
-  Value *is_one =
-      builder.CreateOr(builder.CreateFCmpOEQ(exponent, number(0)), builder.CreateFCmpOEQ(size, number(1)));
-  Value *power =
-      builder.CreateSelect(is_one, number(1), call(builder, "__nv_fast_powf", real, {size, exponent}));
-  Value *of_whole = builder.CreateSelect(is_whole(builder.CreateFMul(exponent, number(0.5))), power,
-                                         builder.CreateCopySign(power, base));
-  Value *of_fraction = builder.CreateSelect(builder.createIsFPClass(base, fcNegNormal | fcNegSubnormal),
-                                            ConstantFP::getNaN(real), power);
-  return builder.CreateSelect(is_whole(exponent), of_whole, of_fraction);
+  const auto bits_if = [&](Value *condition, uint32_t bits) {
+    return builder.CreateSelect(condition, builder.getInt32(bits), builder.getInt32(0));
+  };
+  const auto bits_of = [&](Value *number) { return builder.CreateBitCast(number, builder.getInt32Ty()); };
+  Value *is_zero = builder.CreateFCmpOEQ(exponent, ConstantFP::get(real, 0));
+  Value *is_even = is_whole(builder.CreateFMul(exponent, ConstantFP::get(real, 0.5)));
+  Value *cleared = builder.CreateOr(bits_if(is_whole(exponent), sign), bits_if(is_zero, UINT32_MAX));
+  Value *size =
+      builder.CreateOr(builder.CreateAnd(bits_of(base), builder.CreateNot(cleared)), bits_if(is_zero, one));
+  Value *power = call(builder, "__nv_fast_powf", real, {builder.CreateBitCast(size, real), exponent});
+  Value *kept_sign = bits_if(builder.CreateXor(is_whole(exponent), is_even), sign);
+  return builder.CreateBitCast(builder.CreateOr(bits_of(power), builder.CreateAnd(bits_of(base), kept_sign)),
+                               real);
 }
 
 Value *call_libdevice(Instruction &original, std::string name, SmallVector<Value *> arguments) {

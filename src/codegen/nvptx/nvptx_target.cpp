@@ -1,21 +1,23 @@
 #include "codegen/nvptx/nvptx_target.hpp"
 
 #include "codegen/libraries.hpp"
+#include "codegen/nvptx/bare_approximations.hpp"
+#include "codegen/nvptx/bit_counts.hpp"
 #include "codegen/nvptx/counter_quotients.hpp"
 #include "codegen/nvptx/dot_products.hpp"
 #include "codegen/nvptx/early_loads.hpp"
 #include "codegen/nvptx/exit_tests.hpp"
-#include "codegen/nvptx/ftz_rsqrt.hpp"
 #include "codegen/nvptx/launch_tuning.hpp"
 #include "codegen/nvptx/library_calls.hpp"
 #include "codegen/nvptx/narrow_stores.hpp"
 #include "codegen/nvptx/packed_groups.hpp"
 #include "codegen/nvptx/padding_shuffles.hpp"
+#include "codegen/nvptx/rare_math.hpp"
 #include "codegen/nvptx/scoped_atomics.hpp"
 #include "codegen/nvptx/short_negation.hpp"
-#include "codegen/nvptx/small_copies.hpp"
 #include "codegen/nvptx/small_launches.hpp"
 #include "codegen/nvptx/unrolling.hpp"
+#include "codegen/nvptx/wide_copies.hpp"
 #include "codegen/nvptx/wide_shifts.hpp"
 #include "codegen/passes/alignment.hpp"
 #include "codegen/passes/opaque_operands.hpp"
@@ -71,29 +73,43 @@ public:
   }
 
   extension_points extensions() const override {
-    extension_points own{.after_load = {"strip-debug-info", "mark-vendor-code"},
-                         .before_builtins = {"pack-groups"},
-                         .after_flatten = {"bound-ids", "form-dot-products"},
-                         .after_simplify = {"remove-capture-copies", "lower-vendor-builtins"},
-                         .before_optimise = {"expand-atomic-orders", "lower-library-calls", "link-libdevice",
-                                             "make-pointers-global",
-                                             // Alignment is only visible once pointers are in their address
-                                             // spaces, and wide loads depend on it.
-                                             "function(infer-address-spaces)",
-                                             // A grid-stride loop has a short bound once the grid is known,
-                                             // though its exact count may differ by thread.
-                                             "function(loop-unroll<O3;no-partial;no-runtime;upperbound>)"},
-                         .after_optimise = {"reveal-varying-operands", "expand-small-copies",
-                                            "raise-alignments", "tune-for-launch", "lower-lane-order",
-                                            "order-neighbour-reads", "issue-loads-early", "hoist-exit-tests",
-                                            "use-ftz-rsqrt", "drop-unused-atomic-results",
-                                            "drop-padding-shuffles", "expand-wide-shifts"}};
+    extension_points own{
+        .after_load = {"find-fast-math", "strip-debug-info", "mark-vendor-code"},
+        .before_builtins = {"fence-idle-loops", "find-use-of-groups", "pack-groups"},
+        .after_flatten = {"bound-ids", "form-dot-products"},
+        .before_simplify = {"pin-rare-math"},
+        .after_simplify = {"remove-capture-copies", "lower-vendor-builtins", "count-bit-loops"},
+        .before_optimise = {"expand-atomic-orders", "lower-library-calls", "link-libdevice",
+                            "make-pointers-global",
+                            // Alignment is only visible once pointers are in their address
+                            // spaces, and wide loads depend on it.
+                            "function(infer-address-spaces)",
+                            // A grid-stride loop has a short bound once the grid is known,
+                            // though its exact count may differ by thread.
+                            "function(loop-unroll<O3;no-partial;no-runtime;upperbound>)"},
+        .after_optimise = {"reveal-varying-operands", "widen-copies", "raise-alignments", "tune-for-launch",
+                           "lower-lane-order", "order-neighbour-reads", "issue-loads-early",
+                           "hoist-exit-tests", "use-bare-approximations", "drop-unused-atomic-results",
+                           "drop-padding-shuffles", "expand-wide-shifts"}};
     if (!request().limit_registers) own.after_optimise.emplace_back("drop-launch-bounds");
     return own;
   }
 
   std::vector<pass> own_passes() override {
     return {
+        {"find-fast-math", "Notes whether the kernel's file was compiled with -ffast-math",
+         [this] {
+           const Function *loaded = module().getFunction(request().kernel.symbol);
+           has_fast_math_ = loaded && loaded->hasFnAttribute(fast_math_attribute);
+         }},
+        {"pin-rare-math", "Keeps the math of a switch's cases from leaving their loop",
+         [this] {
+           for (Function &function : module()) pin_rare_math(function);
+         }},
+        {"find-use-of-groups", "Notes whether a range kernel's work-groups could change its result",
+         [this] {
+           suits_any_groups_ = request().kernel.kind == launch_kind::range && !can_tell_its_groups(module());
+         }},
         {"pack-groups", "Puts several small work-groups into each block",
          [this] {
            blocks_ = blocks_of(request().known, groups_to_pack(module(), request()));
@@ -101,13 +117,17 @@ public:
            set_launch_bounds(entry(), blocks_);
          }},
         {"bound-ids", "Gives the ids their ranges", [this] { bound_ids(entry(), blocks_); }},
-        {"expand-small-copies", "Turns the copy of a struct into wide loads and stores",
-         [this] { expand_small_copies(entry()); }},
+        {"widen-copies", "Turns the copy of a struct into wide loads and stores",
+         [this] { widen_copies(entry()); }},
         {"raise-alignments", "Finds the alignment of accesses from their whole addresses",
          [this] { raise_alignments(entry()); }},
         {"form-dot-products", "Turns a sum of four products of bytes into dp4a",
          [this] {
            for (Function &function : module()) form_dot_products(function);
+         }},
+        {"count-bit-loops", "Finds the length of a loop that clears a word's bits one by one",
+         [this] {
+           for (Function &function : module()) count_bit_loops(function);
          }},
         {"expand-atomic-orders", "Gives atomics the fences and scopes that LLVM would drop",
          [this] { expand_atomic_orders(module()); }},
@@ -139,8 +159,11 @@ public:
         {"issue-loads-early", "Moves loads ahead of exact divisions and roots",
          [this] { issue_loads_early(entry()); }},
         {"hoist-exit-tests", "Tests a loop's counter before its step", [this] { hoist_exit_tests(entry()); }},
-        {"use-ftz-rsqrt", "Uses the bare reciprocal and its root on what cannot be subnormal",
-         [this] { use_ftz_rsqrt(entry()); }},
+        {"use-bare-approximations",
+         "Leaves out the guards against subnormal numbers, where there are none or they may be flushed",
+         [this] {
+           for (Function &function : module()) use_bare_approximations(function, has_fast_math_);
+         }},
         {"drop-unused-atomic-results", "Writes atomics whose result is unused as red",
          [this] { drop_unused_atomic_results(module()); }},
         {"drop-padding-shuffles", "Removes the shuffles of a struct's padding",
@@ -178,7 +201,8 @@ public:
   std::string emit(output_form form) override {
     if (form == output_form::ir) return kernel().emit(form);
     if (request().limit_registers) traits_.block_threads = 0;
-    if (has_long_loop_) traits_.few_blocks = few_blocks();
+    if (has_long_loop_ || has_run_of_loads(entry())) traits_.few_blocks = few_blocks();
+    traits_.suits_any_groups = suits_any_groups_;
     traits_.variable_bytes = variable_bytes(module());
     return write_traits(traits_) +
            wrap_short_negations(narrow_stored_registers(kernel().emit(output_form::assembly)));
@@ -193,7 +217,9 @@ private:
   gpu_unrolling unrolling_;
   gpu_local_memory local_memory_;
   block_layout blocks_ = blocks_of(request().known, 1);
+  bool has_fast_math_ = false;
   bool has_long_loop_ = false;
+  bool suits_any_groups_ = false;
   launch_traits traits_;
 };
 

@@ -39,6 +39,15 @@ bool sees_block(const Instruction &instruction, bool sub_groups_are_whole) {
 
 } // namespace
 
+bool can_tell_its_groups(const Module &module) {
+  const auto asks = [](const Instruction &each) {
+    return sees_block(each, false) || calls_builtin_with(each, trait::work_item_id) ||
+           calls(each, builtin::group_size);
+  };
+  return has_local_memory(module) ||
+         any_of(module, [&](const Function &function) { return any_of(instructions(function), asks); });
+}
+
 uint32_t groups_to_pack(const Module &module, const codegen_request &request) {
   const block_layout plain = blocks_of(request.known, 1);
   if (request.kernel.kind != launch_kind::nd_range || !plain.grid || !plain.size) return 1;

@@ -10,6 +10,10 @@
 
 namespace falx::codegen {
 
+// Whether the kernel asks about its work-groups, or shares anything within them. Ask before the builtins are
+// linked.
+bool can_tell_its_groups(const llvm::Module &module);
+
 // How many a block takes. Ask before the builtins are linked; devicelib/nvptx.cpp does the rest.
 uint32_t groups_to_pack(const llvm::Module &module, const codegen_request &request);
 

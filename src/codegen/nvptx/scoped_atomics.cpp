@@ -1,10 +1,13 @@
 #include "codegen/nvptx/scoped_atomics.hpp"
 
+#include "codegen/passes/pointer_facts.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace falx::codegen {
@@ -73,6 +76,29 @@ void expand_to_test_and_swap(AtomicRMWInst &atomic) {
   atomic.eraseFromParent();
 }
 
+// The assembler joins a warp's minima only if they have 32 bits. All others queue for the address.
+bool is_contended_extreme(const AtomicRMWInst &atomic) {
+  using enum AtomicRMWInst::BinOp;
+  const Value *start = atomic.getPointerOperand()->stripInBoundsConstantOffsets();
+  return is_contained({Min, Max, UMin, UMax}, atomic.getOperation()) && atomic.getType()->isIntegerTy(64) &&
+         atomic.getFunction()->arg_size() > 0 && offset_in(*atomic.getFunction()->getArg(0), *start);
+}
+
+void skip_if_it_changes_nothing(AtomicRMWInst &atomic) {
+  IRBuilder<> builder(&atomic);
+  BasicBlock *before = atomic.getParent();
+  LoadInst *seen = builder.CreateAlignedLoad(atomic.getType(), atomic.getPointerOperand(), atomic.getAlign());
+  seen->setAtomic(AtomicOrdering::Monotonic, atomic.getSyncScopeID());
+  Value *changes = builder.CreateICmpNE(
+      buildAtomicRMWValue(atomic.getOperation(), builder, seen, atomic.getValOperand()), seen);
+  Instruction *attempt = SplitBlockAndInsertIfThen(changes, atomic.getIterator(), false);
+  PHINode *old = IRBuilder<>(&atomic).CreatePHI(atomic.getType(), 2);
+  atomic.replaceAllUsesWith(old);
+  atomic.moveBefore(attempt->getIterator());
+  old->addIncoming(seen, before);
+  old->addIncoming(&atomic, atomic.getParent());
+}
+
 void expand_order(AtomicRMWInst &atomic) {
   const AtomicOrdering order = atomic.getOrdering();
   const SyncScope::ID scope = atomic.getSyncScopeID();
@@ -83,6 +109,7 @@ void expand_order(AtomicRMWInst &atomic) {
   // Programs share such counters with the host under device scope. The fences keep their scope.
   const bool may_meet_host = order == AtomicOrdering::SequentiallyConsistent &&
                              scope == atomic.getContext().getOrInsertSyncScopeID("device");
+  if (order == AtomicOrdering::Monotonic && is_contended_extreme(atomic)) skip_if_it_changes_nothing(atomic);
   if (order == AtomicOrdering::Monotonic &&
       is_contained({AtomicRMWInst::FMin, AtomicRMWInst::FMax}, atomic.getOperation()))
     expand_to_test_and_swap(atomic);

@@ -22,6 +22,11 @@ constexpr uint64_t most_copies = 16;
 constexpr uint64_t most_instructions = 800;
 constexpr uint64_t fewest_iterations = 16;
 
+bool is_global_load(const Instruction &instruction) {
+  return isa<LoadInst>(instruction) &&
+         getLoadStoreAddressSpace(&instruction) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+}
+
 // Loads could not pass a store, a barrier or a shuffle of the iteration before.
 bool only_loads(const Loop &loop) {
   bool loads = false;
@@ -30,7 +35,7 @@ bool only_loads(const Loop &loop) {
       const auto *call = dyn_cast<CallBase>(&each);
       if ((each.mayWriteToMemory() && !isAssumeLikeIntrinsic(&each)) || (call && call->isConvergent()))
         return false;
-      loads |= isa<LoadInst>(each) && getLoadStoreAddressSpace(&each) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+      loads |= is_global_load(each);
     }
   return loads;
 }
@@ -71,6 +76,12 @@ struct deep_unroll_pass : PassInfoMixin<deep_unroll_pass> {
 };
 
 } // namespace
+
+bool has_run_of_loads(const Function &entry) {
+  constexpr ptrdiff_t fewest_loads = 16;
+  return any_of(entry,
+                [](const BasicBlock &block) { return count_if(block, is_global_load) >= fewest_loads; });
+}
 
 uint32_t blocks_of_small_launch(const block_layout &blocks, uint64_t multiprocessors) {
   if (!blocks.grid || !blocks.size) return 0;

@@ -17,4 +17,7 @@ uint32_t blocks_of_small_launch(const block_layout &blocks, uint64_t multiproces
 // in it are.
 void add_deep_unroll_pass(llvm::FunctionPassManager &passes, bool &found);
 
+// Whether more registers would let it have many loads in flight, as it is.
+bool has_run_of_loads(const llvm::Function &entry);
+
 } // namespace falx::codegen

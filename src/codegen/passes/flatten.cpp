@@ -68,14 +68,19 @@ const Function *callee_to_inline(const Function &item) {
   return nullptr;
 }
 
-// In instructions before optimisation. Beyond it, calls stay.
+// In instructions before optimisation, but for those that only keep variables. Beyond it, calls stay.
 constexpr uint64_t largest_inlined_size = 200'000;
+
+bool keeps_a_variable(const Instruction &instruction) {
+  return isa<AllocaInst>(instruction) || instruction.isLifetimeStartOrEnd() ||
+         isa_and_present<AllocaInst>(getLoadStorePointerOperand(&instruction));
+}
 
 uint64_t inlined_size(const Function &function, DenseMap<const Function *, uint64_t> &sizes) {
   // A recursive call finds this first value.
   if (const auto [known, is_new] = sizes.try_emplace(&function, largest_inlined_size); !is_new)
     return known->second;
-  uint64_t size = function.getInstructionCount();
+  uint64_t size = count_if(instructions(function), std::not_fn(keeps_a_variable));
   for (const Instruction &instruction : instructions(function))
     for (const Value *operand : instruction.operand_values())
       if (const auto *callee = dyn_cast<Function>(operand)) size += inlined_size(*callee, sizes);

@@ -24,8 +24,8 @@ pass_names pipeline_for(const target &device) {
          "lower-group-scope", "place-local-memory", "function(loop-simplify)"});
   } else {
     // Unrolling merges some branches, and shows the conditions of others.
-    add({"place-local-memory", "request-inlining", "flatten", "define-null-accesses", "mark-lane-order",
-         "unroll-small-loops", "resolve-fast-math", "mark-lane-order"});
+    add({"place-local-memory", "request-inlining", "unroll-element-loops", "flatten", "define-null-accesses",
+         "mark-lane-order", "unroll-small-loops", "resolve-fast-math", "mark-lane-order"});
   }
   add({"hide-inexact-math"});
 

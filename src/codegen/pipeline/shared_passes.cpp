@@ -3,9 +3,11 @@
 #include "codegen/libraries.hpp"
 #include "codegen/passes/capture_copies.hpp"
 #include "codegen/passes/computed_gotos.hpp"
+#include "codegen/passes/element_loops.hpp"
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/hierarchy.hpp"
 #include "codegen/passes/host_constructs.hpp"
+#include "codegen/passes/idle_loops.hpp"
 #include "codegen/passes/inline_all.hpp"
 #include "codegen/passes/lane_order.hpp"
 #include "codegen/passes/lane_subsets.hpp"
@@ -69,6 +71,8 @@ std::vector<pass> shared_passes(target &device) {
        [&] { mark_vendor_code(device.module()); }},
       {"lower-vendor-builtins", "Turns a vendor's builtins into intrinsics",
        [&] { lower_vendor_builtins(device.module()); }},
+      {"fence-idle-loops", "Lets a loop that polls with plain loads see what others write",
+       [&] { fence_idle_loops(device.module()); }},
       {"strip-debug-info", "Removes debug information", [&] { StripDebugInfo(device.module()); }},
       {"lower-printf", "Sends printf to the message buffer", [&] { lower_printf(device.module()); }},
       {"link-portable-library", "Links the message buffer, and the math that vendors lack",
@@ -86,6 +90,8 @@ std::vector<pass> shared_passes(target &device) {
        [&] { place_local_memory(device.module(), device.local_memory()); }},
       {"request-inlining", "Marks all functions for inlining, unless the kernel is huge",
        [&] { request_inlining(device.kernel(), device.entry()); }},
+      {"unroll-element-loops", "Unrolls the loop of a small function before that is inlined",
+       [&] { unroll_element_loops(device.kernel()); }},
       {"force-inlining", "Marks all functions for inlining", [&] { force_inlining(device.entry()); }},
       {"flatten", "Inlines the marked functions, and all that reach a builtin",
        [&] { flatten(device.kernel(), device.entry()); }},

@@ -26,7 +26,12 @@ template <class T, class Group, class... Arguments>
 [[gnu::always_inline]] inline local_ptr<T> group_local_memory(Group items, Arguments &&...arguments) {
   static_assert(std::is_trivially_destructible_v<T> && !sycl::detail::is_sub_group<Group>::value);
   void *memory = __falx_static_local_memory(sizeof(T), alignof(T));
-  if (items.leader()) {
+  if constexpr (std::is_array_v<T> && sizeof...(Arguments) == 0) {
+    using element = std::remove_cv_t<std::remove_all_extents_t<T>>;
+    for (std::size_t index = items.get_local_linear_id(); index < sizeof(T) / sizeof(element);
+         index += items.get_local_linear_range())
+      new (static_cast<element *>(memory) + index) element();
+  } else if (items.leader()) {
     if constexpr (std::is_constructible_v<T, Arguments...>)
       new (memory) T(std::forward<Arguments>(arguments)...);
     else

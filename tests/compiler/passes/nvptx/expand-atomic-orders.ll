@@ -7,10 +7,15 @@
 ; CHECK-NEXT: asm sideeffect "atom.relaxed.sys.add.u32 $0, [$1], $2;"
 ; CHECK: load atomic i32
 ; CHECK: cmpxchg
+; CHECK: [[SEEN:%.*]] = load atomic i64
+; CHECK: icmp ne i64 {{.*}}, [[SEEN]]
+; CHECK: atomicrmw umin
 
 define void @kernel(ptr %arguments) {
   %ordered = atomicrmw add ptr %arguments, i32 1 syncscope("device") acq_rel
   %with_host = atomicrmw add ptr %arguments, i32 1 monotonic
   %most = atomicrmw fmax ptr %arguments, float 1.0 syncscope("device") monotonic
+  %captured = load ptr, ptr %arguments
+  %least = atomicrmw umin ptr %captured, i64 5 syncscope("device") monotonic
   ret void
 }

@@ -5,8 +5,8 @@
 ; CHECK-NEXT: call float @__nv_fast_logf(float %x)
 ; CHECK-NEXT: call float @llvm.sqrt.f32(float %x)
 ; CHECK: call void @__nv_sincosf(float %x,
-; CHECK: %[[SIZE:.*]] = call float @llvm.fabs.f32(float %x)
-; CHECK: call float @__nv_fast_powf(float %[[SIZE]],
+; CHECK: %[[SIZE:.*]] = bitcast i32 {{.*}} to float
+; CHECK-NEXT: call float @__nv_fast_powf(float %[[SIZE]],
 ; CHECK: call i32 @vprintf(ptr %arguments,
 
 define void @kernel(ptr %arguments, float %x) {

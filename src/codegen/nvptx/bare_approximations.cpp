@@ -1,7 +1,8 @@
-#include "codegen/nvptx/ftz_rsqrt.hpp"
+#include "codegen/nvptx/bare_approximations.hpp"
 
 #include "codegen/passes/rewriting.hpp"
 
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -49,15 +50,23 @@ bool is_never_subnormal(Value *number) {
 
 } // namespace
 
-void use_ftz_rsqrt(Function &function) {
-  rewrite_all(function, [](IRBuilder<> &builder, Instruction &call) -> Value * {
+void use_bare_approximations(Function &function, bool may_flush) {
+  constexpr std::pair<Intrinsic::ID, Intrinsic::ID> bare_forms[] = {
+      {Intrinsic::nvvm_ex2_approx, Intrinsic::nvvm_ex2_approx_ftz},
+      {Intrinsic::nvvm_lg2_approx_f, Intrinsic::nvvm_lg2_approx_ftz_f},
+      {Intrinsic::nvvm_rsqrt_approx_f, Intrinsic::nvvm_rsqrt_approx_ftz_f},
+      {Intrinsic::nvvm_sqrt_approx_f, Intrinsic::nvvm_sqrt_approx_ftz_f}};
+  rewrite_all(function, [&](IRBuilder<> &builder, Instruction &each) -> Value * {
+    const auto *call = dyn_cast<IntrinsicInst>(&each);
+    if (!call || !call->getType()->isFloatTy()) return nullptr;
     Value *number = nullptr, *dividend = nullptr;
-    if (match(&call, m_Intrinsic<Intrinsic::nvvm_rsqrt_approx_f>(m_Value(number))) &&
-        is_never_subnormal(number))
-      return builder.CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_ftz_f, number);
-    if (match(&call, m_Intrinsic<Intrinsic::nvvm_div_approx_f>(m_Value(dividend), m_Value(number))) &&
-        is_never_subnormal(number))
+    if (match(call, m_Intrinsic<Intrinsic::nvvm_div_approx_f>(m_Value(dividend), m_Value(number))) &&
+        (may_flush || is_never_subnormal(number)))
       return builder.CreateFMul(builder.CreateIntrinsic(Intrinsic::nvvm_rcp_approx_ftz_f, number), dividend);
+    for (const auto &[guarded, bare] : bare_forms)
+      if (call->getIntrinsicID() == guarded && (may_flush || (guarded == Intrinsic::nvvm_rsqrt_approx_f &&
+                                                              is_never_subnormal(call->getArgOperand(0)))))
+        return builder.CreateIntrinsic(call->getType(), bare, call->getArgOperand(0));
     return nullptr;
   });
 }

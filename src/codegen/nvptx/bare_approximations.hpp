@@ -1,4 +1,4 @@
-// The hardware's reciprocal and reciprocal root take subnormal numbers for zero, so the assembler puts three
+// The hardware's approximations take subnormal numbers for zero, so the assembler puts three
 // or four more instructions around them. A softened or clamped distance is never subnormal.
 //
 //   @llvm.nvvm.rsqrt.approx.f(%x + 1.0e-6)   ->   @llvm.nvvm.rsqrt.approx.ftz.f(%x + 1.0e-6)
@@ -9,7 +9,7 @@
 
 namespace falx::codegen {
 
-// Uses the bare instruction where its result is the same.
-void use_ftz_rsqrt(llvm::Function &function);
+// Uses the bare instruction where its result is the same, or else everywhere if it `may_flush`.
+void use_bare_approximations(llvm::Function &function, bool may_flush);
 
 } // namespace falx::codegen

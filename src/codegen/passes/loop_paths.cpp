@@ -1,4 +1,4 @@
-#include "codegen/cpu/loop_paths.hpp"
+#include "codegen/passes/loop_paths.hpp"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PatternMatch.h>

@@ -1,5 +1,5 @@
 ; REQUIRES: cuda
-; RUN: falx-codegen %s --pass=use-ftz-rsqrt --target=sm_80 | FileCheck %s
+; RUN: falx-codegen %s --pass=use-bare-approximations --target=sm_80 | FileCheck %s
 
 ; CHECK: call float @llvm.nvvm.rsqrt.approx.ftz.f(float %softened)
 ; CHECK-NEXT: call float @llvm.nvvm.rsqrt.approx.f(float %x)
