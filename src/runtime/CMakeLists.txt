@@ -11,11 +11,12 @@ add_library(
   programs/fact_gatherer.cpp programs/group_limits.cpp
   programs/images.cpp programs/kernel.cpp programs/kernel_code.cpp programs/launch.cpp
   programs/launch_facts.cpp programs/launch_history.cpp programs/precompiled.cpp programs/promotion.cpp
-  programs/preparation.cpp programs/variants.cpp programs/wait_notice.cpp
+  programs/preparation.cpp programs/range_shapes.cpp programs/shape_trial.cpp programs/variants.cpp
+  programs/wait_notice.cpp
   scheduler/buffers/access_order.cpp scheduler/buffers/buffer_storage.cpp scheduler/buffers/replicas.cpp
   scheduler/action.cpp scheduler/background_commands.cpp scheduler/command.cpp
   scheduler/host_threads.cpp scheduler/recent_kernels.cpp scheduler/stream_pool.cpp scheduler/stream_queue.cpp
-  scheduler/timeline.cpp
+  scheduler/postponement.cpp scheduler/timeline.cpp
   scheduler/work_queue.cpp)
 target_link_libraries(falx_runtime PUBLIC falx_backends)
 target_include_directories(falx_runtime INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)

@@ -237,6 +237,33 @@ TEST_F(cuda_backend, usm_copies_are_direct_where_they_can_be) {
   sycl::free(source, queue);
 }
 
+TEST_F(cuda_backend, a_large_pageable_copy_behind_unfinished_work_is_postponed_until_memory_is_freed) {
+  constexpr size_t count = 1 << 20;
+  std::vector<int> sent(count, 7), received(count);
+  int *memory = sycl::malloc_device<int>(count, queue);
+  mock::set_busy(true);
+  queue.single_task([] {});
+  queue.copy(sent.data(), memory, count);
+  queue.single_task([] {});
+  queue.copy(memory, received.data(), count);
+  EXPECT_TRUE(mock::take_history().copies.empty());
+  mock::set_busy(false);
+  sycl::free(memory, queue);
+  EXPECT_TRUE(sent == received);
+  EXPECT_EQ(mock::take_history().launches.size(), 1U);
+}
+
+TEST_F(cuda_backend, a_small_pageable_copy_reaches_the_driver_at_once) {
+  int *memory = sycl::malloc_device<int>(1, queue);
+  int received = 0;
+  mock::set_busy(true);
+  queue.fill(memory, 7, 1);
+  queue.copy(memory, &received, 1);
+  EXPECT_EQ(received, 7);
+  mock::set_busy(false);
+  sycl::free(memory, queue);
+}
+
 TEST_F(cuda_backend, a_context_across_platforms_says_what_would_work) {
   const sycl::device cpu{sycl::host_selector{}};
   EXPECT_TRUE(

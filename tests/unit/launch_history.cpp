@@ -41,6 +41,15 @@ TEST(launch_history, values_that_change_are_left_out_and_wishes_grow_rare) {
   EXPECT_EQ(wishes, 4);
 }
 
+TEST(launch_history, a_value_that_changes_late_is_left_out_at_once) {
+  launch_history history;
+  for (int launch = 0; launch < 100; ++launch) note(history, with_step(1));
+  const fact_list *earned = note(history, with_step(2));
+  ASSERT_NE(earned, nullptr);
+  EXPECT_EQ(*earned, (fact_list{configuration, steady}));
+  EXPECT_EQ(note(history, with_step(3)), nullptr);
+}
+
 TEST(launch_facts, a_variant_fits_only_if_all_that_it_assumes_holds) {
   const fact_list facts = with_step(1).all;
   EXPECT_TRUE(implies(facts, {}));

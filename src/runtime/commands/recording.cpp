@@ -4,6 +4,7 @@
 #include "runtime/check/work_item_hooks.hpp"
 #include "runtime/checking.hpp"
 #include "runtime/memory/device_variables.hpp"
+#include "runtime/memory/usm.hpp"
 #include "runtime/programs/launch.hpp"
 
 #include <cassert>
@@ -21,7 +22,8 @@ public:
     assert(copy.from.size() <= copy.to.size());
     const std::byte *from = start_of(copy.from);
     std::byte *to = start_of(copy.to);
-    copy_action bound;
+    copy_action bound{.is_pageable = blocks_on_pageable_memory(target_.facts()) &&
+                                     (is_pageable(copy.from) || is_pageable(copy.to))};
     auto room = copy.to.runs.begin();
     for (byte_run source : copy.from.runs)
       while (source.bytes > 0) {
@@ -58,10 +60,15 @@ public:
                           launch.is_cooperative, launch.better},
                          &launch.code->label(),
                          std::move(launch.streams),
-                         std::move(launch.promote)};
+                         std::move(launch.promote),
+                         std::move(launch.timer)};
   }
 
 private:
+  static bool is_pageable(const memory_operand &operand) {
+    return !operand.buffer && !find_usm(operand.pointer);
+  }
+
   std::byte *start_of(const memory_operand &operand) const {
     return operand.buffer ? operand.buffer->address(&target_) : operand.pointer;
   }

@@ -3,6 +3,7 @@
 #include "device/error.hpp"
 #include "os/machine.hpp"
 #include "runtime/checking.hpp"
+#include "runtime/scheduler/postponement.hpp"
 #include "runtime/scheduler/stream_pool.hpp"
 
 #include <atomic>
@@ -97,6 +98,7 @@ void free_usm(void *memory, const void *context) {
   lock.unlock();
   if (allocation.owner->facts().uses_host_memory && !allocation.owner->lost_in_fork())
     drain(*allocation.owner);
+  wait_for_postponements(*allocation.owner);
   lock.lock();
   const bool was_live = live().allocations.remove(memory);
   lock.unlock();

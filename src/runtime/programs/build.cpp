@@ -66,7 +66,7 @@ std::unique_ptr<program> build_linked(const kernel_code &code, device &target, c
   return target.engine().load(compile_in_any_form(request, link), {}, entry_symbol(request.kernel));
 }
 
-std::optional<std::string> usable_precompiled(const codegen_request &request) {
+std::optional<precompiled_kernel> usable_precompiled(const codegen_request &request) {
   if (!has_code_generator()) return find_precompiled(request, false);
   const bool is_usual = request.known.empty() && !request.promotion && request.vectorise && !request.check &&
                         request.wanted_tier != tier::quick;
@@ -79,6 +79,16 @@ std::unique_ptr<program> load_cached(executor &engine, const codegen_request &re
     return cached ? engine.load(cached->binary, cached->file, entry_symbol(request.kernel)) : nullptr;
   } catch (const error &) {
     return nullptr; // compiling again shows whether the fault is real
+  }
+}
+
+std::unique_ptr<program> load_finished(executor &engine, const precompiled_kernel &stored,
+                                       const codegen_request &request) {
+  try {
+    return stored.finished_code.empty() ? nullptr
+                                        : engine.load(stored.finished_code, {}, entry_symbol(request.kernel));
+  } catch (const error &) {
+    return nullptr; // it is for another chip, or for a newer driver
   }
 }
 
@@ -98,13 +108,18 @@ std::unique_ptr<program> build_request(const kernel_code &code, device &target, 
       found || effort == build_effort::cached_only)
     return found;
 
+  const std::optional<precompiled_kernel> stored = usable_precompiled(request);
+  if (std::unique_ptr<program> found = stored ? load_finished(engine, *stored, request) : nullptr) {
+    origin = "compiled and assembled ahead of time";
+    return found;
+  }
+
   const disk_cache &cache = disk_cache::standard();
   const std::string key = cache_key(request);
   std::optional<os::file_lock> compiling(std::in_place, cache.lock_file(key));
   if (std::unique_ptr<program> found = load_cached(engine, request)) return found;
-  const std::optional<std::string> stored = usable_precompiled(request);
   const auto finish = [&](std::string generated) { return engine.finish_compiling(std::move(generated)); };
-  const std::string binary = stored ? finish(*stored) : compile_in_any_form(request, finish);
+  const std::string binary = stored ? finish(stored->code) : compile_in_any_form(request, finish);
   origin =
       cache.folder().empty() ? "compiled, as the cache is off" : "compiled, as the cache had no such code";
   if (stored) origin = "compiled ahead of time";

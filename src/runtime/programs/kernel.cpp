@@ -100,6 +100,12 @@ variants &kernel::variants_on(device &target) {
   return variants_.try_emplace(&target, *this, target).first->second;
 }
 
+range_shapes &kernel::shapes_on(device &target) {
+  variants &forms = variants_on(target);
+  const std::scoped_lock lock(mutex_);
+  return shapes_.try_emplace(&target, forms, target).first->second;
+}
+
 promotion &kernel::promotion_on(device &target) {
   const std::scoped_lock lock(mutex_);
   return promotions_.try_emplace(&target, *this, target).first->second;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/programs/promotion.hpp"
+#include "runtime/programs/range_shapes.hpp"
 
 namespace falx::runtime {
 
@@ -12,11 +13,13 @@ public:
 
   variants &variants_on(device &target);
   promotion &promotion_on(device &target);
+  range_shapes &shapes_on(device &target);
 
 private:
   std::mutex mutex_;
   std::map<const device *, variants> variants_;
   std::map<const device *, promotion> promotions_;
+  std::map<const device *, range_shapes> shapes_;
 };
 
 kernel &kernel_of(const kernel_handle &handle);

@@ -36,6 +36,7 @@ struct kernel_launch {
   // `prepare_launch` sets these.
   bool is_cooperative = false;
   promoter promote;
+  launch_timer timer;
   better_code *better = nullptr;
 };
 

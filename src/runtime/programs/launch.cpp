@@ -139,11 +139,12 @@ void check_private_memory(const device &target, const kernel_launch &launch, con
 }
 
 void choose_groups(const device &target, kernel_launch &launch, bool empty, uint64_t most_group_items,
-                   uint64_t most_group_indices) {
+                   uint64_t most_group_indices, uint32_t shape) {
   launch_block &block = launch.arguments.launch();
   if (launch.kind == launch_kind::range) {
-    target.engine().divide_range(block, {launch.reduction_bytes > 0 && launch.streams.empty(),
-                                         !launch.streams.empty(), most_group_items, most_group_indices});
+    target.engine().divide_range(block,
+                                 {launch.reduction_bytes > 0 && launch.streams.empty(),
+                                  !launch.streams.empty(), most_group_items, most_group_indices, shape});
   } else {
     // An empty reduction still needs one work-item, to store its result.
     if (empty || launch.kind == launch_kind::single_task) std::ranges::fill(block.group_size, 1);
@@ -177,13 +178,25 @@ promoter promoter_for(device &target, const kernel_launch &launch, promotion &fo
   };
 }
 
+// Null where the work-groups could change the result, or where the launch is too small for them to matter.
+range_shapes *shapes_for(device &target, const kernel_launch &launch, uint64_t items) {
+  constexpr uint64_t fewest_items = 4096;
+  const bool is_free =
+      launch.kind == launch_kind::range && launch.reduction_bytes == 0 && launch.streams.empty();
+  return is_free && items >= fewest_items && specialises() && target.engine().range_shapes() > 1
+             ? &launch.code->shapes_on(target)
+             : nullptr;
+}
+
 const program &choose_code(device &target, kernel_launch &launch, uint64_t items) {
   const launch_block &block = launch.arguments.launch();
   variants &forms = launch.code->variants_on(target);
   if (forms.is_first_launch()) guess_kernels_near(*launch.code, target);
   uint64_t most_group_indices = forms.most_group_indices();
+  range_shapes *shapes = shapes_for(target, launch, items);
+  const uint32_t shape = shapes ? shapes->best_for(block) : 0;
   const auto choose = [&](uint64_t most_group_items) -> const program & {
-    choose_groups(target, launch, items == 0, most_group_items, most_group_indices);
+    choose_groups(target, launch, items == 0, most_group_items, most_group_indices, shape);
     if (launch.reduction_bytes > 0 && volume(block.group_count) > UINT32_MAX)
       fail(error_kind::nd_range, launch.code->label(), ": a reduction has at most ", UINT32_MAX,
            " work-groups. Use larger ones.");
@@ -198,6 +211,8 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
     launch.better = chosen.better;
     launch.promote =
         promoted && promoted->applies(facts) ? promoter_for(target, launch, *promoted, items) : nullptr;
+    if (shapes && shape == 0 && !promoted && chosen.code->suits_any_groups)
+      if (const program *other = shapes->try_other(launch, facts)) return *other;
     // Whether a launch is refused must not depend on which code happens to be ready.
     return fits(target, *chosen.code, block, launch.local_bytes) ? *chosen.code : forms.smallest(facts);
   };

@@ -24,17 +24,21 @@ launch_history::configuration_record *launch_history::record_for(const launch_fa
 }
 
 const fact_list *launch_history::note(const launch_facts &facts, bool repeats, uint64_t items) {
+  bool has_shrunk = false;
   if (!repeats) {
     last_ = facts.all;
     streak_ = 0;
     current_ = record_for(facts);
-    if (current_ && !implies(last_, current_->common))
+    has_shrunk = current_ && !implies(last_, current_->common);
+    if (has_shrunk)
       std::erase_if(current_->common,
                     [&](const known_word &fact) { return std::ranges::count(last_, fact) == 0; });
   }
   const uint64_t launches = current_ ? ++current_->launches : 0;
   if (++streak_ == long_streak) return &last_;
   if (!current_) return nullptr;
+  // The variant that earlier launches have earned no longer fits.
+  if (has_shrunk && launches > long_streak) return &current_->common;
   return (launches <= 2 ? items >= many_items : is_power_of_8(launches)) ? &current_->common : nullptr;
 }
 

@@ -53,7 +53,7 @@ void unregister_code(std::string_view bytes) {
   std::erase_if(all_code().all, [&](const stored_code &each) { return each.bytes.data() == bytes.data(); });
 }
 
-std::optional<std::string> find_precompiled(const codegen_request &request, bool exact) {
+std::optional<precompiled_kernel> find_precompiled(const codegen_request &request, bool exact) {
   const target_family family = request.target.family;
   const std::scoped_lock lock(all_code().mutex);
   const precompiled_kernel *best = nullptr;
@@ -67,7 +67,7 @@ std::optional<std::string> find_precompiled(const codegen_request &request, bool
       if (each.family != family || each.symbol != request.kernel.symbol ||
           each.image_hash != request.modules.front().content_hash || each.arguments != request.arguments)
         continue;
-      if (computes_alike(each, request)) return each.code;
+      if (computes_alike(each, request)) return each;
       if (exact) continue;
       if (family == target_family::amdgpu && each.architecture != request.target.architecture) continue;
       const int own = generation(family, each.architecture);
@@ -76,7 +76,7 @@ std::optional<std::string> find_precompiled(const codegen_request &request, bool
         best = &each;
     }
   }
-  return best ? std::optional(best->code) : std::nullopt;
+  return best ? std::optional(*best) : std::nullopt;
 }
 
 } // namespace falx::runtime

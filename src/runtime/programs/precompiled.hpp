@@ -11,6 +11,6 @@ void unregister_code(std::string_view bytes);
 
 // One that gives the bits of this Falx's generator. If there is none and it need not be `exact`, that for the
 // newest architecture that the target can run.
-std::optional<std::string> find_precompiled(const codegen_request &request, bool exact);
+std::optional<precompiled_kernel> find_precompiled(const codegen_request &request, bool exact);
 
 } // namespace falx::runtime

@@ -198,6 +198,22 @@ void variants::compile(std::span<const known_word> facts) {
   if (!wanted.is_hot.exchange(true)) make_ready(wanted, build_effort::compile, full_tier());
 }
 
+fact_list variants::order_like_the_last(const launch_facts &facts) {
+  const std::scoped_lock lock(mutex_);
+  const std::span<const known_word> configuration = facts.configuration();
+  fact_list assumed(configuration.begin(), configuration.end());
+  for (const known_word &fact : std::span(facts.all).subspan(configuration.size()))
+    if (last_ && known_value(last_->assumed, fact.offset, fact.kind)) assumed.push_back(fact);
+  if (find(assumed) || added_ < most_variants) order(add(assumed), urgency::leisure);
+  return assumed;
+}
+
+const program *variants::full_code_for(std::span<const known_word> assumed) {
+  const std::scoped_lock lock(mutex_);
+  const variant *found = find(assumed);
+  return found ? found->full.load() : nullptr;
+}
+
 const program &variants::smallest(const launch_facts &facts) { return wait_for_full(facts.configuration()); }
 
 const program &variants::generic() { return wait_for_full({}); }

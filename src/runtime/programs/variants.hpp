@@ -34,9 +34,17 @@ public:
   // The one that assumes nothing.
   const program &generic();
 
+  // Orders one at leisure that assumes as much of `facts` as the last launch's does of its own, and returns
+  // that.
+  fact_list order_like_the_last(const launch_facts &facts);
+  // Null unless it is ready.
+  const program *full_code_for(std::span<const known_word> assumed);
+
   // As the variants so far have said. It is the same for all, but only known once one is compiled.
   uint64_t most_group_indices() const { return most_group_indices_.load(std::memory_order_relaxed); }
 
+  // Under which the cache keeps what runs have learnt of the kernel.
+  std::string list_key() const;
   // Whether the cache remembers a run that launched the kernel.
   bool has_run_before();
   // Whether it does not, if this is the first time that a launch asks.
@@ -74,7 +82,6 @@ private:
   const program *make_ready(variant &wanted, build_effort effort, tier level);
   void order(variant &wanted, urgency level);
   tier full_tier() const;
-  std::string list_key() const;
   void read_list(); // before all else
   std::vector<variant *> used_variants();
 

@@ -14,7 +14,9 @@ struct stream_runner {
   void operator()(launch_action &launch) const {
     for (const std::shared_ptr<output_reader> &each : launch.readers) each->before_launch();
     try {
+      std::shared_ptr<fence> start = launch.timer ? target.insert_fence(true) : nullptr;
       target.launch(std::move(launch.request));
+      if (launch.timer) launch.timer(std::move(start), target.insert_fence(true));
     } catch (const error &problem) {
       fail(problem.kind(), *launch.label, " was not launched: ", problem.cause());
     }
@@ -77,6 +79,12 @@ struct speller {
 };
 
 } // namespace
+
+bool is_large_pageable_copy(const action &work) {
+  constexpr size_t most_small_bytes = 64 << 10;
+  const auto *copy = std::get_if<copy_action>(&work);
+  return copy && copy->is_pageable && total(copy->parts, &copy_action::part::bytes) > most_small_bytes;
+}
 
 void run(action &work, stream &target) { std::visit(stream_runner{target}, work); }
 

@@ -24,11 +24,16 @@ struct promoted_launch {
 // Takes that copy, so it is only called when nothing can change the struct before the kernel starts.
 using promoter = std::function<std::optional<promoted_launch>(const argument_block &plain)>;
 
+// Gets timed fences from before and after a launch.
+using launch_timer = std::function<void(std::shared_ptr<fence> start, std::shared_ptr<fence> end)>;
+
 struct launch_action {
   launch_request request;
   const std::string *label; // of the kernel; it lives until the process ends
   std::vector<std::shared_ptr<output_reader>> readers;
-  promoter promote; // usually empty
+  // These are usually empty.
+  promoter promote;
+  launch_timer timer;
 };
 
 struct copy_action {
@@ -40,6 +45,7 @@ struct copy_action {
     size_t bytes;
   };
   std::vector<part> parts;
+  bool is_pageable = false; // one end is host memory that is not USM
 };
 
 struct fill_action {
@@ -75,6 +81,10 @@ using action = std::variant<std::monostate, launch_action, copy_action, fill_act
                             native_action, host_action>;
 
 inline bool is_empty(const action &work) { return std::holds_alternative<std::monostate>(work); }
+
+// Whether a GPU's driver would hold up its caller until the stream's earlier work is done, and that is worth
+// avoiding. A small copy is not: its result is mostly needed at once, and often read without a wait.
+bool is_large_pageable_copy(const action &work);
 
 // Any but a host_action. A launch's arguments move to the stream, so run a copy of one that is to be kept.
 void run(action &work, stream &target);

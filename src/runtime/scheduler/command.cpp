@@ -127,6 +127,8 @@ void command::release() {
 
 // A list in place of recursion, as chains of deferred commands can be long.
 void command::start_all(std::vector<command_ptr> ready) {
+  if (ready.empty()) return;
+  const starting_command marked;
   while (!ready.empty())
     for (const command_ptr &next : std::exchange(ready, {})) {
       try {
@@ -146,6 +148,7 @@ void command::start(std::vector<command_ptr> &ready, bool by_submitter) {
   }
   try {
     if (const std::exception_ptr cause = inherited_failure()) std::rethrow_exception(cause);
+    if (is_large_pageable_copy(work_) && !is_postponed_ && postpone(by_submitter)) return;
     // The struct is only known to be allocated during the submission.
     if (auto *launch = std::get_if<launch_action>(&work_); launch && !by_submitter) launch->promote = nullptr;
     issue();
@@ -160,6 +163,28 @@ void command::start(std::vector<command_ptr> &ready, bool by_submitter) {
   }
   advance(state::issued, ready);
   drop_issued_action(by_submitter);
+}
+
+// A submitter waits a little first. That is quicker behind short work, and a program that frees the source of
+// its first copies without a wait keeps working.
+bool command::postpone(bool by_submitter) {
+  constexpr uint64_t patience_nanoseconds = 2'000'000;
+  const uint64_t deadline = os::monotonic_nanoseconds() + (by_submitter ? patience_nanoseconds : 0);
+  const auto is_complete = [](const command_ptr &each) { return each->poll() == status::complete; };
+  do {
+    if (std::ranges::all_of(dependencies_, is_complete)) return false;
+  } while (os::monotonic_nanoseconds() < deadline);
+
+  is_postponed_ = true;
+  if (!postponement_) postponement_ = begin_postponement(queue_->target());
+  if (!queue_ticket_) queue_ticket_ = queue_->track(shared_from_this());
+  blockers_ = dependencies_.size() + 1;
+  for (const command_ptr &earlier : dependencies_)
+    if (earlier->is_issued())
+      earlier->unblock_when_complete(shared_from_this());
+    else
+      --blockers_;
+  return --blockers_ > 0;
 }
 
 // The program's captures may hold the last copy of a buffer, whose destructor waits for the commands that
@@ -231,12 +256,16 @@ void command::advance(state reached, std::vector<command_ptr> &ready) {
   }
   advanced_.notify_all();
   if (queue_ticket_) queue_->untrack(queue_ticket_);
+  const size_t ready_before = ready.size();
   for (dependent &each : dependents) {
     if (each.needs_completion && reached == state::issued)
       unblock_when_complete(std::move(each.later));
     else
       unblock(std::move(each.later), ready);
   }
+  if (const postponement passed_on = std::move(postponement_))
+    for (const command_ptr &later : std::span(ready).subspan(ready_before))
+      if (later->on_device() && !later->postponement_) later->postponement_ = passed_on;
   dependencies_.clear();
   relied_on_.clear();
   undo_.clear();

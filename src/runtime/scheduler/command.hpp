@@ -5,7 +5,8 @@
 //                                 └─► complete               a held one, or one that could not start
 //
 // building  Only its maker uses it, to add dependencies. Later commands may already depend on it.
-// blocked   `blockers_` counts what holds it up. Whoever takes that to zero starts it, on their own thread.
+// blocked   `blockers_` counts what holds it up. Whoever takes that to zero starts it, on their own thread. A
+//           copy that would block that thread for long raises the count once more.
 // issued    It has a position in a timeline, even if its action threw. So have all its dependencies, or else
 //           they are complete.
 // running   A host thread runs its action. All its dependencies are complete.
@@ -18,6 +19,7 @@
 #pragma once
 
 #include "device/trace_file.hpp"
+#include "runtime/scheduler/postponement.hpp"
 #include "runtime/scheduler/timeline.hpp"
 
 #include <condition_variable>
@@ -135,6 +137,8 @@ private:
   void advance(state reached, std::vector<command_ptr> &ready);
   // Its error is thrown to a submitter, and otherwise goes to the queue's handler.
   void start(std::vector<command_ptr> &ready, bool by_submitter);
+  // Whether the command has become blocked again, until its dependencies are complete.
+  bool postpone(bool by_submitter);
   void issue();
   void drop_issued_action(bool by_submitter);
   void run_on_host();
@@ -154,6 +158,8 @@ private:
   std::exception_ptr failure_; // why it was not run
   std::atomic<bool> uses_buffers_{false};
   bool reports_errors_ = true;
+  bool is_postponed_ = false;
+  postponement postponement_; // its own, or that of the command that let it start
 
   std::atomic<state> state_{state::building};
   std::atomic<unsigned> blockers_{1}; // with one for its maker

@@ -11,7 +11,7 @@ stream_queue::~stream_queue() {
     if (line && !adopted_) pool_.give_back(*line, options_.priority);
 }
 
-std::shared_ptr<stream_queue> stream_queue::for_transfers_from(device &source) {
+std::shared_ptr<stream_queue> stream_queue::for_transfers_on(device &source) {
   static auto &mutex = *new std::mutex;
   static auto &queues = *new std::map<const device *, std::shared_ptr<stream_queue>>;
   const std::scoped_lock lock(mutex);
@@ -27,7 +27,7 @@ uint64_t stream_queue::trace_id() {
   std::call_once(traced_, [&] {
     trace_id_ = trace::new_id();
     trace::append({.what = trace::record::queue, .id = trace_id_, .other = options_.in_order},
-                  target().label(), is_for_transfers_ ? "copies to the host" : "");
+                  target().label(), is_for_transfers_ ? "transfers of buffers" : "");
   });
   return trace_id_;
 }
@@ -67,6 +67,7 @@ uint64_t stream_queue::depend_on_all_after(uint64_t ticket, command &barrier) {
 }
 
 timeline &stream_queue::share_timeline(const stream *preferred) {
+  if (!preferred && !shared_) wait_for_postponements(target());
   const std::scoped_lock lock(mutex_);
   for (timeline *&line : timelines_)
     if (preferred && !shared_ && line && line->native() == preferred->native())

@@ -22,7 +22,7 @@ public:
   ~stream_queue() override;
 
   // For the copies that the runtime makes on its own account.
-  static std::shared_ptr<stream_queue> for_transfers_from(device &source);
+  static std::shared_ptr<stream_queue> for_transfers_on(device &source);
 
   const queue_options &options() const { return options_; }
 

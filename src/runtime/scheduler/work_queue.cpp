@@ -5,6 +5,8 @@ namespace falx::runtime {
 command_ptr work_queue::submit(submission &&next) {
   const bool on_host = std::holds_alternative<host_action>(next.work);
   const bool in_order = options().in_order;
+  // The program's own work in a shared stream counts on all that was submitted before it being there.
+  if (auto *copy = std::get_if<copy_action>(&next.work); copy && is_shared()) copy->is_pageable = false;
   auto made = std::make_shared<command>(on_host ? command::kind::host : command::kind::device,
                                         shared_from_this(), std::move(next.work));
   made->add_observer();

@@ -37,12 +37,16 @@ command_ptr make_transfer(const replica &source, const replica &target, byte_ran
   copy_action copy{{{target.address + stretch.begin, source.address + stretch.begin, stretch.size()}}};
   command_ptr transfer;
   if (target.place) {
-    transfer = std::make_shared<command>(command::kind::device, user.queue(), std::move(copy));
+    copy.is_pageable = !source.place && blocks_on_pageable_memory(target.place->facts());
+    action work = std::move(copy);
+    // In the user's stream it would wait for work that it does not depend on.
+    auto queue = is_large_pageable_copy(work) ? stream_queue::for_transfers_on(*target.place) : user.queue();
+    transfer = std::make_shared<command>(command::kind::device, std::move(queue), std::move(work));
   } else if (source.place) {
     // Drivers copy to pageable memory synchronously, which only a thread that is about to wait can afford.
     transfer =
         std::make_shared<command>(user.queue() ? command::kind::blocking_device : command::kind::device,
-                                  stream_queue::for_transfers_from(*source.place), std::move(copy));
+                                  stream_queue::for_transfers_on(*source.place), std::move(copy));
   } else {
     transfer = std::make_shared<command>(command::kind::host, nullptr, std::move(copy));
   }
