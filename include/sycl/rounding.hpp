@@ -25,11 +25,14 @@ template <class To, rounding_mode Mode, class From> To round_to_real(From value)
     above = nearest > value;
     below = nearest < value;
   }
-  if (above && (Mode == mode::rtn || (Mode == mode::rtz && nearest > 0)))
-    return sycl::nextafter(nearest, -infinity);
-  if (below && (Mode == mode::rtp || (Mode == mode::rtz && nearest < 0)))
-    return sycl::nextafter(nearest, infinity);
-  return nearest;
+  // Rounding has kept the sign, also for a zero, so a step away from zero adds one to the bits.
+  using word = std::conditional_t<sizeof(To) == 2, std::int16_t,
+                                  std::conditional_t<sizeof(To) == 4, std::int32_t, std::int64_t>>;
+  const auto bits = sycl::bit_cast<word>(nearest);
+  const bool is_too_far = bits < 0 ? below : above, is_too_near = bits < 0 ? above : below;
+  const bool rounds_outwards = Mode == (bits < 0 ? mode::rtn : mode::rtp);
+  return sycl::bit_cast<To>(
+      static_cast<word>(bits + (rounds_outwards ? int{is_too_near} : -int{is_too_far})));
 }
 
 template <class To, rounding_mode Mode, class From> To convert_element(From value) {

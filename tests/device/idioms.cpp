@@ -3,6 +3,7 @@
 #include "forms.hpp"
 
 #include <bitset>
+#include <cfenv>
 #include <cstring>
 #include <random>
 
@@ -33,6 +34,34 @@ protected:
     EXPECT_EQ(std::memcmp(to.data(), expected.data(), expected.size() * sizeof(record)), 0) << sizeof(record);
   }
 
+  // The processor's own conversion is the reference.
+  template <sycl::rounding_mode Mode, class From>
+  void convert_to_floats(const shared_vector<From> &from, int host_mode) {
+    auto to = shared<float>(count);
+    queue
+        .parallel_for(count,
+                      [from = from.data(), to = to.data()](size_t i) {
+                        to[i] = sycl::vec<From, 1>(from[i]).template convert<float, Mode>()[0];
+                      })
+        .wait();
+    std::fesetround(host_mode);
+    for (size_t i = 0; i < count; ++i) {
+      const volatile From given = from[i];
+      const volatile auto expected = static_cast<float>(given);
+      if (!std::isnan(to[i]))
+        EXPECT_EQ(sycl::bit_cast<uint32_t>(to[i]), sycl::bit_cast<uint32_t>(+expected)) << i;
+      EXPECT_EQ(std::isnan(to[i]), std::isnan(+expected));
+    }
+    std::fesetround(FE_TONEAREST);
+  }
+
+  template <class From> void convert_in_each_direction() {
+    const auto from = random_bytes<From>(count);
+    convert_to_floats<sycl::rounding_mode::rtz>(from, FE_TOWARDZERO);
+    convert_to_floats<sycl::rounding_mode::rtp>(from, FE_UPWARD);
+    convert_to_floats<sycl::rounding_mode::rtn>(from, FE_DOWNWARD);
+  }
+
   std::mt19937_64 engine{2020};
 };
 
@@ -44,6 +73,11 @@ TEST_P(idioms, large_records_are_copied_and_cleared) {
   copy_and_clear<uint32_t, 33>();
   copy_and_clear<uint64_t, 71>();
   copy_and_clear<sycl::uint4, 16>();
+}
+
+TEST_P(idioms, conversions_round_in_each_direction) {
+  convert_in_each_direction<int32_t>();
+  if (device.has(sycl::aspect::fp64)) convert_in_each_direction<double>();
 }
 
 TEST_P(idioms, a_loop_counts_bits) {

@@ -129,6 +129,12 @@ private:
       Value *reciprocal = builder.CreateFDiv(number(divisor, 1), divisor);
       return cast<Constant>(reciprocal)->isNormalFP() ? builder.CreateFMul(dividend, reciprocal) : nullptr;
     }
+    Value *base = nullptr, *exponent = nullptr;
+    if (may_approximate(quotient) &&
+        match(divisor, m_OneUse(m_Intrinsic<Intrinsic::pow>(m_Value(base), m_Value(exponent)))) &&
+        may_approximate(*cast<Instruction>(divisor)))
+      return builder.CreateFMul(
+          dividend, builder.CreateBinaryIntrinsic(Intrinsic::pow, base, builder.CreateFNeg(exponent)));
     Value *square = nullptr;
     if (!may_approximate(quotient) || !match(divisor, m_Sqrt(m_Value(square))) ||
         !cast<Instruction>(divisor)->hasApproxFunc())

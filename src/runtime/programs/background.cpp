@@ -117,6 +117,10 @@ private:
     if (!is_optional(level) && needed < (stopping_ ? most_jobs_ : sure_jobs_)) return true;
     // Loading takes the locks that launches need.
     if (level == urgency::loading || running_.size() >= most_jobs_) return false;
+    // Guesses that come later must find processors free.
+    if (level == urgency::leisure &&
+        std::cmp_greater(std::ranges::count(running_, level, &running_job::level), most_jobs_ / 8))
+      return false;
     lock.unlock();
     bool has_room = false;
     os::run_file_action([&] { has_room = os::has_idle_processor(); });

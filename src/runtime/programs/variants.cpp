@@ -8,6 +8,7 @@
 
 #include <ranges>
 #include <set>
+#include <thread>
 #include <utility>
 
 namespace falx::runtime {
@@ -121,16 +122,27 @@ variants::variant *variants::best_for(const launch_facts &facts) {
   return best && !best->is_used ? &add(best->assumed) : best;
 }
 
+// A GPU's guess may need the loader, whose lock this thread may hold, so the wait has a limit.
+bool variants::guess_beats(variant &other) {
+  using namespace std::chrono;
+  order(other, urgency::hot);
+  const auto deadline = steady_clock::now() + seconds(1);
+  while (is_guessing_ && !other.ready() && steady_clock::now() < deadline)
+    std::this_thread::sleep_for(microseconds(200));
+  return !other.ready() && generic_->ready();
+}
+
 variants::variant &variants::wait_for_code(const launch_facts &facts) {
   const wait_notice notice(concat("compiling ", code_.label(), " for ", target_.selector(),
                                   ". Later runs find it in the cache, which 'falx warm' fills in advance."));
-  // A guess has a head start. A GPU's may need the loader, whose lock this thread may hold.
+  // A guess has a head start.
   const bool is_under_way = is_guessed_ && target_.facts().backend == backend_kind::native_cpu;
   const bool takes_generic =
       stalls_ >= most_specialised_stalls || is_under_way || is_precompiled(code_, target_);
   variant &needed = add(takes_generic ? std::span<const known_word>() : facts.configuration());
-  make_ready(needed, build_effort::compile, first_tier(target_));
   ++stalls_;
+  if (!takes_generic && is_guessing_ && guess_beats(needed)) return add({});
+  make_ready(needed, build_effort::compile, first_tier(target_));
   return needed;
 }
 
@@ -167,10 +179,13 @@ chosen_code variants::choose(const launch_facts &facts, uint64_t items, build_ef
 
   if (!repeats) awaited_ = nullptr;
   // The CPU says by itself when a kernel has spent much time in worse code.
-  const bool can_wait = is_first || target_.facts().backend == backend_kind::native_cpu;
+  const bool is_on_cpu = target_.facts().backend == backend_kind::native_cpu;
+  const bool can_wait = is_first || is_on_cpu;
   const urgency level = can_wait && last_ && items < many_items ? urgency::leisure : urgency::hot;
   if (const fact_list *lasting = history_.note(facts, repeats, items))
     awaited_ = request_variant(*lasting, facts.configuration_count, urgency::hot);
+  else if (is_first && last_ && !is_on_cpu) // it may be the only launch, and a long one
+    awaited_ = request_variant(facts.all, facts.configuration_count, level);
   else if (!repeats && (!last_ || last_->assumed.empty() || !last_->full))
     awaited_ = request_variant(facts.configuration(), facts.configuration_count, level);
   if (!last_) return {};
@@ -242,6 +257,9 @@ void variants::prepare() {
 
 void variants::guess() {
   if (has_run_before() || is_launched_ || is_guessed_.exchange(true)) return;
+  is_guessing_ = true;
+  const std::unique_ptr<variants, decltype([](variants *self) { self->is_guessing_ = false; })> until_done(
+      this);
   make_ready(*generic_, build_effort::compile, first_tier(target_));
 }
 

@@ -89,6 +89,7 @@ private:
   variant *find(std::span<const known_word> facts);
   variant &add(std::span<const known_word> facts);
   variant *best_for(const launch_facts &facts);
+  bool guess_beats(variant &other);
   variant &wait_for_code(const launch_facts &facts);
   chosen_code choose(const launch_facts &facts, uint64_t items, build_effort effort);
   variant *request_variant(std::span<const known_word> facts, size_t configuration_count, urgency level);
@@ -99,7 +100,7 @@ private:
   std::atomic<uint64_t> arrivals_{0}; // of programs
   std::atomic<uint64_t> most_group_indices_{UINT64_MAX};
   std::atomic<bool> is_launched_{false};
-  std::atomic<bool> is_guessed_{false};
+  std::atomic<bool> is_guessed_{false}, is_guessing_{false};
 
   std::once_flag list_read_;
   bool has_run_before_ = false;

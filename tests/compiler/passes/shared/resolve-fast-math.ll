@@ -8,6 +8,9 @@
 ; CHECK-NEXT: fadd float %kept, 1.0
 ; CHECK: [[SQUARE:%.*]] = fmul float %a, %a
 ; CHECK-NEXT: store float [[SQUARE]]
+; CHECK-NEXT: [[NEGATED:%.*]] = fneg float %kept
+; CHECK-NEXT: [[INVERSE:%.*]] = call afn float @llvm.pow.f32(float %a, float [[NEGATED]])
+; CHECK-NEXT: fmul float %a, [[INVERSE]]
 
 define void @kernel(ptr %arguments) {
   %a = load float, ptr %arguments
@@ -20,5 +23,8 @@ define void @kernel(ptr %arguments) {
   store float %other, ptr %arguments
   %power = call float @llvm.pow.f32(float %a, float 2.0)
   store float %power, ptr %arguments
+  %divisor = call fast float @llvm.pow.f32(float %a, float %kept)
+  %quotient = fdiv fast float %a, %divisor
+  store float %quotient, ptr %arguments
   ret void
 }
