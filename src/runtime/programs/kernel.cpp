@@ -103,7 +103,7 @@ variants &kernel::variants_on(device &target) {
 range_shapes &kernel::shapes_on(device &target) {
   variants &forms = variants_on(target);
   const std::scoped_lock lock(mutex_);
-  return shapes_.try_emplace(&target, forms, target).first->second;
+  return shapes_.try_emplace(&target, *this, forms, target).first->second;
 }
 
 promotion &kernel::promotion_on(device &target) {

@@ -211,8 +211,12 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
     launch.better = chosen.better;
     launch.promote =
         promoted && promoted->applies(facts) ? promoter_for(target, launch, *promoted, items) : nullptr;
-    if (shapes && shape == 0 && !promoted && chosen.code->suits_any_groups)
-      if (const program *other = shapes->try_other(launch, facts)) return *other;
+    if (shapes && shape == 0 && !promoted && chosen.code->suits_any_groups) {
+      timed_launch other = shapes->try_other(
+          launch.arguments.launch(), [&] { return facts_of(target, launch); }, chosen.better != nullptr);
+      launch.timer = std::move(other.timer);
+      if (other.code) return *other.code;
+    }
     // Whether a launch is refused must not depend on which code happens to be ready.
     return fits(target, *chosen.code, block, launch.local_bytes) ? *chosen.code : forms.smallest(facts);
   };

@@ -4,7 +4,6 @@
 #include "device/error.hpp"
 #include "device/trace.hpp"
 #include "runtime/programs/disk_cache.hpp"
-#include "runtime/programs/fact_gatherer.hpp"
 
 namespace falx::runtime {
 namespace {
@@ -44,45 +43,43 @@ uint32_t range_shapes::best_for(const launch_block &block) {
   return record ? record->best.value_or(0) : 0;
 }
 
-void range_shapes::reshape(kernel_launch &launch, uint32_t shape) const {
-  target_.engine().divide_range(launch.arguments.launch(), {.shape = shape});
+void range_shapes::reshape(launch_block &block, uint32_t shape) const {
+  target_.engine().divide_range(block, {.shape = shape});
 }
 
-void range_shapes::order_candidates(range_record &record, kernel_launch &launch) {
+void range_shapes::order_candidates(range_record &record, launch_block &block, const fact_source &facts) {
   std::vector<extents> seen;
   for (uint32_t shape = 0; shape < target_.engine().range_shapes(); ++shape) {
-    reshape(launch, shape);
-    const extents group = std::to_array(launch.arguments.launch().group_size);
+    reshape(block, shape);
+    const extents group = std::to_array(block.group_size);
     if (std::ranges::count(seen, group) > 0) continue;
     seen.push_back(group);
-    record.candidates.push_back({shape, forms_.order_like_the_last(facts_of(target_, launch))});
+    record.candidates.push_back({shape, forms_.order_like_the_last(facts())});
   }
-  reshape(launch, 0);
+  reshape(block, 0);
 }
 
-const program *range_shapes::take_turn(range_record &record, kernel_launch &launch,
-                                       const launch_facts &facts) {
+timed_launch range_shapes::take_turn(range_record &record, launch_block &block, const fact_source &facts) {
   // The candidates differ from the first only in what they assume of the shape.
-  if (!implies(facts.all, record.candidates.front().assumed)) return nullptr;
+  if (!implies(facts().all, record.candidates.front().assumed)) return {};
   std::optional<shape_trial::turn> turn = record.trial->next_turn();
-  if (!turn) return nullptr;
+  if (!turn) return {};
   const candidate &next = record.candidates[turn->shape];
-  reshape(launch, next.shape);
-  launch.timer = std::move(turn->timer);
-  return next.code;
+  reshape(block, next.shape);
+  return {next.code, std::move(turn->timer)};
 }
 
-const program *range_shapes::try_other(kernel_launch &launch, const launch_facts &facts) {
+timed_launch range_shapes::try_other(launch_block &block, const fact_source &facts, bool awaits_code) {
   const std::scoped_lock lock(mutex_);
-  range_record *record = record_for(launch.arguments.launch());
-  if (!record || record->best || ++record->launches < launches_before_trial) return nullptr;
+  range_record *record = record_for(block);
+  if (!record || record->best || ++record->launches < launches_before_trial) return {};
   if (record->trial)
-    if (const program *code = take_turn(*record, launch, facts)) return code;
-  if (record->launches % launches_between_looks != 0) return nullptr;
+    if (timed_launch next = take_turn(*record, block, facts); next.code) return next;
+  if (record->launches % launches_between_looks != 0) return {};
 
   if (record->candidates.empty()) {
     // Only the kernel's final variant is worth comparing.
-    if (!launch.better) order_candidates(*record, launch);
+    if (!awaits_code) order_candidates(*record, block, facts);
   } else if (!record->trial) {
     for (candidate &each : record->candidates) each.code = forms_.full_code_for(each.assumed);
     if (std::ranges::all_of(record->candidates, &candidate::code))
@@ -90,12 +87,12 @@ const program *range_shapes::try_other(kernel_launch &launch, const launch_facts
   } else if (const std::optional<size_t> winner = record->trial->winner()) {
     record->best = record->candidates[*winner].shape;
     const auto [x, y, z] = known_group_size(record->candidates[*winner].assumed).value_or(extents{});
-    trace::log(trace::kernels, launch.code->label(), ": of ", record->candidates.size(),
-               " shapes of work-group, ", z, 'x', y, 'x', x, " is the fastest for this range");
+    trace::log(trace::kernels, code_.label(), ": of ", record->candidates.size(), " shapes of work-group, ",
+               z, 'x', y, 'x', x, " is the fastest for this range");
     record->trial = nullptr;
     write_choices();
   }
-  return nullptr;
+  return {};
 }
 
 } // namespace falx::runtime

@@ -10,18 +10,25 @@
 
 namespace falx::runtime {
 
-struct kernel_launch;
+struct timed_launch {
+  const program *code = nullptr;
+  launch_timer timer;
+};
 
 // For one device. It lives until the process ends.
 class range_shapes {
 public:
-  range_shapes(variants &forms, device &target) : forms_(forms), target_(target) {}
+  // Reads the facts of the launch as its block now is.
+  using fact_source = std::function<launch_facts()>;
+
+  range_shapes(const kernel_code &code, variants &forms, device &target)
+      : code_(code), forms_(forms), target_(target) {}
 
   // As in a `range_use`.
   uint32_t best_for(const launch_block &block);
-  // Given a launch that is ready in the usual shape, with its facts. It may give the launch another shape and
-  // a timer, and then returns the code for that.
-  const program *try_other(kernel_launch &launch, const launch_facts &facts);
+  // Given a launch that is ready in the usual shape, and whether better code is on its way for that. It may
+  // give the block another shape, and then returns the code for that.
+  timed_launch try_other(launch_block &block, const fact_source &facts, bool awaits_code);
 
 private:
   using extents = std::array<uint64_t, 3>;
@@ -40,12 +47,13 @@ private:
   };
 
   range_record *record_for(const launch_block &block);
-  void reshape(kernel_launch &launch, uint32_t shape) const;
-  void order_candidates(range_record &record, kernel_launch &launch);
-  const program *take_turn(range_record &record, kernel_launch &launch, const launch_facts &facts);
+  void reshape(launch_block &block, uint32_t shape) const;
+  void order_candidates(range_record &record, launch_block &block, const fact_source &facts);
+  timed_launch take_turn(range_record &record, launch_block &block, const fact_source &facts);
   void read_choices();
   void write_choices() const;
 
+  const kernel_code &code_;
   variants &forms_;
   device &target_;
   std::mutex mutex_;
