@@ -135,6 +135,24 @@ TEST_P(idioms, an_approximate_power_keeps_its_sign) {
       EXPECT_NEAR(powers[i], exact, 1e-5 * std::abs(exact)) << bases[i / 8] << " to the " << exponents[i % 8];
 }
 
+TEST_P(idioms, math_outside_its_domain_or_range_stays_in_its_lane) {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  constexpr std::array<float, 8> edges = {-infinity, -200, -2, -0.0F, 0.5F, 3, 129, infinity};
+  auto results = shared<sycl::float2>(64);
+  queue
+      .parallel_for(64,
+                    [=, results = results.data()](size_t i) {
+                      results[i] = {sycl::pow(edges[i % 8], edges[i / 8]), sycl::exp2(edges[i % 8])};
+                    })
+      .wait();
+  for (size_t i = 0; i < 64; ++i)
+    for (const auto &[found, exact] : {std::pair(results[i].x(), std::pow(edges[i % 8], edges[i / 8])),
+                                       std::pair(results[i].y(), std::exp2(edges[i % 8]))})
+      EXPECT_TRUE(found == exact || (std::isnan(found) && std::isnan(exact)) ||
+                  std::abs(found - exact) < 1e-5 * std::abs(exact) + 1e-37)
+          << i;
+}
+
 TEST_P(idioms, a_range_is_covered_once_while_other_work_groups_are_tried) {
   const sycl::range<2> size(67, 203);
   const auto steps = random_bytes<uint32_t>(size.size());

@@ -77,22 +77,44 @@ void offer_vector_forms(const Function &scalar, TargetLibraryInfoImpl &library) 
         names.save("_ZGV_LLVM_N" + Twine(lanes) + std::string(scalar.arg_size(), 'v')), std::nullopt));
 }
 
-// libmvec takes the lanes one by one where an exponential underflows, as in the tail of a Gaussian.
-Value *call_unit(IRBuilder<> &builder, StringRef name, const std::string &symbol,
-                 ArrayRef<Value *> arguments) {
+struct known_result {
+  Value *lanes;
+  Constant *value;
+};
+
+// For arguments outside the function's domain or range, as in the tail of a Gaussian.
+SmallVector<known_result, 2> known_results(IRBuilder<> &builder, StringRef name,
+                                           ArrayRef<Value *> arguments) {
   Value *first = arguments[0];
-  const double zero_below = StringSwitch<double>(name)
-                                .Case("exp", -746)
-                                .Case("expf", -105)
-                                .Case("exp2", -1076)
-                                .Case("exp2f", -151)
-                                .Default(0);
-  if (zero_below == 0) return call_pure(builder, symbol, first->getType(), arguments);
-  Value *zero = Constant::getNullValue(first->getType());
-  Value *vanishes = builder.CreateFCmpOLT(first, ConstantFP::get(first->getType(), zero_below));
-  return builder.CreateSelect(
-      vanishes, zero,
-      call_pure(builder, symbol, first->getType(), builder.CreateSelect(vanishes, zero, first)));
+  Type *type = first->getType();
+  const auto number = [&](double value) { return ConstantFP::get(type, value); };
+  const auto [zero_below, infinite_above] = StringSwitch<std::pair<double, double>>(name)
+                                                .Case("exp", {-746, 710})
+                                                .Case("expf", {-105, 89})
+                                                .Case("exp2", {-1076, 1024})
+                                                .Case("exp2f", {-151, 128})
+                                                .Default({});
+  if (zero_below != 0)
+    return {{builder.CreateFCmpOLT(first, number(zero_below)), number(0)},
+            {builder.CreateFCmpOGT(first, number(infinite_above)), ConstantFP::getInfinity(type)}};
+  if (name != "pow" && name != "powf") return {};
+  Value *is_fraction =
+      builder.CreateFCmpONE(builder.CreateUnaryIntrinsic(Intrinsic::trunc, arguments[1]), arguments[1]);
+  Value *is_negative = builder.CreateAnd(builder.CreateFCmpOLT(first, number(0)),
+                                         builder.CreateFCmpOGT(first, ConstantFP::getInfinity(type, true)));
+  return {{builder.CreateAnd(is_negative, is_fraction), ConstantFP::getNaN(type, /*Negative=*/true)}};
+}
+
+// libmvec would take such lanes one by one.
+Value *call_unit(IRBuilder<> &builder, StringRef name, const std::string &symbol,
+                 SmallVector<Value *> arguments) {
+  Type *type = arguments[0]->getType();
+  const auto known = known_results(builder, name, arguments);
+  for (const known_result &each : known)
+    arguments[0] = builder.CreateSelect(each.lanes, ConstantFP::get(type, 1), arguments[0]);
+  Value *result = call_pure(builder, symbol, type, arguments);
+  for (const known_result &each : known) result = builder.CreateSelect(each.lanes, each.value, result);
+  return result;
 }
 
 Value *in_library_pieces(IRBuilder<> &builder, CallInst &call, const TargetMachine &machine) {
@@ -110,7 +132,7 @@ Value *in_library_pieces(IRBuilder<> &builder, CallInst &call, const TargetMachi
   for (unsigned first = 0; first < length; first += lanes) {
     SmallVector<int> picks;
     for (unsigned lane = first; lane < first + lanes; ++lane) picks.push_back(std::min(lane, length));
-    const auto pieces = map_to_vector(call.args(), [&](Value *each) {
+    const SmallVector<Value *> pieces = map_to_vector(call.args(), [&](Value *each) {
       return whole ? builder.CreateShuffleVector(each, padding(length), picks)
                    : builder.CreateInsertElement(padding(lanes), each, uint64_t{0});
     });
