@@ -30,10 +30,10 @@ bool calls_only_straight_code(Function &function, unsigned &calls) {
   return all_of(instructions(function), [&](Instruction &each) {
     const CallInst *call = as_call(each);
     if (!call) return true;
+    if (++calls > most_calls) return false;
     Function *callee = call->getCalledFunction();
-    return ++calls <= most_calls && callee && !callee->isDeclaration() &&
-           callee->hasFnAttribute(Attribute::AlwaysInline) && count_decisions(*callee) == 0 &&
-           calls_only_straight_code(*callee, calls);
+    return callee && !callee->isDeclaration() && callee->hasFnAttribute(Attribute::AlwaysInline) &&
+           count_decisions(*callee) == 0 && calls_only_straight_code(*callee, calls);
   });
 }
 
