@@ -120,6 +120,7 @@
   X(check_start_index, none)                                                                                 \
   X(check_start_item, none)                                                                                  \
   X(check_static_bytes, none)                                                                                \
+  X(check_variable, none)                                                                                    \
   X(check_wait, none)                                                                                        \
   /* NVIDIA's. See codegen/nvptx/packed_groups.hpp. */                                                       \
   X(packed_groups, none)                                                                                     \

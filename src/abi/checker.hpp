@@ -9,6 +9,8 @@ namespace falx::check {
 struct bounds {
   uint64_t begin;
   uint64_t quick_bytes; // reading these needs no call, as nothing in the launch writes there
+  // Unless it is null, but for the first read of each byte. A word's low four bits say which have been read.
+  const uint16_t *marks;
 };
 
 enum access_flags : uint32_t {
@@ -16,7 +18,8 @@ enum access_flags : uint32_t {
   atomic = 2,
   may_have_padding = 4, // as in the copy of a struct
   reads = 8,
-  flag_bits = 4 // the site's number is above them
+  scope_shift = 4, // an atomic's atomic_scope follows
+  flag_bits = 7    // the site's number is above them
 };
 
 // Where the running work-group's own memory is.
@@ -35,7 +38,11 @@ struct hooks {
   // Returns the address to use, which is a harmless one in place of a wrong one.
   void *(*access)(hooks *, const bounds *, void *address, uint64_t bytes, uint32_t site_and_flags);
   void (*bad_index)(hooks *, uint64_t index, uint64_t extent, uint32_t dimension, uint32_t site);
-  void (*acquire)(hooks *);
+  // For an access outside a variable of the kernel's. Returns a harmless address.
+  void *(*overrun)(hooks *, uint64_t offset, uint64_t bytes, uint64_t variable_bytes,
+                   uint32_t site_and_flags);
+  // Of an atomic or a fence that is not relaxed.
+  void (*order)(hooks *, uint32_t order, uint32_t scope);
 
   // `item` is a local linear id, and the ids are of its group. In a range kernel it is 0, and they are its
   // index.

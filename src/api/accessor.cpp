@@ -61,6 +61,7 @@ void make_buffer_accessor(accessor_slot &slot, const sycl::detail::accessor_requ
          "and have not run. Call end_recording first, or use a host task.");
   state.buffer = share(request.buffer);
   state.hold = runtime::buffer_storage::acquire_on_host(state.use);
+  state.listed.emplace(state.hold);
 }
 
 } // namespace

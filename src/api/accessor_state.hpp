@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/buffer.hpp"
+#include "runtime/scheduler/endless_waits.hpp"
 
 namespace falx::api {
 
@@ -34,6 +35,7 @@ struct accessor_state {
   // A host accessor keeps its buffer from writing back, and holds up conflicting commands.
   std::shared_ptr<void> buffer;
   runtime::command_ptr hold;
+  std::optional<runtime::live_host_accessor> listed;
 };
 
 // Null for a default-constructed accessor.

@@ -70,6 +70,7 @@ submitted_commands submit_command(command_description &&work, const work_queue_p
   if (trace::on(trace::records)) runtime::describe(work.recorded, next);
   next.work = runtime::bind_addresses(std::move(work.recorded), *queue);
 
+  next.keeps_memory = work.kept != nullptr;
   next.buffers.reserve(work.accessors.size());
   add_buffer_uses(work, queue->target(), next.buffers);
   // A command with nothing to run leaves the contents as they were.

@@ -72,7 +72,7 @@ void command_group::set_task(task_kind kind, program_function task) {
   work_.data_on_host = kind == task_kind::host || !has_native_pointers(target());
   work_.task_kind = kind;
   if (kind == task_kind::host)
-    work_.recorded = runtime::host_action{[task = std::move(task)] { task(nullptr); }, true};
+    work_.recorded = runtime::host_action{[task = std::move(task)] { task(nullptr); }, true, true};
   else
     work_.task = std::move(task);
 }

@@ -1,6 +1,7 @@
 // The calls of a handler.
 #include "api/command_group.hpp"
 #include "runtime/memory/device_variables.hpp"
+#include "runtime/memory/usm.hpp"
 
 namespace falx::api {
 namespace {
@@ -15,6 +16,7 @@ void check_not_null(const void *pointer, size_t bytes, const char *role) {
 
 runtime::memory_operand bytes_at(const void *pointer, size_t bytes, const char *role) {
   check_not_null(pointer, bytes, role);
+  runtime::check_within_allocation(pointer, bytes, role);
   return {.pointer = static_cast<std::byte *>(const_cast<void *>(pointer)), .runs = {{0, bytes}}};
 }
 
@@ -44,6 +46,10 @@ runtime::action record_rows(const sycl::detail::rows_request &given) {
          " rows has more bytes than a size_t can count.");
   check_not_null(given.to, given.width * unit * given.height, "destination of a 2D copy or fill");
   check_not_null(given.from, given.width * unit * given.height, "source of a 2D copy");
+  const auto span_with = [&](size_t pitch) { return ((given.height - 1) * pitch + given.width) * unit; };
+  runtime::check_within_allocation(given.to, span_with(given.to_pitch), "destination of a 2D copy or fill");
+  if (!given.fills)
+    runtime::check_within_allocation(given.from, span_with(given.from_pitch), "source of a 2D copy");
   const auto *from = static_cast<const std::byte *>(given.from);
   runtime::rows_action action{{static_cast<std::byte *>(given.to), given.to_pitch * unit,
                                given.fills ? nullptr : from, given.from_pitch * unit, given.width * unit,

@@ -41,8 +41,9 @@ reply falx_usm_allocate(alloc kind, size_t alignment, size_t count, size_t eleme
     runtime::device &place = place_for(kind, device, state_of<context_state>(context));
     size_t bytes = 0;
     if (kind == alloc::unknown || __builtin_mul_overflow(count, element_size, &bytes)) return reply{};
-    return reply_with_address(
-        allocate_usm(static_cast<memory_kind>(kind), bytes, alignment, place, context.state));
+    void *memory = allocate_usm(static_cast<memory_kind>(kind), bytes, alignment, place, context.state);
+    if (memory && runtime::active_inspector) runtime::active_inspector->hand_over(memory);
+    return reply_with_address(memory);
   });
 }
 

@@ -21,7 +21,7 @@ add_dependencies(falx-codegen falx_devicelib)
 # LLVM is linked statically, so that programs run where it is not installed. lld's link-time optimiser names
 # every target and Polly; Falx gives it no bitcode, so those are stubbed out.
 set(targets ${LLVM_NATIVE_ARCH} AMDGPU NVPTX SPIRV)
-llvm_map_components_to_libnames(llvm_libraries ${targets} asmparser passes linker lto dtlto option debuginfodwarf)
+llvm_map_components_to_libnames(llvm_libraries ${targets} asmparser passes linker lto dtlto option debuginfodwarf symbolize)
 target_link_libraries(falx-codegen PRIVATE falx_abi falx_os falx_llvm_headers ${FALX_LLD_ELF} ${FALX_LLD_COMMON}
                                            ${llvm_libraries})
 set_target_properties(LLVMExtensions PROPERTIES INTERFACE_LINK_LIBRARIES LLVMSupport)

@@ -1,6 +1,7 @@
 // falx-codegen: serves the runtime's compile requests, compiles the kernels stored in a file, or runs
 // passes on a .ll file.
 #include "abi/fusion_plan.hpp"
+#include "codegen/locate.hpp"
 #include "codegen/pipeline/ir_file.hpp"
 #include "codegen/pipeline/pass_printer.hpp"
 #include "codegen/pipeline/pass_timer.hpp"
@@ -64,6 +65,8 @@ cl::opt<output_form>
                 cl::cat(category));
 
 cl::opt<bool> check_option("check", cl::desc("Instrument for falx check"), cl::cat(category));
+cl::list<std::string> locate_option("locate", cl::value_desc("address:file"), cl::cat(category),
+                                    cl::desc("Print the program's innermost line among these calls"));
 
 cl::opt<bool> list_passes_option("list-passes", cl::desc("List all passes that the target has"),
                                  cl::cat(category));
@@ -299,6 +302,8 @@ int main(int argc, char **argv) {
   try {
     if (serve_option)
       serve();
+    else if (!locate_option.empty())
+      llvm::outs() << locate(locate_option);
     else if (list_passes_option)
       list_passes();
     else if (file_option.empty())

@@ -21,6 +21,8 @@ hooks *checker() {
 
 uint64_t number(const void *address) { return reinterpret_cast<uint64_t>(address); }
 
+bool was_read(const uint16_t *marks, uint64_t offset) { return marks[offset / 4] >> offset % 4 & 1; }
+
 } // namespace
 
 extern "C" {
@@ -42,8 +44,9 @@ const bounds *__falx_check_find(const void *origin) {
 
 void *__falx_check_access(const bounds *allowed, void *address, uint64_t bytes, uint32_t site_and_flags) {
   const uint64_t offset = number(address) - allowed->begin;
-  if (!(site_and_flags & writes) && offset < allowed->quick_bytes && bytes <= allowed->quick_bytes - offset)
-      [[likely]]
+  if (!(site_and_flags & writes) && offset < allowed->quick_bytes && bytes <= allowed->quick_bytes - offset &&
+      (!allowed->marks || (bytes - 1 < 8 && was_read(allowed->marks, offset) &&
+                           was_read(allowed->marks, offset + bytes - 1)))) [[likely]]
     return address;
   return checker()->access(checker(), allowed, address, bytes, site_and_flags);
 }
@@ -53,8 +56,17 @@ void __falx_check_index(uint64_t index, uint64_t extent, uint32_t dimension, uin
     checker()->bad_index(checker(), index, extent, dimension, site);
 }
 
-void __falx_check_order(atomic_order order) {
-  if (order != atomic_order::relaxed && order != atomic_order::release) checker()->acquire(checker());
+void *__falx_check_variable(const void *variable, uint64_t variable_bytes, void *address, uint64_t bytes,
+                            uint32_t site_and_flags) {
+  const uint64_t offset = number(address) - number(variable);
+  if (bytes == 0 || (bytes <= variable_bytes && offset <= variable_bytes - bytes)) [[likely]]
+    return address;
+  return checker()->overrun(checker(), offset, bytes, variable_bytes, site_and_flags);
+}
+
+void __falx_check_order(atomic_order order, atomic_scope scope) {
+  if (order != atomic_order::relaxed)
+    checker()->order(checker(), static_cast<uint32_t>(order), static_cast<uint32_t>(scope));
 }
 
 void __falx_check_start_item() {

@@ -2,6 +2,7 @@
 
 #include "os/file.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -28,6 +29,14 @@ std::byte *make_shareable_memory(size_t bytes) {
 }
 
 void free_addresses(std::byte *start, size_t bytes) { munmap(start, bytes); }
+
+void *map_file(const std::string &path, size_t bytes) {
+  const file_descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
+  if (file.get() < 0) throw_errno("cannot open " + path);
+  if (lseek(file.get(), 0, SEEK_END) < static_cast<off_t>(bytes))
+    throw std::system_error(EINVAL, std::generic_category(), path + " is too short");
+  return checked(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0), "map a file");
+}
 
 // With an old size of zero, the old mapping stays.
 void map_again(std::byte *start, std::byte *memory, size_t bytes) {

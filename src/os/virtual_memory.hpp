@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 namespace falx::os {
 
@@ -13,6 +14,9 @@ std::byte *reserve_addresses(void *hint, size_t bytes);
 std::byte *make_shareable_memory(size_t bytes);
 // For both.
 void free_addresses(std::byte *start, size_t bytes);
+
+// The start of a file that has at least so many bytes. Other processes see what is written there.
+void *map_file(const std::string &path, size_t bytes);
 
 // `start` is reserved, and `memory` shareable.
 void map_again(std::byte *start, std::byte *memory, size_t bytes);

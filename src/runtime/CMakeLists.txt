@@ -1,7 +1,9 @@
 add_library(
   falx_runtime STATIC
   device.cpp checking.cpp
-  check/checked_launch.cpp check/shadow.cpp check/turns.cpp check/work_item_hooks.cpp
+  check/access_marks.cpp check/byte_set.cpp check/checked_launch.cpp check/command_checker.cpp check/command_order.cpp
+  check/findings.cpp check/leaks.cpp check/page_guard.cpp check/places.cpp check/running_command.cpp check/shadow.cpp
+  check/turns.cpp check/usm_history.cpp check/watch_guard.cpp check/work_item_hooks.cpp
   commands/recording.cpp
   discovery/device_choice.cpp discovery/device_patterns.cpp discovery/inventory.cpp discovery/merge.cpp
   discovery/selection.cpp discovery/selector_text.cpp discovery/visible_devices.cpp
@@ -19,7 +21,7 @@ add_library(
   replay/fused_chains.cpp replay/fusion_history.cpp replay/graph_builder.cpp replay/hold_timer.cpp
   replay/launch_batcher.cpp replay/partition.cpp replay/sequence_predictor.cpp replay/step_order.cpp
   scheduler/buffers/access_order.cpp scheduler/buffers/buffer_storage.cpp scheduler/buffers/replicas.cpp
-  scheduler/action.cpp scheduler/background_commands.cpp scheduler/command.cpp
+  scheduler/action.cpp scheduler/background_commands.cpp scheduler/command.cpp scheduler/endless_waits.cpp
   scheduler/host_threads.cpp scheduler/recent_kernels.cpp scheduler/stream_pool.cpp scheduler/stream_queue.cpp
   scheduler/postponement.cpp scheduler/timeline.cpp
   scheduler/work_queue.cpp)

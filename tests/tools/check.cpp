@@ -3,7 +3,10 @@
 // RUN: not falx check -- %t 2>&1 | FileCheck --implicit-check-not="falx check:" %s
 // RUN: falx check %t mended 2>&1 | FileCheck --check-prefix=CLEAN %s
 // CLEAN: falx check: no findings.
-// RUN: not falx check sh -c 'kill -KILL $$' 2>&1 | FileCheck %s --check-prefix=KILLED
+// RUN: falx check %t idle idle 2>&1 | FileCheck %s --check-prefix=IDLE --implicit-check-not=findings
+// IDLE: falx check: no kernel ran.
+// RUN: not falx check sh -c 'kill -KILL $$' 2>&1 | FileCheck %s --check-prefix=KILLED --implicit-check-not=findings
+// KILLED: falx check: nothing was checked, as the program did not load Falx.
 // KILLED: falx check: the program did not finish (Killed), so the rest of it is not checked.
 // RUN: env ONEAPI_DEVICE_SELECTOR=cuda:0 falx check -- env | not grep ONEAPI_DEVICE_SELECTOR
 // RUN: falx++ %s -o %t.bare && not falx check %t.bare 2>&1 | FileCheck --check-prefix=BARE %s
@@ -56,6 +59,53 @@ void leave_memory(sycl::queue &queue) {
         });
       })
       .wait();
+}
+
+void leave_private_arrays(sycl::queue &queue) {
+  const int by = wrong;
+  int *out = sycl::malloc_shared<int>(1, queue);
+  queue
+      .single_task([=] {
+        int sums[8] = {};
+        // CHECK: falx check: check.cpp:[[@LINE+1]]: a write of 4 bytes at offset 32 is outside a private array or variable of 32 bytes
+        for (int i = 0; i < 8 + by; ++i) sums[i] = i;
+        constexpr std::array<int, 3> table = {1, 2, 3};
+        // CHECK: falx check: check.cpp:[[@LINE+1]]: a read of 4 bytes at offset -4 is outside a private array or variable of 12 bytes
+        *out = sums[by] + table[-by];
+        int pair[2] = {};
+        // CHECK: falx check: check.cpp:[[@LINE+1]]: a write of 4 bytes at offset 8 is outside a private array or variable of 8 bytes
+        const auto set_third = [](int *values) { values[2] = 1; };
+        if (by == 1) set_third(pair);
+        *out += pair[0];
+      })
+      .wait();
+  sycl::free(out, queue);
+}
+
+void narrow_scopes(sycl::queue &queue) {
+  using scope = sycl::memory_scope;
+  const bool is_wrong = wrong == 1;
+  int *total = sycl::malloc_shared<int>(1, queue);
+  queue
+      .submit([&](sycl::handler &group) {
+        const sycl::local_accessor<int> part(1, group);
+        group.parallel_for(sycl::nd_range<1>(128, 64), [=](sycl::nd_item<1> item) {
+          using counter = sycl::atomic_ref<int, sycl::memory_order::acq_rel, scope::device>;
+          if (item.get_group().leader()) part[0] = 0;
+          item.barrier();
+          // CHECK: falx check: check.cpp:[[@LINE+2]]: memory_scope::sub_group is too narrow for an atomic write of 4 bytes at offset 0 of a local accessor, which work-item 31 wrote at check.cpp:[[@LINE+2]]
+          // CHECK: Give both atomics memory_scope::work_group.
+          counter(part[0]).fetch_add(1, sycl::memory_order::relaxed,
+                                     is_wrong ? scope::sub_group : scope::work_group);
+          item.barrier();
+          // CHECK: falx check: check.cpp:[[@LINE+2]]: memory_scope::work_group is too narrow {{.*}} which another work-group wrote
+          // CHECK: Give both atomics memory_scope::device.
+          counter(*total).fetch_add(part[0], sycl::memory_order::acq_rel,
+                                    is_wrong ? scope::work_group : scope::device);
+        });
+      })
+      .wait();
+  sycl::free(total, queue);
 }
 
 void race(sycl::queue &queue) {
@@ -112,11 +162,16 @@ void part_ways(sycl::queue &queue) {
 
 } // namespace
 
-// CHECK: falx check: 14 findings.
+// CHECK: falx check: checked 13 launches of 13 kernels, 0 copies and fills and 6 USM allocations.
+// CHECK: falx check: the program exited with status 0.
+// CHECK: falx check: 19 findings.
 int main(int argc, char **) {
   wrong = argc == 1 ? 1 : 0;
   sycl::queue queue(sycl::gpu_selector_v);
+  if (argc > 2) return 0;
   leave_memory(queue);
+  leave_private_arrays(queue);
+  narrow_scopes(queue);
   race(queue);
   part_ways(queue);
 }

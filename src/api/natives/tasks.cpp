@@ -150,7 +150,8 @@ runtime::action make_interop_task(program_function task, work_queue_ptr queue,
     task_scope scope(*queue, accessors, nullptr);
     scope.run([&] { task(&scope); });
   };
-  return runtime::host_action{run, true};
+  return runtime::host_action{
+      .function = run, .is_host_task = true, .runs_program_code = true, .is_for_device = true};
 }
 
 runtime::action make_native_command(program_function enqueue, work_queue_ptr queue,

@@ -3,12 +3,14 @@
 #include "abi/checker.hpp"
 #include "codegen/cpu/split_regions.hpp"
 #include "codegen/libraries.hpp"
+#include "codegen/locate.hpp"
 #include "codegen/passes/lane_subsets.hpp"
 #include "codegen/passes/pointer_facts.hpp"
 
 #include <falx/builtins.hpp>
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/MemoryBuiltins.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
@@ -28,7 +30,7 @@ namespace {
 std::string position_of(const Instruction &instruction) {
   for (const DILocation *where = instruction.getDebugLoc(); where; where = where->getInlinedAt()) {
     const StringRef file = where->getFilename();
-    if (where->getLine() != 0 && !file.contains("include/sycl/") && !file.contains("/c++/"))
+    if (where->getLine() != 0 && !is_library_header(file))
       return (sys::path::filename(file) + ":" + Twine(where->getLine())).str();
   }
   return {};
@@ -104,15 +106,43 @@ private:
     return objects.size() == 1 ? const_cast<Value *>(objects[0]) : getUnderlyingObject(address, 0);
   }
 
-  void check(Use &address, Value *bytes, uint32_t flags) {
-    Value *origin = origin_of(address, flags & check::writes);
-    if (!origin) return;
-    const uint32_t site = new_site(*cast<Instruction>(address.getUser()));
-    address = call(builtin::check_access,
-                   {call(builtin::check_find, origin, builder_.getPtrTy()), address,
-                    builder_.CreateZExt(bytes, builder_.getInt64Ty()),
-                    builder_.getInt32(site << check::flag_bits | flags)},
+  Value *site_and_flags(const Use &address, uint32_t flags) {
+    return builder_.getInt32(new_site(*cast<Instruction>(address.getUser())) << check::flag_bits | flags);
+  }
+
+  // A private variable, or a constant table.
+  void check_variable(Use &address, Value *bytes, uint32_t flags) {
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(address, objects, nullptr, 0);
+    const DataLayout &layout = item_.getDataLayout();
+    uint64_t size = 0, left = 0;
+    if (objects.size() != 1 || !isa<AllocaInst, GlobalVariable>(objects[0]) ||
+        !getObjectSize(objects[0], size, layout, nullptr))
+      return;
+    if (const auto *known = dyn_cast<ConstantInt>(bytes);
+        known && getObjectSize(address, left, layout, nullptr) && known->getZExtValue() <= left)
+      return;
+    address = call(builtin::check_variable,
+                   {const_cast<Value *>(objects[0]), builder_.getInt64(size), address, bytes,
+                    site_and_flags(address, flags)},
                    builder_.getPtrTy());
+  }
+
+  void check(Use &address, Value *bytes, uint32_t flags, Value *scope = nullptr) {
+    bytes = builder_.CreateZExt(bytes, builder_.getInt64Ty());
+    Value *origin = origin_of(address, flags & check::writes);
+    if (!origin) return check_variable(address, bytes, flags);
+    Value *packed = site_and_flags(address, flags);
+    if (scope) packed = builder_.CreateOr(packed, builder_.CreateShl(scope, check::scope_shift));
+    address = call(builtin::check_access,
+                   {call(builtin::check_find, origin, builder_.getPtrTy()), address, bytes, packed},
+                   builder_.getPtrTy());
+  }
+
+  // Both are the call's last arguments.
+  void check_order(CallInst &site) {
+    call(builtin::check_order,
+         {site.getArgOperand(site.arg_size() - 2), site.getArgOperand(site.arg_size() - 1)});
   }
 
   void check_atomic(CallInst &atomic, unsigned type_position, uint32_t flags) {
@@ -120,8 +150,8 @@ private:
         static_cast<atomic_type>(cast<ConstantInt>(atomic.getArgOperand(type_position))->getZExtValue());
     const bool is_narrow = is_contained({atomic_type::i32, atomic_type::u32, atomic_type::f32}, type);
     check(atomic.getArgOperandUse(type_position + 1), builder_.getInt64(is_narrow ? 4 : 8),
-          check::atomic | flags);
-    call(builtin::check_order, atomic.getArgOperand(atomic.arg_size() - 2));
+          check::atomic | flags, atomic.getArgOperand(atomic.arg_size() - 1));
+    check_order(atomic);
   }
 
   void visit(Instruction &instruction) {
@@ -152,7 +182,7 @@ private:
     } else if (name == builtin::atomic_compare_exchange) {
       check_atomic(site, 0, check::reads | check::writes);
     } else if (name == builtin::fence) {
-      call(builtin::check_order, site.getArgOperand(0));
+      check_order(site);
     } else if (kind_ != launch_kind::range &&
                (name == builtin::group_barrier || name == builtin::sub_group_barrier)) {
       const bool for_sub_group = name == builtin::sub_group_barrier;

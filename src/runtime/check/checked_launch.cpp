@@ -1,14 +1,12 @@
 #include "runtime/check/checked_launch.hpp"
 
 #include "device/error.hpp"
-#include "os/file.hpp"
+#include "runtime/check/findings.hpp"
 #include "runtime/checking.hpp"
 #include "runtime/memory/usm.hpp"
 
 #include <dlfcn.h>
 
-#include <cstdio>
-#include <fstream>
 #include <set>
 
 namespace falx::check {
@@ -70,7 +68,15 @@ region checked_launch::make_region(region::kind what, uint64_t begin, uint64_t b
   return {{begin, is_written ? 0 : bytes}, what, bytes, is_written, std::move(name)};
 }
 
-region checked_launch::region_around(uint64_t origin, const void *kernel_code) const {
+access_marks *checked_launch::marks_of(const void *start) {
+  const std::scoped_lock lock(marks_mutex_);
+  const auto [found, is_new] = marks_by_start_.try_emplace(start);
+  if (marked_allocation opened = is_new ? open_for_kernel(start) : marked_allocation(); opened.marks)
+    found->second = marked_.emplace_back(std::move(opened)).marks.get();
+  return found->second;
+}
+
+region checked_launch::region_around(uint64_t origin, const void *kernel_code) {
   // Of several accessors to one buffer, the origin belongs to one that starts there.
   const runtime::accessor_extent *best = nullptr;
   const auto fit = [&](const runtime::accessor_extent *each) {
@@ -83,9 +89,13 @@ region checked_launch::region_around(uint64_t origin, const void *kernel_code) c
 
   const auto *pointer = reinterpret_cast<const std::byte *>(origin);
   for (const std::byte *inside : {pointer, pointer - 1})
-    if (const auto found = runtime::find_usm(inside))
-      return make_region(region::kind::usm, number(found->start), found->bytes, 0,
-                         concat("a ", name_of(found->kind), " USM allocation"));
+    if (const auto found = runtime::find_usm(inside)) {
+      region whole = make_region(region::kind::usm, number(found->start), found->bytes, 0,
+                                 concat("a ", name_of(found->kind), " USM allocation"));
+      whole.used = marks_of(found->start);
+      whole.marks = whole.used ? whole.used->words() : nullptr;
+      return whole;
+    }
   if (const auto found = runtime::find_freed_usm(pointer))
     return {{number(found->start), 0},
             region::kind::freed,
@@ -116,10 +126,17 @@ bool checked_launch::is_news(uint32_t site, const char *kind) const {
 
 void checked_launch::report(const std::string &work_item, uint32_t site, const std::string &what) const {
   const std::string &position = spell_position(position_of(site));
-  const std::string text = concat("falx check: ", position, position.empty() ? "" : ": ", what, "\n    in ",
-                                  work_item, " of ", code_.label(), '\n');
-  std::fputs(text.c_str(), stderr);
-  std::ofstream(os::environment(runtime::findings_variable).value_or(""), std::ios::app) << position << '\n';
+  const size_t end = std::min(what.find('\n'), what.size());
+  print_finding(position, !position.empty(),
+                concat(what.substr(0, end), "\nin ", work_item, " of ", code_.label(), what.substr(end)));
+}
+
+void checked_launch::count() const {
+  static std::mutex mutex;
+  static auto &launched = *new std::set<const void *>;
+  const std::scoped_lock lock(mutex);
+  if (launched.insert(&code_).second) ++runtime::tally().kernels;
+  ++runtime::tally().launches;
 }
 
 } // namespace falx::check

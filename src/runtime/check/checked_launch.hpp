@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abi/checker.hpp"
-#include "runtime/check/shadow.hpp"
+#include "runtime/check/command_checker.hpp"
 #include "runtime/programs/kernel_launch.hpp"
 
 #include <array>
@@ -15,8 +15,9 @@ struct region : bounds {
 
   kind what = kind::foreign;
   uint64_t bytes = 0;
-  bool is_written = true; // if not, no access to it can race
-  std::string name;       // "a local accessor"
+  bool is_written = true;       // if not, no access to it can race
+  std::string name;             // "a local accessor"
+  access_marks *used = nullptr; // of USM
 };
 
 class checked_launch : public hooks {
@@ -26,7 +27,7 @@ public:
                  uint32_t sub_group_size);
 
   // For an origin in global memory.
-  region region_around(uint64_t origin, const void *kernel_code) const;
+  region region_around(uint64_t origin, const void *kernel_code);
   // `offset` is from the start of the local accessors. Null if there is none.
   const runtime::accessor_extent *local_accessor_at(uint64_t offset) const;
 
@@ -36,6 +37,11 @@ public:
   // Whether nothing of this kind has been reported at the site.
   bool is_news(uint32_t site, const char *kind) const;
   void report(const std::string &work_item, uint32_t site, const std::string &what) const;
+
+  // For the summary.
+  void count() const;
+  // Once it has ended.
+  std::vector<marked_allocation> take_marks() { return std::exchange(marked_, {}); }
 
   const uint64_t serial; // unique in the process
   const launch_block geometry;
@@ -48,11 +54,14 @@ public:
   // Each thread's clock when the launch began. What came before cannot race with it.
   std::once_flag began;
   std::array<uint64_t, footprint::thread_count> first_times{};
+  std::atomic<bool> releases_to_host{false}; // with an atomic or a fence of system scope
 
 private:
   void read_notes(const std::string &notes, const std::byte *arguments);
   region make_region(region::kind what, uint64_t begin, uint64_t bytes, uint64_t reach,
                      std::string name) const;
+
+  access_marks *marks_of(const void *start);
 
   const runtime::kernel &code_;
   std::vector<runtime::accessor_extent> accessors_;
@@ -60,6 +69,9 @@ private:
   std::optional<std::vector<uint64_t>> written_pointers_; // nothing if they are unknown
   std::vector<std::string> positions_ = {""};
   std::vector<uint32_t> site_positions_;
+  std::mutex marks_mutex_;
+  std::vector<marked_allocation> marked_;
+  std::map<const void *, access_marks *> marks_by_start_;
 };
 
 } // namespace falx::check

@@ -3,22 +3,20 @@
 #include "device/error.hpp"
 
 namespace falx::check {
-namespace {
 
-struct alignas(64) thread_clock {
-  std::atomic<uint64_t> time{0};
-  std::atomic<bool> taken{false};
-};
+constinit std::array<turns::thread_clock, footprint::thread_count> turns::clocks{};
 
-std::array<thread_clock, footprint::thread_count> clocks;
-
-} // namespace
+uint64_t turns::started_items() {
+  uint64_t sum = 0;
+  for (const thread_clock &each : clocks) sum += each.starts.load(std::memory_order_relaxed);
+  return sum;
+}
 
 turns::turns() {
   for (unsigned thread = 1; thread < clocks.size() && thread_ == 0; ++thread)
     if (!clocks[thread].taken.exchange(true)) thread_ = thread;
-  clock_ = &clocks[thread_].time;
-  now_ = *clock_;
+  clock_ = &clocks[thread_];
+  now_ = clock_->time;
 }
 
 turns::~turns() { clocks[thread_].taken = false; }
@@ -36,17 +34,18 @@ void turns::join(checked_launch &launch) {
 }
 
 void turns::begin_turn(uint32_t item) {
-  clock_->store(++now_, std::memory_order_relaxed);
+  clock_->time.store(++now_, std::memory_order_relaxed);
   if ((item ^ item_) >= launch_->sub_group_size) sub_group_start_ = round_start_ = now_;
   item_ = item;
 }
 
 bool turns::start(uint64_t x, uint64_t y, uint64_t z, uint32_t item) {
   begin_turn(item);
+  count_start();
   if (item == 0) {
     group_ = {x, y, z};
     group_start_ = phase_start_ = sub_group_start_ = round_start_ = now_;
-    group_acquired_ = false;
+    group_acquired_ = acquired_from_device_ = false;
     items_of_phase_.clear();
   }
   item_acquired_[item] = false;

@@ -4,6 +4,8 @@
 #include "os/machine.hpp"
 #include "runtime/check/turns.hpp"
 
+#include <falx/builtins.hpp>
+
 #include <pthread.h>
 
 #include <map>
@@ -22,6 +24,26 @@ struct access {
   uint64_t bytes;
   uint32_t site;
   uint32_t flags;
+
+  atomic_scope given_scope() const {
+    return static_cast<atomic_scope>(flags % (1U << flag_bits) >> scope_shift);
+  }
+  atomic_among scope() const {
+    if (!(flags & atomic)) return nobody;
+    return given_scope() >= atomic_scope::device       ? device
+           : given_scope() == atomic_scope::work_group ? work_group
+                                                       : sub_group;
+  }
+
+  [[gnu::always_inline]] void mark_in(const region &allowed) const {
+    const uint64_t offset = address - allowed.begin;
+    if (!allowed.used || offset >= allowed.bytes || bytes > allowed.bytes - offset) return;
+    if (!(flags & atomic))
+      allowed.used->mark(flags & writes ? use::write : use::read, offset, bytes);
+    else if (flags & writes)
+      allowed.used->mark(given_scope() == atomic_scope::system ? use::system_atomic : use::atomic, offset,
+                         bytes);
+  }
 
   std::string spell() const {
     return concat(flags & atomic ? "an atomic " : "a ", flags & writes ? "write" : "read", " of ", bytes,
@@ -97,20 +119,22 @@ public:
     word_shadow &word = allowed.shadows[offset / word_bytes];
     const footprint writer = word.writer.load(relaxed);
     const footprint reader = word.reader.load(relaxed);
-    const bool is_atomic = (made.flags & atomic) != 0;
+    const atomic_among scope = made.scope();
     if (allowed.what != region::kind::local) {
-      if (!order.is_ordered_after(writer) || !order.is_ordered_after(reader)) return false;
+      if (!order.is_ordered_after(writer) || !order.is_ordered_after(reader) ||
+          (scope != nobody && std::min<unsigned>(scope, writer.scope) < device))
+        return false;
     } else if (std::memcmp(&written_[allowed.begin + offset - local_memory_], "\1\1\1\1", word_bytes) != 0 ||
-               (order.is_of_this_phase(writer) && !(is_atomic && writer.is_atomic))) {
+               (order.is_of_this_phase(writer) && std::min<unsigned>(scope, writer.scope) < work_group)) {
       return false;
     } else if (order.is_of_this_phase(reader)) {
-      return !(made.flags & (writes | atomic)) && !reader.is_atomic &&
+      return !(made.flags & (writes | atomic)) && reader.scope == nobody &&
              reader.bytes == footprint::whole_word && order.has_only_group_barriers();
     }
     footprint own = order.stamp();
     own.position = launch_->position_of(made.site);
     own.bytes = footprint::whole_word;
-    own.is_atomic = is_atomic;
+    own.scope = scope;
     (made.flags & writes ? word.writer : word.reader).store(own, relaxed);
     return true;
   }
@@ -134,6 +158,12 @@ public:
   template <class... Parts>
   [[gnu::cold]] void report(uint32_t site, const char *kind, const Parts &...parts) {
     if (!is_known(site, kind)) launch_->report(order.spell_work_item(), site, concat(parts...));
+  }
+
+  [[gnu::cold]] void *harmless_address(uint64_t bytes) {
+    constexpr size_t alignment = 256;
+    harmless_.assign(std::max(harmless_.size(), bytes + alignment), {});
+    return harmless_.data() + -reinterpret_cast<uint64_t>(harmless_.data()) % alignment;
   }
 
 private:
@@ -183,6 +213,7 @@ private:
     if (allowed.what == region::kind::foreign) {
       // A pointer may be kept outside its allocation, as for indices that start at 1.
       const region actual = launch_->region_around(made.address, nullptr);
+      made.mark_in(actual);
       if (actual.what != region::kind::foreign) return check(actual, address, made);
       if (allowed.begin < 4096)
         report(made.site, "null", made.spell(), " through a null pointer");
@@ -199,9 +230,7 @@ private:
              static_cast<int64_t>(made.address - allowed.begin), " is outside ", allowed.name, " of ",
              allowed.bytes, " bytes");
     }
-    constexpr size_t alignment = 256;
-    harmless_.assign(std::max(harmless_.size(), made.bytes + alignment), {});
-    return harmless_.data() + -reinterpret_cast<uint64_t>(harmless_.data()) % alignment;
+    return harmless_address(made.bytes);
   }
 
   void check_written(const access &made) {
@@ -218,11 +247,13 @@ private:
   void check_races(const region &allowed, const access &made) {
     footprint own = order.stamp();
     own.position = launch_->position_of(made.site);
-    own.is_atomic = (made.flags & atomic) != 0;
+    own.scope = made.scope();
     const auto conflicts = [&](footprint other) {
-      return (other.bytes & own.bytes) != 0 && !(other.is_atomic && own.is_atomic) &&
-             (allowed.what != region::kind::local || order.is_of_this_group(other)) &&
-             !order.is_ordered_after(other);
+      if ((other.bytes & own.bytes) == 0 ||
+          (allowed.what == region::kind::local && !order.is_of_this_group(other)))
+        return false;
+      const unsigned scope = std::min(own.scope, other.scope);
+      return scope == nobody ? !order.is_ordered_after(other) : scope < order.scope_needed_with(other);
     };
     for (uint64_t next = made.address, end = next + made.bytes; next < end;
          next += word_bytes - next % word_bytes) {
@@ -245,6 +276,15 @@ private:
                                  const char *verb) {
     if (is_known(made.site, "race")) return;
     const std::string &position = launch_->spell_position(other.position);
+    if (const unsigned scope = std::min<unsigned>(made.scope(), other.scope); scope != nobody) {
+      constexpr const char *names[] = {"", "sub_group", "work_group", "device"};
+      return launch_->report(
+          order.spell_work_item(), made.site,
+          concat("memory_scope::", names[scope], " is too narrow for ", made.spell(), " at offset ",
+                 made.address - allowed.begin, " of ", allowed.name, ", which ", order.spell_author(other),
+                 ' ', verb, position.empty() ? "" : " at ", position,
+                 "\nGive both atomics memory_scope::", names[order.scope_needed_with(other)], '.'));
+    }
     launch_->report(
         order.spell_work_item(), made.site,
         concat("data race: ", made.spell(), " at offset ", made.address - allowed.begin, " of ", allowed.name,
@@ -271,6 +311,7 @@ constinit const hooks work_item_hooks = {
         [](hooks *, const bounds *found, void *address, uint64_t bytes, uint32_t site_and_flags) {
           const auto &allowed = *static_cast<const known_region *>(found);
           const access made(address, bytes, site_and_flags);
+          made.mark_in(allowed);
           return allowed.owner->passes_quickly(allowed, made)
                      ? address
                      : allowed.owner->check(allowed, address, bytes, site_and_flags);
@@ -281,7 +322,24 @@ constinit const hooks work_item_hooks = {
                                             " in dimension ", dimension,
                                             " is outside an accessor's range of ", extent);
         },
-    .acquire = [](hooks *launch) { thread_checker::of(launch).order.acquire(); },
+    .overrun =
+        [](hooks *launch, uint64_t offset, uint64_t bytes, uint64_t variable_bytes, uint32_t site_and_flags) {
+          thread_checker &own = thread_checker::of(launch);
+          const access made(nullptr, bytes, site_and_flags);
+          own.report(made.site, "bounds", made.spell(), " at offset ", static_cast<int64_t>(offset),
+                     " is outside a private array or variable of ", variable_bytes,
+                     " bytes\nKeep the index within the array, or make the array larger.");
+          return own.harmless_address(bytes);
+        },
+    .order =
+        [](hooks *launch, uint32_t given_order, uint32_t given_scope) {
+          const auto order = static_cast<atomic_order>(given_order);
+          const auto scope = static_cast<atomic_scope>(given_scope);
+          if (order != atomic_order::release)
+            thread_checker::of(launch).order.acquire(scope >= atomic_scope::device);
+          if (order != atomic_order::acquire && scope == atomic_scope::system)
+            static_cast<checked_launch *>(launch)->releases_to_host.store(true, relaxed);
+        },
     .start = [](hooks *launch, uint64_t x, uint64_t y, uint64_t z,
                 uint32_t item) { thread_checker::of(launch).start(x, y, z, item); },
     .wait = [](hooks *launch, bool for_sub_group,

@@ -14,7 +14,8 @@ struct usm_allocation {
   const void *context; // only compared
   size_t bytes;
   void *start;
-  void *block; // what the back end returned, before alignment; null for reserved addresses
+  void *block;          // what the back end returned, before alignment; null for reserved addresses
+  bool has_gap = false; // no other memory starts at its end
   bool kept_on_host = false;
 };
 

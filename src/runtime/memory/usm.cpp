@@ -3,6 +3,7 @@
 #include "device/error.hpp"
 #include "os/machine.hpp"
 #include "runtime/checking.hpp"
+#include "runtime/scheduler/inspector.hpp"
 #include "runtime/scheduler/postponement.hpp"
 #include "runtime/scheduler/stream_pool.hpp"
 
@@ -75,14 +76,17 @@ void *allocate_usm(memory_kind kind, size_t bytes, size_t alignment, device &own
       owner.facts().memory_bytes + (kind == memory_kind::device ? 0 : os::physical_memory_bytes());
   if (bytes == 0 || bytes > largest || alignment > largest || (alignment && !std::has_single_bit(alignment)))
     return nullptr;
-  alignment = std::max(alignment, allocation_alignment);
+  const size_t granule = active_inspector ? active_inspector->granule_bytes() : 1;
+  alignment = std::max({alignment, allocation_alignment, granule});
   // While memory is plentiful, a gap tells the end of this allocation from the start of the next.
   const size_t gap = live().bytes + bytes < owner.facts().memory_bytes / 4 ? 1 : 0;
-  void *block = owner.engine().allocate(kind, bytes + gap + alignment - allocation_alignment);
+  void *block =
+      owner.engine().allocate(kind, bytes + -bytes % granule + gap + alignment - allocation_alignment);
   if (!block) return nullptr;
   void *memory = static_cast<std::byte *>(block) + -reinterpret_cast<uintptr_t>(block) % alignment;
+  if (active_inspector) active_inspector->allocate(memory, bytes, kind, granule);
   const std::scoped_lock lock(live().mutex);
-  live().allocations.add({kind, &owner, context, bytes, memory, block});
+  live().allocations.add({kind, &owner, context, bytes, memory, block, gap > 0});
   live().bytes += bytes;
   ++live().generation;
   return memory;
@@ -106,6 +110,7 @@ void free_usm(void *memory, const void *context) {
   const bool was_live = live().allocations.remove(memory);
   lock.unlock();
   if (!was_live) refuse_to_free(memory);
+  if (active_inspector) active_inspector->free(memory);
   ++live().generation;
   live().bytes -= allocation.bytes;
   const std::vector<usm_allocation> forgotten = remember_freed(allocation);
@@ -156,6 +161,26 @@ std::optional<usm_allocation> find_freed_usm(const void *memory) {
     if (reinterpret_cast<uintptr_t>(memory) - reinterpret_cast<uintptr_t>(each->start) < each->bytes)
       return *each;
   return std::nullopt;
+}
+
+// Reservations may lie end to end, and be used as one.
+void check_within_allocation(const void *start, size_t bytes, const char *role) {
+  if (bytes == 0) return;
+  const auto *first = static_cast<const std::byte *>(start);
+  std::shared_lock lock(live().mutex);
+  const usm_allocation *inside = live().allocations.find(first);
+  const usm_allocation *found = inside ? inside : live().allocations.find(first - 1);
+  if (!found || !found->block || (!inside && !found->has_gap)) return;
+  const usm_allocation allocation = *found;
+  lock.unlock();
+  const size_t offset = first - static_cast<std::byte *>(allocation.start);
+  if (bytes <= allocation.bytes - offset) return;
+  const std::string cause =
+      concat("the ", role, " has ", bytes, " bytes from offset ", offset, " of a ", name_of(allocation.kind),
+             " USM allocation of ", allocation.bytes,
+             " bytes. memcpy and memset count bytes, while copy, fill and malloc<T> count elements.");
+  if (active_inspector) active_inspector->refuse_overrun(allocation.start, cause);
+  fail(error_kind::invalid, cause);
 }
 
 std::optional<usm_allocation> find_usm(const void *memory) {

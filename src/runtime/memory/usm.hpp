@@ -27,5 +27,8 @@ bool is_clear_of_host_memory(const void *pointer);
 std::optional<usm_allocation> find_usm(const void *memory);
 // The same among those that were freed last. Under the checker their memory is not used again meanwhile.
 std::optional<usm_allocation> find_freed_usm(const void *memory);
+// Throws if the bytes start in an allocation, or at its end, and reach past it. `role` is as "source of a
+// copy".
+void check_within_allocation(const void *start, size_t bytes, const char *role);
 
 } // namespace falx::runtime

@@ -82,6 +82,9 @@ struct native_action {
 struct host_action {
   std::function<void()> function;
   bool is_host_task = false; // the program's own, whose loss at exit is a failure
+  // For the checker.
+  bool runs_program_code = false;
+  bool is_for_device = false; // it may be given device memory
 };
 
 // A command without an action only orders others.

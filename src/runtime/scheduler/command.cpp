@@ -2,9 +2,11 @@
 
 #include "device/error.hpp"
 #include "os/machine.hpp"
+#include "runtime/scheduler/endless_waits.hpp"
 #include "runtime/scheduler/host_threads.hpp"
 
 #include <cassert>
+#include <set>
 #include <utility>
 
 namespace falx::runtime {
@@ -35,6 +37,24 @@ void command::describe(trace::record::kind what, std::string_view name, std::str
 
 std::string command::spell() const {
   return kind_ == kind::held ? "a host accessor or a write-back" : name_of_action(work_);
+}
+
+std::string command::spell_unless_started() {
+  const std::scoped_lock lock(mutex_);
+  return state_ == state::blocked ? spell() : "a command";
+}
+
+bool command::holds_up(const command &later) {
+  std::set<command_ptr> seen;
+  for (std::vector unvisited = {shared_from_this()}; !unvisited.empty();) {
+    const command_ptr next = std::move(unvisited.back());
+    unvisited.pop_back();
+    const std::scoped_lock lock(next->mutex_);
+    if (next.get() == &later) return later.is_pending();
+    for (const dependent &each : next->dependents_)
+      if (seen.insert(each.later).second) unvisited.push_back(each.later);
+  }
+  return false;
 }
 
 bool command::known_complete() const {
@@ -219,7 +239,10 @@ void command::issue() {
   for (const command_ptr &earlier : dependencies_)
     if (earlier->entry_.line != &line)
       if (std::shared_ptr<fence> after = earlier->fence_after()) awaited.push_back(std::move(after));
-  line.issue({shared_from_this(), &entry_}, work_, awaited);
+  const auto start = [&] { line.issue({shared_from_this(), &entry_}, work_, awaited); };
+  if (!active_inspector) return start();
+  active_inspector->run(*this, start,
+                        [self = shared_from_this()] { return self->line()->poll(self->entry_); });
 }
 
 void command::run_on_host() {
@@ -229,6 +252,8 @@ void command::run_on_host() {
     if (const std::exception_ptr cause = inherited_failure()) {
       give_up(cause);
       if (reports_errors_) fail_later(cause);
+    } else if (active_inspector) {
+      active_inspector->run(*this, [&] { runtime::run_on_host(work_); }, nullptr);
     } else {
       runtime::run_on_host(work_);
     }
@@ -302,16 +327,23 @@ void command::wait() {
     if (os::forks.lost_work)
       fail(error_kind::runtime, "this process was forked while the work that it waits for was running.");
     add_observer();
-    std::unique_lock lock(mutex_);
-    advanced_.wait(lock, [&] { return !is_pending(); });
+    long_wait waiting;
+    for (std::unique_lock lock(mutex_);
+         !advanced_.wait_for(lock, long_wait::patience, [&] { return !is_pending(); }); lock.lock()) {
+      lock.unlock();
+      waiting.look_for_cycle(*this);
+    }
   }
   if (state_ == state::issued) entry_.line->wait(entry_);
+  if (active_inspector) active_inspector->saw_complete(*this);
 }
 
 command::status command::poll() {
   const state reached = state_;
   if (reached < state::issued) return reached == state::running ? status::running : status::submitted;
-  return reached == state::complete || entry_.line->poll(entry_) ? status::complete : status::running;
+  if (reached != state::complete && !entry_.line->poll(entry_)) return status::running;
+  if (active_inspector) active_inspector->saw_complete(*this);
+  return status::complete;
 }
 
 uint64_t command::start_time() {

@@ -19,6 +19,7 @@
 #pragma once
 
 #include "device/trace_file.hpp"
+#include "runtime/scheduler/inspector.hpp"
 #include "runtime/scheduler/postponement.hpp"
 #include "runtime/scheduler/timeline.hpp"
 
@@ -52,7 +53,7 @@ private:
   device &target_;
 };
 
-class command : public std::enable_shared_from_this<command> {
+class command : public inspected, public std::enable_shared_from_this<command> {
 public:
   // A device command is issued as soon as its dependencies are in streams of the same back end. All others
   // wait for their dependencies to complete.
@@ -119,6 +120,10 @@ public:
   const action &work() const { return work_; }
   const std::vector<command_ptr> &dependencies() const { return dependencies_; }
   std::string spell() const;
+  // These two may be called from any thread.
+  std::string spell_unless_started();
+  // Whether the other is this one, or cannot start before it.
+  bool holds_up(const command &later);
   // Hands an error to the queue's asynchronous handler.
   void fail_later(const std::exception_ptr &problem) const;
 

@@ -3,6 +3,7 @@
 #include "device/error.hpp"
 #include "os/at_exit.hpp"
 #include "runtime/scheduler/host_threads.hpp"
+#include "runtime/scheduler/inspector.hpp"
 
 namespace falx::runtime {
 namespace {
@@ -86,6 +87,7 @@ void drain(const device &target) {
   for_each_pool([&](stream_pool &pool) {
     if (pool.owner_.is_made_from(target)) pool.busy_.wait();
   });
+  if (active_inspector) active_inspector->saw_all_idle();
 }
 
 void flush_all_devices() {

@@ -103,7 +103,9 @@ bool stream_queue::poll_empty() {
     return false;
   const auto lines = timelines_;
   lock.unlock();
-  return std::ranges::all_of(lines, [](timeline *line) { return !line || line->poll_idle(); });
+  const bool is_empty = std::ranges::all_of(lines, [](timeline *line) { return !line || line->poll_idle(); });
+  if (is_empty && active_inspector) active_inspector->saw_idle(*this);
+  return is_empty;
 }
 
 void stream_queue::wait() {
@@ -119,6 +121,7 @@ void stream_queue::wait() {
   lock.unlock();
   for (timeline *line : lines)
     if (line) line->wait(line->end_position());
+  if (active_inspector) active_inspector->saw_idle(*this);
 }
 
 void stream_queue::open() {

@@ -16,7 +16,9 @@ struct queue_options {
 };
 
 // `mutex_` guards the timelines, the unissued commands and the errors.
-class stream_queue : public command_owner, public std::enable_shared_from_this<stream_queue> {
+class stream_queue : public command_owner,
+                     public inspected,
+                     public std::enable_shared_from_this<stream_queue> {
 public:
   stream_queue(device &target, queue_options options)
       : command_owner(target), pool_(stream_pool::of(target)), options_(std::move(options)) {}

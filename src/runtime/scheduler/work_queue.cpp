@@ -10,6 +10,7 @@ command_ptr work_queue::submit(submission &&next) {
   auto made = std::make_shared<command>(on_host ? command::kind::host : command::kind::device,
                                         shared_from_this(), std::move(next.work));
   made->add_observer();
+  if (active_inspector) active_inspector->submit(*made, *this, next);
   if (options().profiling || next.is_timed) made->enable_timing();
   if (next.traced_as != trace::record::none) made->describe(next.traced_as, next.name, next.detail);
   for (const command_ptr &earlier : next.dependencies) made->depend_on(earlier);

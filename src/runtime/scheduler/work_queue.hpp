@@ -14,7 +14,8 @@ struct submission {
   std::vector<command_ptr> dependencies;
   std::vector<buffer_use> buffers;
   barrier_kind barrier = barrier_kind::none;
-  bool is_timed = false; // also where the queue does not profile
+  bool is_timed = false;     // also where the queue does not profile
+  bool keeps_memory = false; // which the runtime lets go once the command is complete
 
   // Only while there is a trace.
   trace::record::kind traced_as = trace::record::none;

@@ -1,34 +1,79 @@
-// falx check: runs a program with its kernels instrumented on the CPU.
+// falx check: runs a program with its kernels instrumented on the CPU, and sums up what was checked.
+#include "device/error.hpp"
 #include "os/process.hpp"
+#include "os/virtual_memory.hpp"
 #include "runtime/checking.hpp"
 #include "runtime/discovery/selection.hpp"
 #include "tools/falx/commands.hpp"
 #include "tools/falx/profiles.hpp"
 
-#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <iostream>
 
 namespace falx::tools {
+namespace {
+
+using runtime::check_tally;
+
+std::string counted(uint64_t count, const char *one, const char *several) {
+  return concat(count, ' ', count == 1 ? one : several);
+}
+
+template <class... Parts> void say(const Parts &...parts) {
+  std::cerr << concat("falx check: ", parts..., '\n');
+}
+
+void say_what_ran(const check_tally &seen) {
+  if (seen.processes == 0)
+    return say("nothing was checked, as the program did not load Falx. Build it with falx++.");
+  say("checked ", counted(seen.launches, "launch", "launches"), " of ",
+      counted(seen.kernels, "kernel", "kernels"), ", ",
+      counted(seen.transfers, "copy or fill", "copies and fills"), " and ",
+      counted(seen.allocations, "USM allocation", "USM allocations"), '.');
+  if (seen.launches == 0) say("no kernel ran.");
+  if (seen.processes_with_mpi > 0)
+    say("the host's accesses to device memory were not checked, as MPI may make them.");
+  if (seen.refused_watchpoints > 0)
+    say("some accesses without a wait were not checked, as the system refused watchpoints. They need ptrace, "
+        "and no "
+        "debugger.");
+}
+
+// Returns whether it ran to its end.
+bool say_how_it_ended(const check_tally &seen, int status) {
+  const int signal = status - 128;
+  const bool was_killed = signal > 0 && signal < SIGRTMIN;
+  if (seen.endless_waits > 0)
+    say("the program would have waited for ever, and was stopped there.");
+  else if (was_killed)
+    say("the program did not finish (", strsignal(signal), "), so the rest of it is not checked.");
+  else
+    say("the program exited with status ", status,
+        seen.allocations > 0 && seen.leak_checks == 0 ? ". Leaks are only checked after a normal exit with 0."
+                                                      : ".");
+  return seen.endless_waits == 0 && !was_killed;
+}
+
+} // namespace
 
 int run_check(const check_options &options) {
   setenv(profile_variable, write_profile(find_profile(options.like)).c_str(), 1);
-  const os::temporary_file findings(std::filesystem::absolute(std::filesystem::temp_directory_path()), "");
-  setenv(runtime::findings_variable, findings.path().c_str(), 1);
+  const os::temporary_file counters(std::filesystem::absolute(std::filesystem::temp_directory_path()),
+                                    std::string(sizeof(check_tally), '\0'));
+  setenv(runtime::tally_variable, counters.path().c_str(), 1);
   runtime::selection::clear_environment();
   const int status = os::run_to_end(options.command);
 
-  const std::string positions = os::read_file(findings.path()).value_or("");
-  const auto count = std::ranges::count(positions, '\n');
-  std::cerr << "falx check: " << (count == 0 ? "no" : std::to_string(count))
-            << (count == 1 ? " finding" : " findings");
-  if (positions.starts_with('\n')) std::cerr << ". Build with -g to see files and lines";
-  std::cerr << ".\n";
-  if (const int signal = status - 128; signal > 0 && signal < SIGRTMIN)
-    std::cerr << "falx check: the program did not finish (" << strsignal(signal)
-              << "), so the rest of it is not checked.\n";
-  return status == 0 && count > 0 ? 1 : status;
+  const check_tally &seen = *static_cast<check_tally *>(os::map_file(counters.path(), sizeof(check_tally)));
+  say_what_ran(seen);
+  const bool has_finished = say_how_it_ended(seen, status);
+  if (seen.findings > 0)
+    say(counted(seen.findings, "finding", "findings"),
+        seen.findings_without_lines > 0 ? ". Build with -g to see files and lines." : ".");
+  else if (has_finished && status == 0 && seen.launches > 0)
+    say("no findings.");
+  return status == 0 && seen.findings > 0 ? 1 : status;
 }
 
 } // namespace falx::tools

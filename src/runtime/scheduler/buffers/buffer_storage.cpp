@@ -83,6 +83,7 @@ void buffer_storage::wait_for_users() noexcept {
     run_or_report([&] { user->wait(); });
     user->wait_ignoring_errors();
   }
+  if (active_inspector) active_inspector->saw_written(*this, true);
 }
 
 void buffer_storage::release_when_unused(std::shared_ptr<buffer_storage> storage,
@@ -232,6 +233,7 @@ command_ptr buffer_storage::acquire_on_host(const buffer_use &use) {
   std::vector uses = {use};
   for (const command_ptr &transfer : schedule(uses, access)) transfer->release();
   access->wait_for_dependencies();
+  if (active_inspector) active_inspector->saw_written(*use.storage, use.writes);
   return access;
 }
 

@@ -25,7 +25,7 @@ struct buffer_use {
 
 // `mutex_` guards the replicas, the order and the contents. Those describe the buffer as it will be once all
 // scheduled commands have run; a command that is not run undoes its part.
-class buffer_storage : public std::enable_shared_from_this<buffer_storage> {
+class buffer_storage : public inspected, public std::enable_shared_from_this<buffer_storage> {
 public:
   // The initial contents, if there are any, are at `user_memory`, which must last as long as this object.
   // It is the host replica if it is `writable`, and is only ever read otherwise.
