@@ -111,6 +111,7 @@
   X(cpu_logf, none)                                                                                          \
   /* The checker's, in devicelib/cpu_check.cpp. kept_index is a note_index that is not inlined away. */      \
   X(kept_index, none)                                                                                        \
+  X(kept_subscript, none)                                                                                    \
   X(check_access, none)                                                                                      \
   X(check_find, none)                                                                                        \
   X(check_hooks_offset, none)                                                                                \

@@ -56,6 +56,9 @@ struct hooks {
 // empty.
 inline constexpr char notes_symbol[] = "falx.check";
 
+// In place of an accessor's dimension.
+inline constexpr uint32_t dimension_of_array = ~0U;
+
 // In place of the site of a collective that need not take the whole sub-group.
 inline constexpr uint32_t site_of_some_lanes = ~0U;
 

@@ -66,17 +66,23 @@ void leave_private_arrays(sycl::queue &queue) {
   int *out = sycl::malloc_shared<int>(1, queue);
   queue
       .single_task([=] {
-        int sums[8] = {};
-        // CHECK: falx check: check.cpp:[[@LINE+1]]: a write of 4 bytes at offset 32 is outside a private array or variable of 32 bytes
-        for (int i = 0; i < 8 + by; ++i) sums[i] = i;
+        int sums[4] = {};
+        // CHECK: falx check: check.cpp:[[@LINE+2]]: index 4 is outside an array of 4 elements
+        // CHECK: Keep the index within the array
+        for (int i = 0; i <= 4; ++i) i == 4 && by == 0 ? 0 : sums[i] = i;
         constexpr std::array<int, 3> table = {1, 2, 3};
-        // CHECK: falx check: check.cpp:[[@LINE+1]]: a read of 4 bytes at offset -4 is outside a private array or variable of 12 bytes
+        // CHECK: falx check: check.cpp:[[@LINE+1]]: index -1 is outside an array of 3 elements
         *out = sums[by] + table[-by];
-        int pair[2] = {};
-        // CHECK: falx check: check.cpp:[[@LINE+1]]: a write of 4 bytes at offset 8 is outside a private array or variable of 8 bytes
-        const auto set_third = [](int *values) { values[2] = 1; };
-        if (by == 1) set_third(pair);
-        *out += pair[0];
+        struct {
+          int rows[2][3], after;
+        } grid{};
+        // CHECK: falx check: check.cpp:[[@LINE+1]]: index 3 is outside an array of 3 elements
+        grid.rows[1][2 + by] = grid.rows[0][3 + by];
+        // CHECK: falx check: check.cpp:[[@LINE+2]]: a write of 4 bytes at offset 16 is outside a private array or variable of 16 bytes
+        const auto clear = [](int *first, const int *last) {
+          for (; first != last; ++first) *first = 0;
+        };
+        clear(sums + by, &sums[4 + by]);
       })
       .wait();
   sycl::free(out, queue);
@@ -164,7 +170,7 @@ void part_ways(sycl::queue &queue) {
 
 // CHECK: falx check: checked 13 launches of 13 kernels, 0 copies and fills and 6 USM allocations.
 // CHECK: falx check: the program exited with status 0.
-// CHECK: falx check: 19 findings.
+// CHECK: falx check: 20 findings.
 int main(int argc, char **) {
   wrong = argc == 1 ? 1 : 0;
   sycl::queue queue(sycl::gpu_selector_v);

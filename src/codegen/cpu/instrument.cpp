@@ -191,6 +191,11 @@ private:
                                  builder_.getInt32(may_part ? check::site_of_some_lanes : new_site(site))});
       builder_.SetInsertPoint(site.getNextNode());
       call(builtin::check_resume, {});
+    } else if (name == builtin::kept_subscript) {
+      call(builtin::check_index,
+           {site.getArgOperand(0), site.getArgOperand(1), builder_.getInt32(check::dimension_of_array),
+            builder_.getInt32(new_site(site))});
+      site.eraseFromParent();
     } else if (name == builtin::kept_index || name == builtin::cpu_note_item) {
       SmallVector<Value *> operands(site.args());
       if (name == builtin::kept_index) operands.push_back(builder_.getInt32(new_site(site)));

@@ -14,6 +14,7 @@ namespace falx::check {
 namespace {
 
 constexpr auto relaxed = std::memory_order_relaxed;
+constexpr char array_advice[] = "\nKeep the index within the array, or make the array larger.";
 
 struct access {
   access(void *address, uint64_t bytes, uint32_t site_and_flags)
@@ -318,6 +319,10 @@ constinit const hooks work_item_hooks = {
         },
     .bad_index =
         [](hooks *launch, uint64_t index, uint64_t extent, uint32_t dimension, uint32_t site) {
+          if (dimension == dimension_of_array)
+            return thread_checker::of(launch).report(site, "bounds", "index ", static_cast<int64_t>(index),
+                                                     " is outside an array of ", extent, " elements",
+                                                     array_advice);
           thread_checker::of(launch).report(site, "bounds", "index ", static_cast<int64_t>(index),
                                             " in dimension ", dimension,
                                             " is outside an accessor's range of ", extent);
@@ -327,8 +332,7 @@ constinit const hooks work_item_hooks = {
           thread_checker &own = thread_checker::of(launch);
           const access made(nullptr, bytes, site_and_flags);
           own.report(made.site, "bounds", made.spell(), " at offset ", static_cast<int64_t>(offset),
-                     " is outside a private array or variable of ", variable_bytes,
-                     " bytes\nKeep the index within the array, or make the array larger.");
+                     " is outside a private array or variable of ", variable_bytes, " bytes", array_advice);
           return own.harmless_address(bytes);
         },
     .order =

@@ -1,7 +1,7 @@
 ; REQUIRES: x86-64
 ; RUN: falx-codegen %s --pass=instrument --target=x86-64-v3 --check | FileCheck %s
 
-; Private memory needs no check.
+; An access that is plainly within a private variable needs no check.
 ; CHECK: call void @__falx_check_start_item()
 ; CHECK: store i32 1, ptr %own
 ; CHECK: [[BOUNDS:%.*]] = call ptr @__falx_check_find(ptr %out)
