@@ -18,8 +18,9 @@ enum access_flags : uint32_t {
   atomic = 2,
   may_have_padding = 4, // as in the copy of a struct
   reads = 8,
-  scope_shift = 4, // an atomic's atomic_scope follows
-  flag_bits = 7    // the site's number is above them
+  has_value = 16,  // the bits that a store writes are given
+  scope_shift = 5, // an atomic's atomic_scope follows
+  flag_bits = 8    // the site's number is above them
 };
 
 // Where the running work-group's own memory is.
@@ -36,7 +37,8 @@ struct hooks {
   // run.
   const bounds *(*find)(hooks *, uint64_t origin, const workspace &own);
   // Returns the address to use, which is a harmless one in place of a wrong one.
-  void *(*access)(hooks *, const bounds *, void *address, uint64_t bytes, uint32_t site_and_flags);
+  void *(*access)(hooks *, const bounds *, void *address, uint64_t bytes, uint32_t site_and_flags,
+                  uint64_t value);
   void (*bad_index)(hooks *, uint64_t index, uint64_t extent, uint32_t dimension, uint32_t site);
   // For an access outside a variable of the kernel's. Returns a harmless address.
   void *(*overrun)(hooks *, uint64_t offset, uint64_t bytes, uint64_t variable_bytes,

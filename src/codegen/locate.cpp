@@ -28,11 +28,12 @@ std::string locate(ArrayRef<std::string> calls) {
   symbolize::LLVMSymbolizer::Options options;
   options.Demangle = false;
   symbolize::LLVMSymbolizer symbolizer(options);
-  std::string function;
+  std::string function, first;
   for (const StringRef call : calls) {
     const auto [digits, file] = call.split(':');
     uint64_t address = 0;
     if (digits.getAsInteger(10, address)) continue;
+    if (first.empty()) first = (sys::path::filename(file) + "(+0x" + Twine::utohexstr(address) + ")").str();
     const auto frames = expectedToOptional(symbolizer.symbolizeInlinedCode(file.str(), {address}));
     for (uint32_t index = 0; frames && index < frames->getNumberOfFrames(); ++index) {
       const DILineInfo &frame = frames->getFrame(index);
@@ -44,7 +45,7 @@ std::string locate(ArrayRef<std::string> calls) {
         function = name + "()";
     }
   }
-  return function;
+  return function.empty() ? first : function;
 }
 
 } // namespace falx::codegen

@@ -12,7 +12,7 @@ namespace falx::codegen {
 bool is_library_header(llvm::StringRef path);
 
 // Each call is "ADDRESS:FILE", innermost first. Returns "blur.cpp:44", or without debug information "main()",
-// or nothing.
+// or without symbols "app(+0x1f40)".
 std::string locate(llvm::ArrayRef<std::string> calls);
 
 } // namespace falx::codegen

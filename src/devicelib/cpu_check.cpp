@@ -42,13 +42,14 @@ const bounds *__falx_check_find(const void *origin) {
                      number(__builtin_frame_address(0)));
 }
 
-void *__falx_check_access(const bounds *allowed, void *address, uint64_t bytes, uint32_t site_and_flags) {
+void *__falx_check_access(const bounds *allowed, void *address, uint64_t bytes, uint32_t site_and_flags,
+                          uint64_t value) {
   const uint64_t offset = number(address) - allowed->begin;
   if (!(site_and_flags & writes) && offset < allowed->quick_bytes && bytes <= allowed->quick_bytes - offset &&
       (!allowed->marks || (bytes - 1 < 8 && was_read(allowed->marks, offset) &&
                            was_read(allowed->marks, offset + bytes - 1)))) [[likely]]
     return address;
-  return checker()->access(checker(), allowed, address, bytes, site_and_flags);
+  return checker()->access(checker(), allowed, address, bytes, site_and_flags, value);
 }
 
 void __falx_check_index(uint64_t index, uint64_t extent, uint32_t dimension, uint32_t site) {

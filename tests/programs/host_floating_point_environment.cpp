@@ -56,6 +56,9 @@ const char *check() {
 #endif
   }
 
+  sycl::free(one, queue);
+  sycl::free(wrong, queue);
+
   fedisableexcept(FE_INEXACT);
   std::feraiseexcept(FE_INEXACT);
   bool tasks_are_default = true;

@@ -14,6 +14,7 @@ int main() {
   const sycl::event events[] = {queue.copy(&one, cell, 1), queue.single_task([=] { ++*cell; }),
                                 queue.submit([](sycl::handler &group) { group.host_task([] {}); })};
   queue.wait();
+  sycl::free(cell, queue);
   // A GPU's clock is tied to the host's by a call that can be delayed. A wrong clock is off by the uptime.
   const uint64_t after = now() + 10'000'000'000;
   for (const sycl::event &each : events) {

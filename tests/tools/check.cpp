@@ -119,7 +119,16 @@ void race(sycl::queue &queue) {
   auto *bytes = sycl::malloc_shared<char>(1024, queue);
   int *values = sycl::malloc_shared<int>(1024, queue);
   // CHECK: falx check: check.cpp:[[@LINE+1]]: data race: a write of 1 byte {{.*}} which another work-item wrote at check.cpp:[[@LINE+1]]
-  queue.parallel_for(1024, [=](int i) { bytes[i >> by] = 1; }).wait();
+  queue.parallel_for(1024, [=](int i) { bytes[i >> by] = static_cast<char>(i); }).wait();
+  // Writes of one value do not race, nor does a volatile read with an atomic.
+  queue
+      .parallel_for(1024,
+                    [=](int) {
+                      values[2] = 7;
+                      sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(
+                          values[3]) ^= static_cast<volatile int *>(values)[3];
+                    })
+      .wait();
   queue
       .parallel_for(1024,
                     [=](int i) {
@@ -168,7 +177,7 @@ void part_ways(sycl::queue &queue) {
 
 } // namespace
 
-// CHECK: falx check: checked 13 launches of 13 kernels, 0 copies and fills and 6 USM allocations.
+// CHECK: falx check: checked 14 launches of 14 kernels, 0 copies and fills and 6 USM allocations.
 // CHECK: falx check: the program exited with status 0.
 // CHECK: falx check: 20 findings.
 int main(int argc, char **) {

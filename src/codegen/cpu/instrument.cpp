@@ -110,6 +110,16 @@ private:
     return builder_.getInt32(new_site(*cast<Instruction>(address.getUser())) << check::flag_bits | flags);
   }
 
+  // Null unless it is a store of a number.
+  Value *stored_bits(User &access) {
+    auto *store = dyn_cast<StoreInst>(&access);
+    const unsigned bits = store ? store->getValueOperand()->getType()->getPrimitiveSizeInBits() : 0;
+    if (bits == 0 || bits > 64) return nullptr;
+    Value *value =
+        builder_.CreateBitCast(builder_.CreateFreeze(store->getValueOperand()), builder_.getIntNTy(bits));
+    return builder_.CreateZExt(value, builder_.getInt64Ty());
+  }
+
   // A private variable, or a constant table.
   void check_variable(Use &address, Value *bytes, uint32_t flags) {
     SmallVector<const Value *> objects;
@@ -132,10 +142,12 @@ private:
     bytes = builder_.CreateZExt(bytes, builder_.getInt64Ty());
     Value *origin = origin_of(address, flags & check::writes);
     if (!origin) return check_variable(address, bytes, flags);
-    Value *packed = site_and_flags(address, flags);
+    Value *value = stored_bits(*address.getUser());
+    Value *packed = site_and_flags(address, flags | (value ? check::has_value : 0));
     if (scope) packed = builder_.CreateOr(packed, builder_.CreateShl(scope, check::scope_shift));
     address = call(builtin::check_access,
-                   {call(builtin::check_find, origin, builder_.getPtrTy()), address, bytes, packed},
+                   {call(builtin::check_find, origin, builder_.getPtrTy()), address, bytes, packed,
+                    value ? value : builder_.getInt64(0)},
                    builder_.getPtrTy());
   }
 
@@ -161,8 +173,12 @@ private:
       // The copy of a small struct may have become that of an integer.
       const uint32_t flags = (is_store ? check::writes : check::reads) |
                              (type->isFloatingPointTy() ? 0 : check::may_have_padding);
+      // Code from CUDA reads a volatile where others use atomics.
+      const bool is_atomic = !is_store && instruction.isVolatile();
       check(instruction.getOperandUse(is_store),
-            builder_.getInt64(item_.getDataLayout().getTypeStoreSize(type)), flags);
+            builder_.getInt64(item_.getDataLayout().getTypeStoreSize(type)),
+            flags | (is_atomic ? check::atomic : 0),
+            is_atomic ? builder_.getInt32(static_cast<uint32_t>(atomic_scope::device)) : nullptr);
     } else if (auto *block = dyn_cast<MemIntrinsic>(&instruction)) {
       check(block->getRawDestUse(), block->getLength(), check::writes);
       if (auto *copy = dyn_cast<MemTransferInst>(block))

@@ -9,6 +9,8 @@
 #include <pthread.h>
 
 #include <map>
+#include <set>
+#include <thread>
 
 namespace falx::check {
 namespace {
@@ -17,14 +19,15 @@ constexpr auto relaxed = std::memory_order_relaxed;
 constexpr char array_advice[] = "\nKeep the index within the array, or make the array larger.";
 
 struct access {
-  access(void *address, uint64_t bytes, uint32_t site_and_flags)
+  access(void *address, uint64_t bytes, uint32_t site_and_flags, uint64_t value = 0)
       : address(reinterpret_cast<uint64_t>(address)), bytes(bytes), site(site_and_flags >> flag_bits),
-        flags(site_and_flags) {}
+        flags(site_and_flags), value(value) {}
 
   uint64_t address;
   uint64_t bytes;
   uint32_t site;
   uint32_t flags;
+  uint64_t value;
 
   atomic_scope given_scope() const {
     return static_cast<atomic_scope>(flags % (1U << flag_bits) >> scope_shift);
@@ -140,9 +143,9 @@ public:
     return true;
   }
 
-  [[gnu::noinline]] void *check(const region &allowed, void *address, uint64_t bytes,
-                                uint32_t site_and_flags) {
-    return check(allowed, address, {address, bytes, site_and_flags});
+  [[gnu::noinline]] void *check(const region &allowed, void *address, uint64_t bytes, uint32_t site_and_flags,
+                                uint64_t value) {
+    return check(allowed, address, {address, bytes, site_and_flags, value});
   }
 
   void *check(const region &allowed, void *address, const access &made) {
@@ -192,6 +195,7 @@ private:
     launch_ = &launch;
     serial_ = launch.serial;
     regions_.clear();
+    racing_sites_.clear();
     written_.clear();
     order.join(launch);
   }
@@ -262,7 +266,7 @@ private:
       word_shadow &word = shadow_of(next);
       const footprint writer = word.writer.load(relaxed);
       const footprint reader = word.reader.load(relaxed);
-      if (conflicts(writer)) report_race(allowed, made, writer, "wrote");
+      if (conflicts(writer) && !writes_the_same(made, writer)) report_race(allowed, made, writer, "wrote");
       if (made.flags & writes) {
         if (conflicts(reader)) report_race(allowed, made, reader, "read");
         word.writer.store(own, relaxed);
@@ -273,8 +277,24 @@ private:
     }
   }
 
+  // Then the order of the two writes makes no difference. Another thread stamps a word before it stores
+  // there.
+  [[gnu::cold]] bool writes_the_same(const access &made, footprint writer) {
+    constexpr uint64_t patience_nanoseconds = 200'000'000;
+    if (!(made.flags & has_value)) return false;
+    const uint64_t start = os::monotonic_nanoseconds();
+    while (std::memcmp(reinterpret_cast<void *>(made.address), &made.value, made.bytes) != 0) {
+      if (writer.thread == order.stamp().thread || racing_sites_.contains(made.site) ||
+          os::monotonic_nanoseconds() - start > patience_nanoseconds)
+        return false;
+      std::this_thread::yield();
+    }
+    return true;
+  }
+
   [[gnu::cold]] void report_race(const region &allowed, const access &made, footprint other,
                                  const char *verb) {
+    racing_sites_.insert(made.site);
     if (is_known(made.site, "race")) return;
     const std::string &position = launch_->spell_position(other.position);
     if (const unsigned scope = std::min<unsigned>(made.scope(), other.scope); scope != nobody) {
@@ -300,6 +320,7 @@ private:
   uint64_t local_memory_ = 0;
   std::vector<uint8_t> written_; // for each byte of local memory
   std::vector<std::byte> harmless_;
+  std::set<uint32_t> racing_sites_;
 };
 
 } // namespace
@@ -309,13 +330,14 @@ constinit const hooks work_item_hooks = {
       return &thread_checker::of(launch).find(origin, own, __builtin_return_address(0));
     },
     .access =
-        [](hooks *, const bounds *found, void *address, uint64_t bytes, uint32_t site_and_flags) {
+        [](hooks *, const bounds *found, void *address, uint64_t bytes, uint32_t site_and_flags,
+           uint64_t value) {
           const auto &allowed = *static_cast<const known_region *>(found);
           const access made(address, bytes, site_and_flags);
           made.mark_in(allowed);
           return allowed.owner->passes_quickly(allowed, made)
                      ? address
-                     : allowed.owner->check(allowed, address, bytes, site_and_flags);
+                     : allowed.owner->check(allowed, address, bytes, site_and_flags, value);
         },
     .bad_index =
         [](hooks *launch, uint64_t index, uint64_t extent, uint32_t dimension, uint32_t site) {
