@@ -17,10 +17,10 @@ enum access_flags : uint32_t {
   writes = 1,
   atomic = 2,
   may_have_padding = 4, // as in the copy of a struct
-  reads = 8,
-  has_value = 16,  // the bits that a store writes are given
-  scope_shift = 5, // an atomic's atomic_scope follows
-  flag_bits = 8    // the site's number is above them
+  reads = 8,            // and needs what it reads to have been written
+  has_value = 16,       // the bits that a store writes are given
+  scope_shift = 5,      // an atomic's atomic_scope follows
+  flag_bits = 8         // the site's number is above them
 };
 
 // Where the running work-group's own memory is.

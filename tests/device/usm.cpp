@@ -90,3 +90,19 @@ TEST_P(usm, freeing_waits_for_a_queue_that_has_been_idle) {
     ASSERT_EQ(counts[0], round * steps);
   }
 }
+
+TEST_P(usm, a_copy_or_fill_past_an_allocation_throws) {
+  std::vector<char> host(200);
+  for (const alloc kind : {alloc::device, alloc::host, alloc::shared}) {
+    char *memory = sycl::malloc<char>(100, queue, kind);
+    EXPECT_THROWS(invalid, queue.memcpy(memory, host.data(), 101), "destination of a copy has 101 bytes");
+    EXPECT_THROWS(invalid, queue.copy(memory + 90, host.data(), 11), "from offset 90");
+    EXPECT_THROWS(invalid, queue.memset(memory + 100, 0, 1), "allocation of 100 bytes");
+    EXPECT_THROWS(invalid, queue.ext_oneapi_memset2d(memory, 30, 0, 11, 4), "has 101 bytes");
+    queue.ext_oneapi_memset2d(memory, 30, 7, 10, 4).wait();
+    queue.memset(memory + 100, 0, 0).wait();
+    queue.copy(memory + 90, host.data(), 10).wait();
+    EXPECT_EQ(host[9], 7);
+    sycl::free(memory, queue);
+  }
+}

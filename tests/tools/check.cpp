@@ -53,6 +53,7 @@ void leave_memory(sycl::queue &queue) {
           cells[2][7 + by] = 1;
           // CHECK: falx check: check.cpp:[[@LINE+1]]: a write of 4 bytes at offset 64 is outside a local accessor of 64 bytes
           first[15 + by] = 1;
+          second[2] = second[3];
           second[0] = 1;
           // CHECK: falx check: check.cpp:[[@LINE+1]]: a read of 4 bytes of local memory that nothing in this work-group has written
           part[0] = second[by];
@@ -120,11 +121,15 @@ void race(sycl::queue &queue) {
   int *values = sycl::malloc_shared<int>(1024, queue);
   // CHECK: falx check: check.cpp:[[@LINE+1]]: data race: a write of 1 byte {{.*}} which another work-item wrote at check.cpp:[[@LINE+1]]
   queue.parallel_for(1024, [=](int i) { bytes[i >> by] = static_cast<char>(i); }).wait();
-  // Writes of one value do not race, nor does a volatile read with an atomic.
+  // Writes of one value do not race, nor do atomics with a volatile read or with a guess for an exchange.
   queue
       .parallel_for(1024,
                     [=](int) {
                       values[2] = 7;
+                      int *const place = values + 4;
+                      int guess = *place;
+                      sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(*place)
+                          .compare_exchange_strong(guess, guess + 1);
                       sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(
                           values[3]) ^= static_cast<volatile int *>(values)[3];
                     })

@@ -42,6 +42,8 @@ public:
 
   void run() {
     separate_local_accessors();
+    for (CallInst *each : calls_of(*item_.getParent(), builtin::atomic_compare_exchange))
+      exchanged_.insert(each->getArgOperand(1));
     for (Instruction *each : SmallVector<Instruction *>(make_pointer_range(instructions(item_)))) {
       builder_.SetInsertPoint(each);
       visit(*each);
@@ -166,15 +168,30 @@ private:
     check_order(atomic);
   }
 
+  // A window that slides over local memory also moves places that it has not filled yet.
+  bool only_moves_locally(const Instruction &load) const {
+    const auto *store = load.hasOneUse() ? dyn_cast<StoreInst>(load.user_back()) : nullptr;
+    const Value *target = store ? getUnderlyingObject(store->getPointerOperand(), 0) : nullptr;
+    return target && store->getValueOperand() == &load &&
+           (is_local_memory(target) || isa<FreezeInst>(target));
+  }
+
+  // A volatile read, or the first guess of a compare-and-exchange loop.
+  bool stands_for_atomic(const LoadInst &load) const {
+    return load.isVolatile() || exchanged_.contains(load.getPointerOperand());
+  }
+
   void visit(Instruction &instruction) {
     if (isa<LoadInst, StoreInst>(instruction)) {
       const bool is_store = isa<StoreInst>(instruction);
       Type *type = getLoadStoreType(&instruction);
       // The copy of a small struct may have become that of an integer.
-      const uint32_t flags = (is_store ? check::writes : check::reads) |
-                             (type->isFloatingPointTy() ? 0 : check::may_have_padding);
-      // Code from CUDA reads a volatile where others use atomics.
-      const bool is_atomic = !is_store && instruction.isVolatile();
+      uint32_t flags = type->isFloatingPointTy() ? 0 : check::may_have_padding;
+      if (is_store)
+        flags |= check::writes;
+      else if (!only_moves_locally(instruction))
+        flags |= check::reads;
+      const bool is_atomic = !is_store && stands_for_atomic(cast<LoadInst>(instruction));
       check(instruction.getOperandUse(is_store),
             builder_.getInt64(item_.getDataLayout().getTypeStoreSize(type)),
             flags | (is_atomic ? check::atomic : 0),
@@ -226,6 +243,7 @@ private:
   std::string sites_;
   uint32_t site_count_ = 0;
   std::set<uint64_t> written_;
+  std::set<const Value *> exchanged_; // addresses
   bool writes_anywhere_ = false;
 };
 

@@ -102,7 +102,9 @@ region checked_launch::region_around(uint64_t origin, const void *kernel_code) {
             found->bytes,
             false,
             concat("a ", name_of(found->kind), " USM allocation")};
-  if (origin - arguments_begin_ <= arguments_bytes_ || in_one_library(pointer, kernel_code))
+  // On the CPU, oneMKL's scratch memory is the host's own.
+  if (origin - arguments_begin_ <= arguments_bytes_ || in_one_library(pointer, kernel_code) ||
+      code_.description().name.starts_with("falx::mkl::"))
     return {{0, UINT64_MAX}, region::kind::own};
   return {{origin, 0}};
 }

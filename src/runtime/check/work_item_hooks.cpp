@@ -2,9 +2,8 @@
 
 #include "device/error.hpp"
 #include "os/machine.hpp"
+#include "runtime/check/kernel_access.hpp"
 #include "runtime/check/turns.hpp"
-
-#include <falx/builtins.hpp>
 
 #include <pthread.h>
 
@@ -17,43 +16,6 @@ namespace {
 
 constexpr auto relaxed = std::memory_order_relaxed;
 constexpr char array_advice[] = "\nKeep the index within the array, or make the array larger.";
-
-struct access {
-  access(void *address, uint64_t bytes, uint32_t site_and_flags, uint64_t value = 0)
-      : address(reinterpret_cast<uint64_t>(address)), bytes(bytes), site(site_and_flags >> flag_bits),
-        flags(site_and_flags), value(value) {}
-
-  uint64_t address;
-  uint64_t bytes;
-  uint32_t site;
-  uint32_t flags;
-  uint64_t value;
-
-  atomic_scope given_scope() const {
-    return static_cast<atomic_scope>(flags % (1U << flag_bits) >> scope_shift);
-  }
-  atomic_among scope() const {
-    if (!(flags & atomic)) return nobody;
-    return given_scope() >= atomic_scope::device       ? device
-           : given_scope() == atomic_scope::work_group ? work_group
-                                                       : sub_group;
-  }
-
-  [[gnu::always_inline]] void mark_in(const region &allowed) const {
-    const uint64_t offset = address - allowed.begin;
-    if (!allowed.used || offset >= allowed.bytes || bytes > allowed.bytes - offset) return;
-    if (!(flags & atomic))
-      allowed.used->mark(flags & writes ? use::write : use::read, offset, bytes);
-    else if (flags & writes)
-      allowed.used->mark(given_scope() == atomic_scope::system ? use::system_atomic : use::atomic, offset,
-                         bytes);
-  }
-
-  std::string spell() const {
-    return concat(flags & atomic ? "an atomic " : "a ", flags & writes ? "write" : "read", " of ", bytes,
-                  bytes == 1 ? " byte" : " bytes");
-  }
-};
 
 class thread_checker;
 
@@ -108,7 +70,7 @@ public:
   }
 
   // Most accesses are to whole words, and plainly right. The others need `check`.
-  [[gnu::always_inline]] bool passes_quickly(const known_region &allowed, const access &made) {
+  [[gnu::always_inline]] bool passes_quickly(const known_region &allowed, const kernel_access &made) {
     const uint64_t offset = made.address - allowed.begin;
     if (offset % word_bytes != 0 || offset >= allowed.shadowed_bytes) return false;
     if (made.bytes != word_bytes) [[unlikely]] {
@@ -119,7 +81,8 @@ public:
     return word_passes(allowed, made, offset);
   }
 
-  [[gnu::always_inline]] bool word_passes(const known_region &allowed, const access &made, uint64_t offset) {
+  [[gnu::always_inline]] bool word_passes(const known_region &allowed, const kernel_access &made,
+                                          uint64_t offset) {
     word_shadow &word = allowed.shadows[offset / word_bytes];
     const footprint writer = word.writer.load(relaxed);
     const footprint reader = word.reader.load(relaxed);
@@ -148,7 +111,7 @@ public:
     return check(allowed, address, {address, bytes, site_and_flags, value});
   }
 
-  void *check(const region &allowed, void *address, const access &made) {
+  void *check(const region &allowed, void *address, const kernel_access &made) {
     if (allowed.what == region::kind::own || made.bytes == 0) return address;
     const uint64_t offset = made.address - allowed.begin;
     if (allowed.what >= region::kind::freed || offset >= allowed.bytes || made.bytes > allowed.bytes - offset)
@@ -214,7 +177,7 @@ private:
     return {{accessors + found->begin, 0}, region::kind::local, found->bytes, true, "a local accessor"};
   }
 
-  [[gnu::cold]] void *refuse(const region &allowed, void *address, const access &made) {
+  [[gnu::cold]] void *refuse(const region &allowed, void *address, const kernel_access &made) {
     if (allowed.what == region::kind::foreign) {
       // A pointer may be kept outside its allocation, as for indices that start at 1.
       const region actual = launch_->region_around(made.address, nullptr);
@@ -238,7 +201,7 @@ private:
     return harmless_address(made.bytes);
   }
 
-  void check_written(const access &made) {
+  void check_written(const kernel_access &made) {
     const std::span bytes(written_.data() + (made.address - local_memory_), made.bytes);
     if (made.flags & reads) {
       const size_t count = std::ranges::count(bytes, 1);
@@ -249,7 +212,7 @@ private:
     if (made.flags & writes) std::ranges::fill(bytes, 1);
   }
 
-  void check_races(const region &allowed, const access &made) {
+  void check_races(const region &allowed, const kernel_access &made) {
     footprint own = order.stamp();
     own.position = launch_->position_of(made.site);
     own.scope = made.scope();
@@ -279,7 +242,7 @@ private:
 
   // Then the order of the two writes makes no difference. Another thread stamps a word before it stores
   // there.
-  [[gnu::cold]] bool writes_the_same(const access &made, footprint writer) {
+  [[gnu::cold]] bool writes_the_same(const kernel_access &made, footprint writer) {
     constexpr uint64_t patience_nanoseconds = 200'000'000;
     if (!(made.flags & has_value)) return false;
     const uint64_t start = os::monotonic_nanoseconds();
@@ -292,7 +255,7 @@ private:
     return true;
   }
 
-  [[gnu::cold]] void report_race(const region &allowed, const access &made, footprint other,
+  [[gnu::cold]] void report_race(const region &allowed, const kernel_access &made, footprint other,
                                  const char *verb) {
     racing_sites_.insert(made.site);
     if (is_known(made.site, "race")) return;
@@ -333,7 +296,7 @@ constinit const hooks work_item_hooks = {
         [](hooks *, const bounds *found, void *address, uint64_t bytes, uint32_t site_and_flags,
            uint64_t value) {
           const auto &allowed = *static_cast<const known_region *>(found);
-          const access made(address, bytes, site_and_flags);
+          const kernel_access made(address, bytes, site_and_flags);
           made.mark_in(allowed);
           return allowed.owner->passes_quickly(allowed, made)
                      ? address
@@ -352,7 +315,7 @@ constinit const hooks work_item_hooks = {
     .overrun =
         [](hooks *launch, uint64_t offset, uint64_t bytes, uint64_t variable_bytes, uint32_t site_and_flags) {
           thread_checker &own = thread_checker::of(launch);
-          const access made(nullptr, bytes, site_and_flags);
+          const kernel_access made(nullptr, bytes, site_and_flags);
           own.report(made.site, "bounds", made.spell(), " at offset ", static_cast<int64_t>(offset),
                      " is outside a private array or variable of ", variable_bytes, " bytes", array_advice);
           return own.harmless_address(bytes);
