@@ -1,12 +1,28 @@
+# The examples build against an installation of Falx in DIR:
+#   cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=DIR && cmake --build build-examples
+cmake_minimum_required(VERSION 3.21)
+
+# Falx's own build includes this file too, and has its own form of the function.
+if(NOT COMMAND falx_add_sycl_program)
+  project(falx_examples LANGUAGES CXX)
+  find_package(Falx REQUIRED)
+  function(falx_add_sycl_program name source)
+    add_executable(${name} ${source})
+    add_sycl_to_target(TARGET ${name})
+  endfunction()
+  add_subdirectory(tutorial)
+elseif(FALX_WITH_CUDA)
+  set(CUDAToolkit_ROOT ${FALX_CUDA_BIN}/..)
+endif()
+
 falx_add_sycl_program(vector_add vector_add.cpp)
 falx_add_sycl_program(two_devices two_devices.cpp)
 falx_add_sycl_program(matrix_product matrix_product.cpp)
 
-find_library(FALX_CUBLAS cublas HINTS ${FALX_CUDA_BIN}/../lib64)
-if(FALX_WITH_CUDA AND FALX_CUBLAS)
+find_package(CUDAToolkit QUIET)
+if(TARGET CUDA::cublas)
   falx_add_sycl_program(cublas_example cublas.cpp)
-  target_include_directories(cublas_example SYSTEM PRIVATE ${FALX_CUDA_INCLUDE})
-  target_link_libraries(cublas_example PRIVATE ${FALX_CUBLAS})
+  target_link_libraries(cublas_example PRIVATE CUDA::cublas)
 endif()
 
 set(MPI_CXX_SKIP_MPICXX ON)

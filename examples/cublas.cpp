@@ -1,5 +1,5 @@
-// Calls cuBLAS on USM memory, in order with kernels: falx++ cublas.cpp -I$CUDA_HOME/include
-// -L$CUDA_HOME/lib64 -lcublas
+// Calls cuBLAS on USM memory, in order with kernels:
+//   falx++ cublas.cpp -I/usr/local/cuda/include -L/usr/local/cuda/lib64 -lcublas
 #include <sycl/sycl.hpp>
 
 #include <cublas_v2.h>

@@ -1,4 +1,5 @@
 // Heat spreads over a grid whose rows are divided among MPI ranks, each with a device of its own:
+//   OMPI_CXX=falx++ mpicxx halo_exchange.cpp -o halo_exchange
 //   FALX_DEVICE=rank mpirun -n 2 ./halo_exchange
 #include <sycl/sycl.hpp>
 

@@ -78,7 +78,7 @@ falx_add_test(opencl ${CMAKE_CURRENT_BINARY_DIR}/run_on_opencl ${PROJECT_BINARY_
 set_property(TEST opencl APPEND PROPERTY ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
 set_property(TEST opencl PROPERTY SKIP_RETURN_CODE 77)
 
-foreach(suite compatibility compiler faults tools)
+foreach(suite compatibility compiler faults manual tools)
   falx_add_test(${suite} ${FALX_LLVM_BIN}/lit --succinct --verbose --no-progress-bar ${CMAKE_CURRENT_SOURCE_DIR}/${suite}
                 -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${FALX_LLVM_BIN} -Dcuda=$<$<BOOL:${FALX_WITH_CUDA}>:${FALX_CUDA_BIN}>
                 -Damd=$<BOOL:${FALX_OCML}>)
@@ -91,7 +91,7 @@ add_subdirectory(sanitized)
 
 # lit, generated/ and sanitized/ compile these themselves. This target gives clang-tidy a command.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS compatibility/*.cpp compiler/*.cpp faults/*.cpp fuzz/*.cpp generated/*.cpp
-     tools/*.cpp)
+     tools/*.cpp ../examples/tutorial/*.cpp)
 add_library(compiler_test_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(compiler_test_sources PRIVATE falx falx_command_line falx_runtime)
 target_include_directories(compiler_test_sources PRIVATE ${PROJECT_SOURCE_DIR}/include/falx/mkl)
