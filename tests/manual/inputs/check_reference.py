@@ -13,10 +13,10 @@ from pages import report
 
 VARIABLE = re.compile(r'"([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)"|(?:environment|getenv)\("(\w+)"')
 
-# The constants of drivers, ELF and SYCL that the source has as strings.
+# The macros, and the constants of drivers, ELF and SYCL, that the source has as strings.
 NOT_A_VARIABLE = re.compile(
     r"(CL|CU|CUDA_ERROR|HIP_DEVICE|ZE_RESULT|R_X86_64|BFD_RELOC)_\w+"
-    r"|FULL_PROFILE|NOT_INPLACE|SHARED_MEMORY_PER|CACHE_SIZE|CONSTANT_MEMORY|CLOCK_RATE"
+    r"|FALX_BESIDE_GCC|FULL_PROFILE|NOT_INPLACE|SHARED_MEMORY_PER|CACHE_SIZE|CONSTANT_MEMORY|CLOCK_RATE"
 )
 
 
