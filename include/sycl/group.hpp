@@ -1,6 +1,7 @@
 // The work-group of the running work-item.
 #pragma once
 
+#include <sycl/detail/refusal.hpp>
 #include <sycl/device_event.hpp>
 #include <sycl/h_item.hpp>
 #include <sycl/memory_model.hpp>
@@ -40,8 +41,7 @@ public:
   bool leader() const noexcept { return get_local_linear_id() == 0; }
 
   template <class Function> void parallel_for_work_item(const Function &function) const noexcept {
-    detail::in_each_work_item(
-        [&] { function(detail::internals::make<h_item<Dimensions>>(get_local_id(), get_local_range())); });
+    detail::in_each_work_item([&] { visit(function, get_local_id(), get_local_range()); });
   }
   template <class Function>
   void parallel_for_work_item(range_type logical, const Function &function) const noexcept {
@@ -53,8 +53,7 @@ public:
       for (std::size_t z = __falx_local_id(2); z < end(2); z += step(2))
         for (std::size_t y = __falx_local_id(1); y < end(1); y += step(1))
           for (std::size_t x = __falx_local_id(0); x < end(0); x += step(0))
-            function(
-                detail::internals::make<h_item<Dimensions>>(detail::from_fastest<id_type>(x, y, z), logical));
+            visit(function, detail::from_fastest<id_type>(x, y, z), logical);
     });
   }
 
@@ -78,6 +77,14 @@ public:
 private:
   friend detail::internals;
   explicit group(std::nullptr_t) {}
+
+  template <class Function>
+  [[gnu::always_inline]] static void visit(const Function &function, id_type index, range_type extent) {
+    if constexpr (std::is_invocable_v<const Function &, h_item<Dimensions>>)
+      function(detail::internals::make<h_item<Dimensions>>(index, extent));
+    else
+      detail::refuse_kernel<Function, group, h_item<Dimensions>>();
+  }
 
   // A copy keeps its meaning outside the work-group.
   id_type id_ = FALX_FROM_BUILTIN(id_type, __falx_group_id);

@@ -269,8 +269,11 @@ private:
 
   template <class Name, falx::launch_kind Kind, class Properties = void, int D, class First, class... Rest>
   void launch(const nd_range<D> &items, const First &first, const Rest &...rest) {
+    using signature = detail::signature<Kind, D, void(), First, Rest...>;
     if constexpr (detail::is_properties<First>) {
       launch<Name, Kind, First>(items, rest...);
+    } else if constexpr (!signature::is_valid()) {
+      signature::refuse();
     } else if constexpr (sizeof...(Rest) == 0) {
       launch_functor<Name, First, Kind, Properties>(items, first, 0);
     } else {
@@ -282,7 +285,6 @@ private:
 
   template <class Name, class UserKernel, falx::launch_kind Kind, class Properties, int D, class Functor>
   void launch_functor(const nd_range<D> &items, const Functor &functor, std::size_t reduction_bytes) {
-    static_assert(std::is_class_v<UserKernel>, "a kernel is a lambda or a function object, not a function");
     detail::kernel_call call = detail::call_over(Kind, items);
     call.kernel = __falx_kernel(
         reinterpret_cast<void (*)()>(&detail::kernel_entry<Name, UserKernel, Kind, D, Functor, Properties>));

@@ -8,6 +8,8 @@ namespace falx::frontend {
 // On `template <class Name, class UserFunctor, launch_kind, int Dimensions, ...> void entry(const Functor
 // &)`.
 inline constexpr llvm::StringLiteral kernel_annotation = "falx.kernel";
+// On `template <class Kernel, class Launch, class... Arguments> void refuse_kernel()`.
+inline constexpr llvm::StringLiteral refusal_annotation = "falx.refuses_kernel";
 // On the function whose direct callee is the user's kernel function.
 inline constexpr llvm::StringLiteral calls_kernel_annotation = "falx.calls_kernel";
 // On a function whose use of half needs no half arithmetic in the device.

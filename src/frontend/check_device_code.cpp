@@ -5,6 +5,7 @@
 #include "frontend/standard_library.hpp"
 #include "frontend/virtual_tables.hpp"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -41,6 +42,27 @@ bool is_virtual(const CallBase &call) {
   const auto *table =
       entry ? dyn_cast<LoadInst>(entry->getPointerOperand()->stripInBoundsOffsets()) : nullptr;
   return table && is_contained(call.args(), table->getPointerOperand());
+}
+
+// "std::cout" if the instruction uses that, in libstdc++ or libc++. A manipulator may use a part of it.
+std::string standard_stream_in(const Instruction &instruction) {
+  for (const Value *operand : instruction.operand_values()) {
+    const auto *variable = dyn_cast<GlobalVariable>(operand->stripInBoundsOffsets());
+    if (!variable || !variable->isDeclaration()) continue;
+    const std::string name = demangle(variable->getName());
+    const StringRef last = StringRef(name).rsplit("::").second;
+    if (name.starts_with("std::") && is_contained({"cout", "cerr", "clog"}, last.ltrim('w')))
+      return "std::" + last.str();
+  }
+  return {};
+}
+
+// Whether it calls a member of std::ostream, or a function that takes one.
+bool continues_output(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call || !call->getCalledFunction()) return false;
+  const std::string name = demangle(call->getCalledFunction()->getName());
+  return StringRef(name).contains("std::ostream") || StringRef(name).contains("::basic_ostream<");
 }
 
 std::string problem_with_operand(const Instruction &user, const Value &operand) {
@@ -108,8 +130,15 @@ private:
 
   void visit(const Function &function) {
     if (!visited_.insert(&function).second) return;
+    bool has_output = false; // the rest of a chain of << is part of the same mistake
     for (const Instruction &instruction : instructions(function)) {
       path_.push_back(&instruction);
+      const scope_exit step_back([&] { path_.pop_back(); });
+      if (const std::string stream = standard_stream_in(instruction); !stream.empty()) {
+        add_error("writes to " + stream + ", which only the host has. Use printf, or a sycl::stream");
+        has_output = true;
+      }
+      if (has_output && continues_output(instruction)) continue;
       const auto *call = dyn_cast<CallBase>(&instruction);
       std::string problem = call ? problem_with_call(*call) : "";
       for (const Value *operand : instruction.operand_values())
@@ -117,7 +146,6 @@ private:
       if (!problem.empty()) add_error(problem);
       for (const Value *operand : instruction.operand_values())
         if (const auto *callee = dyn_cast<Function>(operand)) visit(*callee);
-      path_.pop_back();
     }
   }
 

@@ -5,6 +5,7 @@
 #include "frontend/check_captures.hpp"
 #include "frontend/functor_layout.hpp"
 #include "frontend/kernel_identity.hpp"
+#include "frontend/refused_kernels.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -82,9 +83,9 @@ class kernel_describer : public SemaConsumer {
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl *declaration : group) {
       auto *function = dyn_cast<FunctionDecl>(declaration);
-      if (function && function->getTemplateSpecializationArgs() && !function->isInvalidDecl() &&
-          has_annotation(*function, kernel_annotation))
-        describe(*compiler_, *function);
+      if (!function || !function->getTemplateSpecializationArgs() || function->isInvalidDecl()) continue;
+      if (has_annotation(*function, kernel_annotation)) describe(*compiler_, *function);
+      if (has_annotation(*function, refusal_annotation)) explain_refusal(*compiler_, *function);
     }
     return true;
   }

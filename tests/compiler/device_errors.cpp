@@ -11,6 +11,7 @@ struct shape {
   virtual ~shape() = default;
   virtual int corners() const = 0;
 };
+std::ostream &operator<<(std::ostream &out, const shape &figure) { return out << figure.corners(); }
 
 int factorial(int n) {
   if (n <= 1) return 1;
@@ -47,6 +48,16 @@ void launch(sycl::queue &queue, int *out, const shape *figure, int (*pointer)(in
   queue.single_task([=] {
     // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code {{.*}}no heap
     *out = std::vector<int>(9).back();
+  });
+  queue.single_task([=] {
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code writes to std::cout{{.*}}printf, or a sycl::stream
+    std::cout << "the value " << *out //
+              << '\n'
+              << std::hex << std::flush;
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code writes to std::cerr
+    std::cerr << *figure;
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code writes to std::clog
+    std::clog.put('x');
   });
   queue.single_task([=] { *new (out) int = __falx_on_device() ? 1 : static_cast<int>(host_only(*out)); });
 }

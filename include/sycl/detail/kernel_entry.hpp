@@ -3,6 +3,7 @@
 
 #include <sycl/detail/property_lists.hpp>
 #include <sycl/detail/reduction_kernel.hpp>
+#include <sycl/detail/refusal.hpp>
 #include <sycl/item.hpp>
 #include <sycl/kernel_attributes.hpp>
 #include <sycl/kernel_id.hpp>
@@ -27,6 +28,49 @@ template <class Kernel, class... Arguments>
 inline constexpr bool takes =
     std::disjunction_v<std::is_invocable<const Kernel &, Arguments...>,
                        std::is_invocable<const Kernel &, Arguments..., kernel_handler>>;
+
+// Stands for an argument before the kernel that is no reduction.
+struct no_reducer;
+template <class Variable, class = void> struct reducer_of {
+  using type = no_reducer;
+};
+template <class Variable> struct reducer_of<Variable, std::void_t<typename Variable::reducer_type>> {
+  using type = typename Variable::reducer_type;
+};
+
+// The last of a launch's arguments is its kernel, and those before it give its reducers.
+template <falx::launch_kind Kind, int D, class Reducers, class... Arguments> struct signature;
+template <falx::launch_kind Kind, int D, class... Reducers, class First, class Second, class... Rest>
+struct signature<Kind, D, void(Reducers...), First, Second, Rest...>
+    : signature<Kind, D, void(Reducers..., typename reducer_of<First>::type &), Second, Rest...> {};
+template <falx::launch_kind Kind, int D, class... Reducers, class Kernel>
+struct signature<Kind, D, void(Reducers...), Kernel> {
+  static constexpr bool is_valid() {
+    if constexpr (!std::is_class_v<Kernel> || (std::is_same_v<Reducers, no_reducer &> || ...))
+      return false;
+    else if constexpr (Kind == falx::launch_kind::single_task)
+      return takes<Kernel>;
+    else if constexpr (Kind == falx::launch_kind::hierarchical)
+      return takes<Kernel, group<D> &>;
+    else if constexpr (Kind == falx::launch_kind::nd_range)
+      return takes<Kernel, nd_item<D> &, Reducers...>;
+    else if constexpr (takes<Kernel, item<D> &, Reducers...>)
+      return true;
+    else
+      return takes<Kernel, item<D, false> &, Reducers...>;
+  }
+
+  static void refuse() {
+    if constexpr (Kind == falx::launch_kind::single_task)
+      refuse_kernel<Kernel, void>();
+    else if constexpr (Kind == falx::launch_kind::hierarchical)
+      refuse_kernel<Kernel, range<D>, group<D>>();
+    else if constexpr (Kind == falx::launch_kind::nd_range)
+      refuse_kernel<Kernel, nd_range<D>, nd_item<D>, Reducers...>();
+    else
+      refuse_kernel<Kernel, range<D>, item<D>, Reducers...>();
+  }
+};
 
 // Calls the kernel for each index that falls to this work-item.
 template <int D, class Kernel, class... Reducers>
