@@ -13,12 +13,15 @@ struct use_host_ptr : detail::property_tag<detail::property_key::use_host_ptr> {
 
 class use_mutex : public detail::property_tag<detail::property_key::use_mutex> {
 public:
-  use_mutex(std::mutex &mutex)
-      : calls_{&mutex, [](void *own) noexcept { static_cast<std::mutex *>(own)->lock(); },
-               [](void *own) noexcept { static_cast<std::mutex *>(own)->unlock(); }} {}
+  use_mutex(std::mutex &mutex) : calls_{&mutex, &call<true>, &call<false>} {}
   std::mutex *get_mutex_ptr() const { return static_cast<std::mutex *>(calls_.mutex); }
 
 private:
+  template <bool Locks> static void call(void *mutex) noexcept {
+    FALX_CALLBACK_SCOPE(mutex);
+    Locks ? static_cast<std::mutex *>(mutex)->lock() : static_cast<std::mutex *>(mutex)->unlock();
+  }
+
   detail::mutex_calls calls_; // libfalx reads the property as this
 };
 

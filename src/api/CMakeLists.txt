@@ -7,7 +7,7 @@ add_library(
   properties.cpp queue.cpp region.cpp registration.cpp stream.cpp sub_devices.cpp usm.cpp virtual_memory.cpp
   command_description.cpp graph/dot.cpp graph/executable.cpp graph/graph.cpp graph/graph_calls.cpp graph/memory.cpp
   graph/node.cpp graph/node_calls.cpp graph/node_request.cpp graph/schedule.cpp
-  natives/adopt.cpp natives/get_native.cpp natives/memory.cpp natives/programs.cpp natives/tasks.cpp)
+  sanitized_calls.cpp natives/adopt.cpp natives/get_native.cpp natives/memory.cpp natives/programs.cpp natives/tasks.cpp)
 target_link_libraries(falx_api PUBLIC falx_runtime)
 
 add_library(falx SHARED)

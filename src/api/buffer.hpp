@@ -4,6 +4,7 @@
 #include "api/failures.hpp"
 #include "api/properties.hpp"
 #include "api/region.hpp"
+#include "runtime/scheduler/sanitizer_notes.hpp"
 
 namespace falx::api {
 
@@ -24,6 +25,7 @@ struct buffer_state {
 
   bool writes_back() const;
 
+  runtime::waits_at_end last_to_go;
   std::shared_ptr<buffer_state> parent;
   initial_contents initial;
   std::shared_ptr<runtime::buffer_storage> storage;

@@ -1,5 +1,6 @@
 // The builtins as host code sees them.
 #include "device/error.hpp"
+#include "os/sanitizers.hpp"
 
 #include <falx/builtins.hpp>
 
@@ -44,6 +45,27 @@ template <class Bits> uint64_t compare_exchange(void *address, Bits expected, Bi
   std::atomic_ref<Bits>(*static_cast<Bits *>(address)).compare_exchange_strong(expected, desired);
   return expected;
 }
+
+bool is_narrow(atomic_type type) {
+  return type == atomic_type::i32 || type == atomic_type::u32 || type == atomic_type::f32;
+}
+
+// Shows ThreadSanitizer the order that an atomic operation gives.
+class ordered_access {
+public:
+  ordered_access(const void *address, falx::atomic_order order, bool writes)
+      : key_(order == falx::atomic_order::relaxed ? nullptr : address) {
+    if (key_ && writes) falx::os::annotate_release(key_);
+  }
+  ordered_access(const ordered_access &) = delete;
+  ordered_access &operator=(const ordered_access &) = delete;
+  ~ordered_access() {
+    if (key_) falx::os::annotate_acquire(key_);
+  }
+
+private:
+  const void *key_;
+};
 
 } // namespace
 
@@ -111,7 +133,9 @@ FALX_KERNELS_ONLY(void __falx_write_record(void *, uint32_t, uint64_t, uint32_t,
 FALX_KERNELS_ONLY(void __falx_for_each_item(uint32_t, falx::item_function *, void *), "a range")
 
 uint64_t __falx_atomic(atomic_operation operation, atomic_type type, void *address, uint64_t operand,
-                       falx::atomic_order, falx::atomic_scope) noexcept {
+                       falx::atomic_order order, falx::atomic_scope) noexcept {
+  const ordered_access noted(address, order, operation != atomic_operation::load);
+  if (operation == atomic_operation::store) falx::os::mark_initialised(address, is_narrow(type) ? 4 : 8);
   switch (type) {
   case atomic_type::i32: return apply<int32_t, uint32_t>(operation, address, operand);
   case atomic_type::u32: return apply<uint32_t, uint32_t>(operation, address, operand);
@@ -123,10 +147,10 @@ uint64_t __falx_atomic(atomic_operation operation, atomic_type type, void *addre
 }
 
 uint64_t __falx_atomic_compare_exchange(atomic_type type, void *address, uint64_t expected, uint64_t desired,
-                                        falx::atomic_order, falx::atomic_scope) noexcept {
-  const bool narrow = type == atomic_type::i32 || type == atomic_type::u32 || type == atomic_type::f32;
-  return narrow ? compare_exchange<uint32_t>(address, expected, desired)
-                : compare_exchange<uint64_t>(address, expected, desired);
+                                        falx::atomic_order order, falx::atomic_scope) noexcept {
+  const ordered_access noted(address, order, true);
+  return is_narrow(type) ? compare_exchange<uint32_t>(address, expected, desired)
+                         : compare_exchange<uint64_t>(address, expected, desired);
 }
 
 void __falx_fence(falx::atomic_order, falx::atomic_scope) noexcept {

@@ -1,6 +1,7 @@
 #include "os/machine.hpp"
 
 #include "os/floating_point.hpp"
+#include "os/sanitizers.hpp"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -101,6 +102,7 @@ std::error_code start_thread(const char *name, const std::vector<unsigned> &proc
   const default_floating_point inherited;
   std::thread thread(
       [name, processors = processors.empty() ? allowed_processors() : processors, body = std::move(body)] {
+        stay_in_library();
         sigset_t signals;
         sigfillset(&signals);
         for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF})

@@ -23,7 +23,7 @@ add_library(
   scheduler/buffers/access_order.cpp scheduler/buffers/buffer_storage.cpp scheduler/buffers/replicas.cpp
   scheduler/action.cpp scheduler/background_commands.cpp scheduler/command.cpp scheduler/endless_waits.cpp
   scheduler/host_threads.cpp scheduler/recent_kernels.cpp scheduler/stream_pool.cpp scheduler/stream_queue.cpp
-  scheduler/postponement.cpp scheduler/timeline.cpp
+  scheduler/postponement.cpp scheduler/sanitizer_notes.cpp scheduler/timeline.cpp
   scheduler/work_queue.cpp)
 target_link_libraries(falx_runtime PUBLIC falx_backends)
 target_include_directories(falx_runtime INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)

@@ -49,8 +49,9 @@ template <class Handles> handle_span span_of(const Handles &handles) {
 // In a handler.
 [[gnu::cold]] inline status current_failure() noexcept {
   // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): nothing may be thrown into the library.
-  const counted thrown(falx_adopt(new std::exception_ptr(std::current_exception()),
-                                  [](void *object) { delete static_cast<std::exception_ptr *>(object); }));
+  auto *current = new std::exception_ptr(std::current_exception());
+  FALX_MARK_INITIALISED(current);
+  const counted thrown(falx_adopt(current, &destroy_kept<std::exception_ptr>));
   try {
     throw;
   } catch (const std::exception &problem) {
@@ -62,6 +63,7 @@ template <class Handles> handle_span span_of(const Handles &handles) {
 #endif
 
 template <class Function> status call_back(void *function, void *argument) {
+  FALX_CALLBACK_SCOPE(function);
 #if __cpp_exceptions
   try {
     (*static_cast<Function *>(function))(argument);

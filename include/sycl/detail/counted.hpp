@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/detail/library.hpp>
+#include <sycl/detail/sanitizers.hpp>
 
 #include <falx/builtins.hpp>
 
@@ -50,9 +51,14 @@ private:
   raw_handle raw_ = {};
 };
 
+template <class T> void destroy_kept(void *object) {
+  FALX_CALLBACK_SCOPE(object);
+  delete static_cast<T *>(object);
+}
+
 // Moves a value of the program's to the heap, where libfalx can keep it alive.
 template <class T> counted keep(T value) {
-  return counted(falx_adopt(new T(std::move(value)), [](void *object) { delete static_cast<T *>(object); }));
+  return counted(falx_adopt(new T(std::move(value)), &destroy_kept<T>));
 }
 
 } // namespace detail

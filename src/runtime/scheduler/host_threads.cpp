@@ -4,6 +4,7 @@
 #include "os/floating_point.hpp"
 #include "os/fork.hpp"
 #include "os/machine.hpp"
+#include "runtime/scheduler/sanitizer_notes.hpp"
 
 #include <chrono>
 #include <condition_variable>
@@ -229,6 +230,9 @@ void note_host_task_submitted() {
 
 void note_host_task_ended() { --open_host_tasks; }
 
-void finish_host_threads() { threads().finish(); }
+void finish_host_threads() {
+  threads().finish();
+  note_wait();
+}
 
 } // namespace falx::runtime

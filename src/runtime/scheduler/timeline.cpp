@@ -4,6 +4,7 @@
 #include "device/trace_file.hpp"
 #include "device/work_graph.hpp"
 #include "runtime/scheduler/host_threads.hpp"
+#include "runtime/scheduler/sanitizer_notes.hpp"
 
 #include <cassert>
 #include <utility>
@@ -114,6 +115,7 @@ void timeline::note_kernels(const action &work) {
 void timeline::issue(const std::shared_ptr<timeline_entry> &next, action &work,
                      std::span<const std::shared_ptr<fence>> awaited) {
   assert(!next->line);
+  note_copies(work);
   const std::scoped_lock lock(mutex_);
   const auto take_position = [&] {
     next->line = this;

@@ -2,6 +2,7 @@
 
 #include "device/error.hpp"
 #include "os/machine.hpp"
+#include "os/sanitizers.hpp"
 
 #include <cstdlib>
 
@@ -28,8 +29,9 @@ bool copies_directly(const device &to, const device &from) {
 replica_set::replica_set(size_t bytes, size_t alignment, void *user_memory, bool writable,
                          host_allocator allocate)
     : bytes_(bytes), alignment_(std::max(alignment, allocation_alignment)), allocate_(std::move(allocate)) {
-  if (user_memory)
-    replicas_.push_back({nullptr, nullptr, static_cast<std::byte *>(user_memory), writable, {0, bytes}});
+  if (!user_memory) return;
+  os::mark_initialised(user_memory, bytes); // kernels write it unseen
+  replicas_.push_back({nullptr, nullptr, static_cast<std::byte *>(user_memory), writable, {0, bytes}});
 }
 
 replica_set::~replica_set() {
@@ -61,6 +63,7 @@ replica &replica_set::in(device *place) {
                                                      place->facts().memory_bytes, " bytes free")
                                             : "",
          ". Destroy other buffers, or use a smaller one.");
+  if (!place) os::mark_initialised(allocation, bytes);
   const size_t padding = place ? -reinterpret_cast<uintptr_t>(allocation) % alignment_ : 0;
   return replicas_.emplace_back(
       replica{place, allocation, static_cast<std::byte *>(allocation) + padding, true});
