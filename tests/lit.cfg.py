@@ -44,6 +44,7 @@ config.substitutions.append(("%mocks", f"export {only_mocks} MOCK_CUDA=none"))
 features = {
     "amd": lit_config.params["amd"] == "1",
     "avx2": " avx2 " in Path("/proc/cpuinfo").read_text(),
+    "build-tools": os.path.exists(f"{build}/build_tools/bin/meson"),
     "cuda": cuda,
     "mounts": subprocess.run("unshare -rm true", shell=True, check=False, capture_output=True).returncode
     == 0,

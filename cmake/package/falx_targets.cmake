@@ -1,5 +1,6 @@
 # The targets Falx::sycl and Falx::mkl, and the function add_sycl_to_target, for the Falx in Falx_PREFIX.
 set(Falx_COMPILER "${Falx_PREFIX}/bin/falx++" CACHE INTERNAL "")
+set(Falx_SCANNER "${Falx_PREFIX}/lib/falx-2/clang-scan-deps-22" CACHE INTERNAL "")
 
 if(NOT TARGET Falx::sycl)
   add_library(Falx::sycl SHARED IMPORTED GLOBAL)
@@ -16,6 +17,30 @@ if(NOT TARGET Falx::sycl)
     INTERFACE_LINK_LIBRARIES "${Falx_PREFIX}/lib/falx/mkl/lib/libfalx_cblas.a;Falx::sycl")
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/falx_other_compiler.cmake")
+_falx_allow_for_sysroot()
+
+# CMake writes compile_commands.json last, so it is the build that takes out what clangd and clang-tidy refuse.
+function(_falx_fix_compile_commands)
+  if(TARGET falx_compile_commands OR NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+    return()
+  endif()
+  set(database "${CMAKE_BINARY_DIR}/compile_commands.json")
+  set(stamp "${CMAKE_BINARY_DIR}/CMakeFiles/falx_compile_commands.stamp")
+  if(NOT EXISTS "${database}")
+    file(WRITE "${database}" "[]") # for a project that compiles nothing
+  endif()
+  add_custom_command(OUTPUT "${stamp}" DEPENDS "${database}" COMMENT "Fixing compile_commands.json for editors" VERBATIM
+                     COMMAND "${Falx_COMPILER}" --fix-compile-commands "${database}"
+                     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}")
+  add_custom_target(falx_compile_commands ALL DEPENDS "${stamp}")
+  add_dependencies(falx_compile_commands Falx::sycl)
+endfunction()
+
+if(CMAKE_EXPORT_COMPILE_COMMANDS)
+  _falx_fix_compile_commands()
+endif()
+
 # add_sycl_to_target(TARGET name [SOURCES ...]) has falx++ compile and link all of the target's C++.
 function(add_sycl_to_target)
   cmake_parse_arguments(PARSE_ARGV 0 given "" TARGET SOURCES)
@@ -25,9 +50,19 @@ function(add_sycl_to_target)
   # As properties, these suit either signature of target_link_libraries in the project.
   set_property(TARGET ${given_TARGET} APPEND PROPERTY LINK_LIBRARIES Falx::sycl)
   set_property(TARGET ${given_TARGET} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Falx::sycl)
-  if(NOT CMAKE_CXX_COMPILER MATCHES "falx\\+\\+$")
-    set_target_properties(${given_TARGET} PROPERTIES
-      CXX_COMPILER_LAUNCHER "${Falx_COMPILER};--instead-of"
-      CXX_LINKER_LAUNCHER "${Falx_COMPILER};--instead-of")
+  get_target_property(type ${given_TARGET} TYPE)
+  if(type STREQUAL "INTERFACE_LIBRARY")
+    return()
+  endif()
+  get_target_property(is_exported ${given_TARGET} EXPORT_COMPILE_COMMANDS)
+  if(is_exported)
+    _falx_fix_compile_commands()
+  endif()
+  if(TARGET falx_compile_commands)
+    add_dependencies(${given_TARGET} falx_compile_commands)
+  endif()
+  get_filename_component(compiler_file "${CMAKE_CXX_COMPILER}" REALPATH)
+  if(NOT compiler_file MATCHES "falx\\+\\+$")
+    _falx_replace_compiler(${given_TARGET})
   endif()
 endfunction()

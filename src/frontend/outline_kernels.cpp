@@ -1,11 +1,14 @@
 // The plugin's IR stage: runs first in the host's pipeline, and moves kernels from the module into its image.
 #include "abi/verification.hpp"
+#include "frontend/beside_gcc.hpp"
 #include "frontend/embed.hpp"
 #include "frontend/external_symbols.hpp"
 #include "frontend/loop_hints.hpp"
 #include "frontend/normalise.hpp"
+#include "frontend/sanitized_calls.hpp"
 #include "frontend/target_parses.hpp"
 
+#include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -59,6 +62,9 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     if (has_kernels) GlobalDCEPass().run(host, analyses);
     symbols.write(host);
     mark_host_loops(host);
+    bracket_library_calls(host);
+    if (clang::Preprocessor *source = host_preprocessor(); source && source->isMacroDefined(beside_gcc_macro))
+      rename_constructors(host);
     verify(host, "host");
     return PreservedAnalyses::none();
   }

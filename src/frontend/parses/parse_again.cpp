@@ -50,6 +50,7 @@ void set_options(CompilerInvocation &options, const parse_options &how, const So
   if (how.as_spir)
     for (const char *name : {"__SPIR__", "__SPIR64__"}) macros.addMacroDef(name);
   options.getDependencyOutputOpts() = {};
+  options.getFrontendOpts().ModuleOutputPath.clear();
   options.getDiagnosticOpts().VerifyDiagnostics = false;
   options.getDiagnosticOpts().DiagnosticSerializationFile.clear();
   // The host's rules for passing wide vectors do not bind a vendor's builtins.

@@ -13,16 +13,52 @@
 
 namespace falx::compiler {
 
-std::vector<std::string> expand_response_files(const std::vector<const char *> &given) {
+namespace {
+
+using llvm::StringRef;
+
+// clang-format off
+constexpr StringRef options_with_value[] = {
+    "-D", "-I", "-L", "-MF", "-MJ", "-MQ", "-MT", "-U", "-Xclang", "-Xlinker", "-Xpreprocessor", "-idirafter",
+    "-imacros", "-include", "-include-pch", "-iquote", "-isysroot", "-isystem", "-mllvm", "-o", "-resource-dir",
+    "-target", "--config", "--param", "--sysroot"};
+// clang-format on
+
+// By -x, or else by the extensions of all inputs.
+bool precompiles_headers(const std::vector<std::string> &arguments) {
+  StringRef language = "none";
+  bool has_header = false;
+  for (size_t position = 0; position < arguments.size(); ++position) {
+    StringRef argument = arguments[position];
+    if (argument.consume_front("-x")) {
+      language =
+          argument.empty() && position + 1 < arguments.size() ? StringRef(arguments[++position]) : argument;
+      if (language.ends_with("-header")) return true;
+    } else if (llvm::is_contained(options_with_value, argument)) {
+      ++position;
+    } else if (!argument.starts_with("-")) {
+      if (language != "none" ||
+          !llvm::is_contained({"h", "H", "hh", "hpp", "hxx"}, argument.rsplit('.').second))
+        return false;
+      has_header = true;
+    }
+  }
+  return has_header;
+}
+
+} // namespace
+
+std::vector<std::string> expand_response_files(const std::vector<std::string> &given) {
   llvm::BumpPtrAllocator storage;
-  llvm::SmallVector<const char *> expanded(given.begin(), given.end());
+  llvm::SmallVector<const char *> expanded;
+  for (const std::string &each : given) expanded.push_back(each.c_str());
   if (llvm::Error problem =
           llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(expanded))
     throw std::runtime_error(toString(std::move(problem)));
   return {expanded.begin(), expanded.end()};
 }
 
-command_line read_command_line(const std::vector<const char *> &given) {
+command_line read_command_line(const std::vector<std::string> &given) {
   target_list targets;
   const std::vector<std::string> spelled = expand_response_files(given);
   std::vector<std::string> arguments = translate_flags(spelled, targets);
@@ -43,15 +79,12 @@ command_line read_command_line(const std::vector<const char *> &given) {
   const auto asks_for_debugging = [](llvm::StringRef argument) {
     return llvm::is_contained({"-g", "-g2", "-g3", "-ggdb", "-ggdb3"}, argument);
   };
-  const auto names_a_header = [](llvm::StringRef argument) {
-    return argument == "c++-header" || argument == "-xc++-header";
-  };
   std::vector<std::string> defaults = {"--start-no-unused-arguments"};
   // As in icpx. A later -O wins, and kernels are optimised either way.
   if (!has(asks_for_debugging)) defaults.emplace_back("-O2");
   if (!has(sets_contraction)) defaults.emplace_back("-ffp-contract=fast-honor-pragmas");
   // Clang would take Falx's library for a second thing to make.
-  if (has(names_a_header)) defaults.emplace_back("-c");
+  if (precompiles_headers(arguments)) defaults.emplace_back("-c");
   std::vector<std::string> gpus = targets.names("");
   std::erase(gpus, "");
   if (!gpus.empty())

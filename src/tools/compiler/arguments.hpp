@@ -11,9 +11,9 @@ struct command_line {
   std::vector<std::string> targets;   // to compile ahead of time
 };
 
-command_line read_command_line(const std::vector<const char *> &given);
+command_line read_command_line(const std::vector<std::string> &given);
 
-std::vector<std::string> expand_response_files(const std::vector<const char *> &given);
+std::vector<std::string> expand_response_files(const std::vector<std::string> &given);
 
 // How falx++ tells falx-link what to do.
 inline constexpr char linker_variable[] = "FALX_LINK_PROGRAM";

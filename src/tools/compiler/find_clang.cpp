@@ -95,4 +95,17 @@ fs::path find_clang() {
       others.empty() ? "neither " + names[0] + " nor clang++" : "only " + llvm::join(others, "; ")));
 }
 
+fs::path find_scanner(const fs::path &clang) {
+  const fs::path beside = fs::canonical(clang).replace_filename("clang-scan-deps");
+  if (llvm::sys::fs::can_execute(beside.string())) return beside;
+  // FALX_CLANG may name a wrapper.
+  const auto named = llvm::sys::findProgramByName("clang-scan-deps-" + std::to_string(needed_version));
+  if (named && fs::canonical(*named) != os::own_binary()) return *named;
+  throw std::runtime_error(llvm::formatv(
+      "CMake scans C++20 files for modules, and that needs {0}. Install it (on Debian and Ubuntu, the "
+      "package "
+      "clang-tools-{1}; on conda-forge, clang-tools), or configure with -DCMAKE_CXX_SCAN_FOR_MODULES=OFF.",
+      beside.string(), needed_version));
+}
+
 } // namespace falx::compiler

@@ -9,4 +9,7 @@ namespace falx::compiler {
 // there is none.
 std::filesystem::path find_clang();
 
+// The clang-scan-deps of that Clang. Throws if there is none.
+std::filesystem::path find_scanner(const std::filesystem::path &clang);
+
 } // namespace falx::compiler

@@ -20,7 +20,9 @@ constexpr StringRef without_effect[] = {
     "-fsycl-max-parallel-link-jobs", "-fsycl-link-huge-device-code", "-flink-huge-device-code",
     "-fpreview-breaking-changes", "-Wno-sycl-strict", "-Wsycl-strict", "-Wno-sycl-target", "-Wno-incorrect-sub-group-size",
     "-ftarget-register-alloc-mode", "-sycl-std", "-lsycl", "-qmkl", "-qmkl-sycl-impl", "-mkl",
-    "-fsycl-host-compiler"};
+    "-fsycl-host-compiler",
+    // Of g++, for what Clang has in C++20 anyway.
+    "-fconcepts", "-fconcepts-diagnostics-depth"};
 // clang-format on
 
 bool has_no_effect(StringRef argument) {
@@ -47,15 +49,15 @@ std::string clang_fp_model(StringRef model) {
                            "'. Falx takes fast, fast=2, precise and strict.");
 }
 
-void append_words(StringRef text, std::vector<std::string> &arguments) {
+} // namespace
+
+std::vector<std::string> split_words(StringRef text) {
   llvm::BumpPtrAllocator storage;
   llvm::StringSaver saver(storage);
   llvm::SmallVector<const char *> words;
   llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-  arguments.insert(arguments.end(), words.begin(), words.end());
+  return {words.begin(), words.end()};
 }
-
-} // namespace
 
 std::vector<std::string> translate_flags(const std::vector<std::string> &given, target_list &targets) {
   std::vector<std::string> result;
@@ -83,7 +85,7 @@ std::vector<std::string> translate_flags(const std::vector<std::string> &given, 
     } else if (name == "-fp-model") {
       result.push_back(clang_fp_model(name == argument ? take_value() : argument.split('=').second));
     } else if (argument.consume_front("-fsycl-host-compiler-options=")) {
-      append_words(argument, result);
+      llvm::append_range(result, split_words(argument));
     } else if (name == "-qmkl-ilp64") {
       result.emplace_back("-DMKL_ILP64");
     } else if (argument == "-qopenmp" || argument == "-fiopenmp") {

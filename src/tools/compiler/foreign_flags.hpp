@@ -8,4 +8,7 @@ namespace falx::compiler {
 // Returns the arguments in Clang's terms, and adds the targets that they name. Throws on what Falx cannot do.
 std::vector<std::string> translate_flags(const std::vector<std::string> &given, target_list &targets);
 
+// As a shell would, without expanding anything.
+std::vector<std::string> split_words(llvm::StringRef text);
+
 } // namespace falx::compiler

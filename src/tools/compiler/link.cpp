@@ -51,6 +51,9 @@ int main(int argc, char **argv) try {
                                         return each.ends_with("libfalx.so") || each.starts_with('@');
                                       }),
                  code.path());
+  // A build that depended on the temporary file would link again each time.
+  if (llvm::any_of(expanded, [](llvm::StringRef each) { return each.contains("-dependency-file"); }))
+    command.emplace_back("--dependency-file=/dev/null");
   return run(command) ? 0 : 1;
 } catch (const std::exception &problem) {
   std::fprintf(stderr, "falx++: error: %s\n", problem.what());

@@ -1,21 +1,21 @@
 // falx++: stock clang++ with Falx's plugin, headers and library.
 #include "os/process.hpp"
-#include "os/shared_library.hpp"
 #include "tools/compiler/arguments.hpp"
+#include "tools/compiler/clang_command.hpp"
+#include "tools/compiler/compile_commands.hpp"
 #include "tools/compiler/find_clang.hpp"
+#include "tools/compiler/gcc_modules.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Program.h>
-#include <llvm/Support/raw_ostream.h>
-
-#include <unistd.h>
 
 #include <cstdio>
 
 namespace {
 
 constexpr char usage[] = R"(usage: falx++ [clang++ options] FILE...
+       falx++ --fix-compile-commands [FOLDER]
 
 Compiles SYCL 2020 for CPUs, NVIDIA and AMD GPUs and OpenCL devices, with or without -fsycl. Kernels are compiled
 for a device when they are first run there. The defaults are -O2 (unless -g is given), C++17 and
@@ -30,6 +30,8 @@ precise math.
   -qmkl                  links the host's CBLAS; oneapi::mkl is linked whenever it is used
   --help-hidden          list Clang's options
 
+--fix-compile-commands rewrites compile_commands.json without these flags, for clangd and clang-tidy.
+
 It runs the Clang that $FALX_CLANG names, or else the first on the PATH that has the right version.
 )";
 
@@ -42,32 +44,34 @@ std::string linker_of(const std::filesystem::path &clang, const std::vector<std:
   for (llvm::StringRef argument : arguments)
     if (argument.consume_front("--ld-path=")) name = argument;
   const std::string beside_clang = std::filesystem::canonical(clang).parent_path();
-  for (const auto &found :
-       {llvm::sys::findProgramByName(name, {beside_clang}), llvm::sys::findProgramByName(name)})
+  std::vector<llvm::StringRef> folders;
+  for (llvm::StringRef argument : arguments)
+    if (argument.consume_front("-B") && !argument.empty()) folders.push_back(argument);
+  folders.emplace_back(beside_clang);
+  for (const auto &found : {llvm::sys::findProgramByName(name, folders), llvm::sys::findProgramByName(name)})
     if (found) return *found;
   return name;
 }
 
-// The file stays open in the program that replaces this one.
-std::string as_response_file(const std::vector<std::string> &arguments) {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  for (const std::string &each : arguments) {
-    llvm::sys::printArg(out, each, true);
-    out << '\n';
-  }
-  return "@/proc/self/fd/" + std::to_string(dup(falx::os::file_in_memory(text).get()));
+// As CMake's launcher, `falx++ FLAGS --instead-of COMPILER ARGUMENTS` is `falx++ ARGUMENTS FLAGS`.
+std::vector<std::string> without_replaced_compiler(std::vector<std::string> given) {
+  const auto mark = std::ranges::find(given, "--instead-of");
+  if (given.end() - mark < 2) return given;
+  const auto arguments = given.erase(mark, mark + 2);
+  std::rotate(given.begin(), arguments, given.end());
+  return given;
 }
 
 } // namespace
 
 int main(int argc, char **argv) try {
   using namespace falx::compiler;
-  const std::filesystem::path folder =
-      falx::os::own_binary().parent_path().parent_path() / FALX_PRIVATE_FOLDER;
-  // As CMake's compiler launcher, it takes the place of the project's own compiler.
-  const int skipped = argc > 2 && std::string_view(argv[1]) == "--instead-of" ? 3 : 1;
-  auto [command, targets] = read_command_line({argv + skipped, argv + argc});
+  if (argc > 1 && std::string_view(argv[1]) == "--fix-compile-commands") {
+    if (argc > 3) throw std::runtime_error("--fix-compile-commands takes one folder or file");
+    fix_compile_commands(argc > 2 ? argv[2] : ".");
+    return 0;
+  }
+  auto [command, targets] = read_command_line(without_replaced_compiler({argv + 1, argv + argc}));
   if (llvm::is_contained(command, "--help") || llvm::is_contained(command, "-help")) {
     std::fputs(usage, stdout);
     return 0;
@@ -78,16 +82,12 @@ int main(int argc, char **argv) try {
     setenv(linker_variable, linker_of(clang, command).c_str(), 1);
     setenv(targets_variable, llvm::join(targets, ",").c_str(), 1);
     command.insert(std::ranges::find(command, "--"),
-                   {"--start-no-unused-arguments", "--ld-path=" + (folder / "falx-link").string(),
+                   {"--start-no-unused-arguments", "--ld-path=" + (private_folder() / "falx-link").string(),
                     "--end-no-unused-arguments"});
   }
-  if (!llvm::sys::commandLineFitsWithinSystemLimits(
-          clang.string(), std::vector<llvm::StringRef>(command.begin(), command.end())))
-    command = {as_response_file(command)};
+  translate_gcc_modules(command);
   // FALX_CLANG may name the C driver. Among the shims, icx is the C compiler.
-  const char *mode =
-      std::filesystem::path(argv[0]).filename() == "icx" ? "--driver-mode=gcc" : "--driver-mode=g++";
-  command.insert(command.begin(), {clang.string(), mode, "--config=" + (folder / "falx.cfg").string()});
+  command = clang_command(clang, std::filesystem::path(argv[0]).filename() == "icx" ? "gcc" : "g++", command);
   if (!asks_for_version) falx::os::execute(command);
   // Build systems take the first version that they read for Clang's.
   const int status = falx::os::run_to_end(command);

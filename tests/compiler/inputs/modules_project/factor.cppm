@@ -1,0 +1,3 @@
+export module factor;
+
+export constexpr int factor = 3;

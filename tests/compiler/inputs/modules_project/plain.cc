@@ -1,0 +1,3 @@
+#include <string>
+
+int parse(const char *text) { return std::stoi(text); }
