@@ -41,18 +41,6 @@ function(_falx_use_linker_of_gcc)
   endif()
 endfunction()
 
-# The project's other objects may hold GCC's bytecode, so the linker gets the plugin that g++ would give it.
-function(_falx_use_lto_of_gcc target)
-  _falx_ask_compiler(wrapper -print-prog-name=lto-wrapper)
-  get_filename_component(folder "${wrapper}" DIRECTORY)
-  if(NOT EXISTS "${folder}/liblto_plugin.so")
-    return()
-  endif()
-  set(link_flags ${link_flags} "-Wl,-plugin,${folder}/liblto_plugin.so" "-Wl,-plugin-opt=${wrapper}"
-      "-Wl,-plugin-opt=-fresolution=${CMAKE_BINARY_DIR}/CMakeFiles/${target}.resolution" PARENT_SCOPE)
-  set(link_environment env "COLLECT_GCC=${CMAKE_CXX_COMPILER}" "COLLECT_GCC_OPTIONS='-flto=auto'" PARENT_SCOPE)
-endfunction()
-
 # At the end of a folder whose compiler cannot scan for modules. CMake takes the rules for a whole folder, so its
 # other targets are kept from scanning, as they were.
 macro(_falx_lend_scanner)
@@ -103,20 +91,18 @@ function(_falx_replace_compiler target)
   set(flags -Qunused-arguments -Wno-unknown-warning-option -Wno-ignored-optimization-argument)
   set(compile_flags "")
   set(link_flags "")
-  set(link_environment "")
   # The archiver and linker of another compiler cannot read Clang 22's bitcode, though Clang 22 reads an older Clang's.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(APPEND flags -fno-lto)
     set(compile_flags -DFALX_BESIDE_GCC)
+    set(link_flags "--lto-of=${CMAKE_CXX_COMPILER}")
     _falx_use_library_of_gcc()
     _falx_use_linker_of_gcc()
-    _falx_use_lto_of_gcc(${target})
   elseif(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^22\\.")
     set(compile_flags -fno-lto)
   endif()
   set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER "${Falx_COMPILER}" ${flags} ${compile_flags} --instead-of)
-  set_property(TARGET ${target} PROPERTY CXX_LINKER_LAUNCHER ${link_environment} "${Falx_COMPILER}" ${flags} ${link_flags}
-               --instead-of)
+  set_property(TARGET ${target} PROPERTY CXX_LINKER_LAUNCHER "${Falx_COMPILER}" ${flags} ${link_flags} --instead-of)
   if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.28 AND CMAKE_GENERATOR MATCHES "Ninja")
     _falx_replace_scanner(${target})
   endif()

@@ -55,6 +55,8 @@ void falx_sanitizer_leave_library(const char *name, void *argument, bool was_in_
     runtime::note_wait();
   else if (function == "falx_usm_allocate")
     os::annotate_acquire(&driver_heap);
+  else if (function == "falx_mkl_sparse_init" && argument)
+    os::mark_initialised(argument, sizeof(void *));
   os::set_in_library(was_in_library);
 }
 

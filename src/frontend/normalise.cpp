@@ -75,7 +75,7 @@ void normalise_body(Function &function) {
     if (name.starts_with("__ubsan_handle_") || name == "llvm.ubsantrap")
       bypass_handler(*call->getParent());
     else if (name.starts_with("llvm.instrprof.") || name.starts_with("llvm.var.annotation") ||
-             name == "__asan_handle_no_return")
+             name == "__asan_handle_no_return" || name.starts_with("__sanitizer_dtor_callback"))
       call->eraseFromParent();
     else if (name.starts_with("llvm.threadlocal.address"))
       bypass(*call);

@@ -43,7 +43,11 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     const bool has_kernels = !roots.kernels.empty();
     external_symbols symbols;
     bool is_valid = true;
-    if (clang::Preprocessor *source = host_preprocessor(); source && device_parse_follows(*source)) {
+    clang::Preprocessor *source = host_preprocessor();
+    if (const std::string problem = source && !roots.empty() ? problem_with_imports(*source) : "";
+        !problem.empty())
+      host.getContext().emitError(problem);
+    if (source && device_parse_follows(*source)) {
       std::vector<device_code> parses = parse_for_targets(host, roots);
       is_valid = !parses.empty();
       if (is_valid) remove_matched_roots(roots, parses.front().roots);
@@ -63,8 +67,7 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     symbols.write(host);
     mark_host_loops(host);
     bracket_library_calls(host);
-    if (clang::Preprocessor *source = host_preprocessor(); source && source->isMacroDefined(beside_gcc_macro))
-      rename_constructors(host);
+    if (source && source->isMacroDefined(beside_gcc_macro)) adapt_to_gcc(host);
     verify(host, "host");
     return PreservedAnalyses::none();
   }

@@ -52,6 +52,24 @@ void bracket(CallInst &call, Value &name, bool checks_memory) {
                 {call.getArgOperand(0), builder.getInt64(bytes)});
 }
 
+bool is_callee(const Use &use) {
+  const auto *call = dyn_cast<CallBase>(use.getUser());
+  return call && call->isCallee(&use);
+}
+
+// oneMKL's headers call their routines through pointers. Those then lead to a direct call.
+void forward_indirect_calls(Function &function) {
+  if (all_of(function.uses(), is_callee) || function.isVarArg()) return;
+  Function *thunk = Function::Create(function.getFunctionType(), GlobalValue::InternalLinkage,
+                                     function.getName() + ".thunk", function.getParent());
+  thunk->setAttributes(function.getAttributes());
+  function.replaceUsesWithIf(thunk, [](const Use &use) { return !is_callee(use); });
+  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", thunk));
+  CallInst *call = builder.CreateCall(&function, SmallVector<Value *>(make_pointer_range(thunk->args())));
+  call->setAttributes(function.getAttributes());
+  builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
+}
+
 } // namespace
 
 void bracket_library_calls(Module &host) {
@@ -59,6 +77,7 @@ void bracket_library_calls(Module &host) {
   if (!checks_memory && !has_function_with(host, Attribute::SanitizeThread)) return;
   for (Function &function : make_filter_range(host, is_of_library)) {
     Value *name = IRBuilder<>(host.getContext()).CreateGlobalString(function.getName(), "", 0, &host);
+    forward_indirect_calls(function);
     for (User *user : to_vector(function.users())) {
       auto *call = dyn_cast<CallBase>(user);
       if (!call || call->getCalledFunction() != &function) continue;

@@ -8,8 +8,8 @@
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 #pragma GCC visibility push(default)
 extern "C" {
-[[gnu::weak]] void __tsan_acquire(const void *);
-[[gnu::weak]] void __tsan_release(const void *);
+[[gnu::weak]] void __tsan_acquire(void *);
+[[gnu::weak]] void __tsan_release(void *);
 [[gnu::weak]] void AnnotateIgnoreWritesBegin(const char *, int); // and reads
 [[gnu::weak]] void AnnotateIgnoreWritesEnd(const char *, int);
 [[gnu::weak]] void AnnotateIgnoreSyncBegin(const char *, int);
@@ -31,10 +31,10 @@ thread_local bool is_in_library = false;
 // An instrumented build of the library has nothing to hide, and its tests look for races in it.
 bool has_thread_sanitizer() { return !__has_feature(thread_sanitizer) && __tsan_acquire; }
 
-void annotate(void (*function)(const void *), const void *key) {
+void annotate(void (*function)(void *), const void *key) {
   if (!has_thread_sanitizer()) return;
   if (is_in_library) AnnotateIgnoreSyncEnd(nullptr, 0);
-  function(key);
+  function(const_cast<void *>(key));
   if (is_in_library) AnnotateIgnoreSyncBegin(nullptr, 0);
 }
 

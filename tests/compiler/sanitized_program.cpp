@@ -11,6 +11,7 @@
 // RACE: Location is global {{.*}}contested
 // UNINITIALISED: use-of-uninitialized-value
 // UNINITIALISED-NEXT: #0 {{.*}}sanitized_program.cpp
+#include <oneapi/mkl/blas.hpp>
 #include <sycl/sycl.hpp>
 
 #include <atomic>
@@ -75,7 +76,11 @@ void buffers(sycl::queue &queue, sycl::buffer<int> &shared) {
     expect(own.has_property<sycl::property::buffer::use_mutex>());
     queue.submit([&](sycl::handler &group) {
       const sycl::accessor all(own, group, sycl::write_only, sycl::no_init);
-      group.parallel_for(2, [=](sycl::id<1> at) { all[at] = 5; });
+      group.parallel_for(2, [=](sycl::id<1> at) {
+        // Its destructor has a call of MemorySanitizer's, which a device lacks.
+        const sycl::accessor copy = all;
+        copy[at] = 5;
+      });
     });
     add_in_task(queue, own);
   }
@@ -109,11 +114,21 @@ void errors_and_queries() {
   run(queue, [] { throw 1; });
   queue.wait_and_throw();
   expect(caught == 1 && queue.get_device().get_info<sycl::info::device::sub_group_sizes>().back() > 0);
+  const std::string name = queue.get_device().get_info<sycl::info::device::name>();
+  expect(std::strlen(name.c_str()) == name.size());
   try {
     sycl::free(&caught, queue);
   } catch (const sycl::exception &problem) {
     expect(problem.code() == sycl::errc::invalid && std::strstr(problem.what(), "sycl::free"));
   }
+}
+
+void library_call(sycl::queue &queue) {
+  float *numbers = sycl::malloc_shared<float>(1, queue);
+  *numbers = 3;
+  const sycl::event scaled = oneapi::mkl::blas::column_major::scal(queue, 1, 2.0F, numbers, 1);
+  run(queue, [=] { expect(*numbers == 6); }, scaled).wait();
+  sycl::free(numbers, queue);
 }
 
 // Relaxed flags fix each race's order, without ordering anything for the sanitizer.
@@ -162,6 +177,7 @@ int main(int argc, char **argv) {
     buffers(queue, shared);
     graphs_and_atomics(queue);
     errors_and_queries();
+    library_call(queue);
   });
   expect(sycl::host_accessor(shared)[0] == 32);
 }

@@ -50,7 +50,7 @@ template <class Handles> handle_span span_of(const Handles &handles) {
 [[gnu::cold]] inline status current_failure() noexcept {
   // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): nothing may be thrown into the library.
   auto *current = new std::exception_ptr(std::current_exception());
-  FALX_MARK_INITIALISED(current);
+  FALX_MARK_INITIALISED(current, sizeof *current);
   const counted thrown(falx_adopt(current, &destroy_kept<std::exception_ptr>));
   try {
     throw;

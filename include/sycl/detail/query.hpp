@@ -19,17 +19,27 @@ template <class T> struct reader {
   }
 };
 
+template <class Text> void mark_initialised([[maybe_unused]] const Text &text) {
+  FALX_MARK_INITIALISED(&text, sizeof text);
+  FALX_MARK_INITIALISED(text.data(), text.size() + 1);
+}
+
 template <> struct reader<std::string> {
   template <class Text = std::string> static Text read(const reply &result) {
     const counted owner = object_in(result);
-    return Text(static_cast<const char *>(result.data), result.number);
+    Text text(static_cast<const char *>(result.data), result.number);
+    detail::mark_initialised(text);
+    return text;
   }
 };
 
 template <class T> struct reader<std::vector<T>> {
   static std::vector<T> read(const reply &result) {
-    return collect<std::vector<T>, std::conditional_t<std::is_same_v<T, std::string>, const char *, T>>(
-        result);
+    constexpr bool is_text = std::is_same_v<T, std::string>;
+    auto all = collect<std::vector<T>, std::conditional_t<is_text, const char *, T>>(result);
+    if constexpr (is_text)
+      for (const T &each : all) detail::mark_initialised(each);
+    return all;
   }
 };
 

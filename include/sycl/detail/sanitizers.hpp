@@ -7,14 +7,14 @@
 // It starts a function that libfalx calls. `object` is what that belongs to.
 #define FALX_CALLBACK_SCOPE(object) static_cast<void>(0)
 
-// For an object that the standard library's binary has written.
-#define FALX_MARK_INITIALISED(pointer) static_cast<void>(0)
+// For what the standard library's binary has written, which is seldom instrumented.
+#define FALX_MARK_INITIALISED(memory, bytes) static_cast<void>(0)
 
 #ifdef __clang__
 #if __has_feature(memory_sanitizer)
 #include <sanitizer/msan_interface.h>
 #undef FALX_MARK_INITIALISED
-#define FALX_MARK_INITIALISED(pointer) __msan_unpoison(pointer, sizeof *(pointer))
+#define FALX_MARK_INITIALISED(memory, bytes) __msan_unpoison(memory, bytes)
 #endif
 
 #if __has_feature(thread_sanitizer) || __has_feature(memory_sanitizer)

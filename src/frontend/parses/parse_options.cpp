@@ -6,7 +6,9 @@
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTReader.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace falx::frontend {
 namespace {
@@ -39,6 +41,14 @@ bool is_from_toolchain(const Preprocessor &source, StringRef path) {
          path.starts_with(source.getHeaderSearchInfo().getHeaderSearchOpts().ResourceDir);
 }
 
+// Empty if it has none.
+StringRef first_macro_in(StringRef text) {
+  if (text.contains("__SYCL_DEVICE_ONLY__")) return "__SYCL_DEVICE_ONLY__";
+  for (const auto &[name, flag] : target_macros)
+    if (text.contains(name)) return name;
+  return {};
+}
+
 } // namespace
 
 void tested_macros::add(const tested_macros &more) {
@@ -61,6 +71,28 @@ tested_macros macros_tested_in(Preprocessor &source) {
   for (const auto &[file, contents] : llvm::make_range(files.fileinfo_begin(), files.fileinfo_end()))
     if (!is_from_toolchain(source, file.getName())) search(contents->getBufferDataIfLoaded().value_or(""));
   return tested;
+}
+
+std::string problem_with_imports(Preprocessor &source) {
+  auto *reader = static_cast<ASTReader *>(source.getExternalSource());
+  if (!reader) return {};
+  std::string problem;
+  for (serialization::ModuleFile &module : reader->getModuleManager()) {
+    if (!module.StandardCXXModule) continue;
+    reader->visitInputFiles(module, true, false, [&](const serialization::InputFile &input, bool) {
+      const OptionalFileEntryRef file = input.getFile();
+      if (!file || !problem.empty() || is_from_toolchain(source, file->getName())) return;
+      const auto text = source.getFileManager().getBufferForFile(*file);
+      if (const StringRef macro = text ? first_macro_in((*text)->getBuffer()) : ""; !macro.empty())
+        problem = llvm::formatv(
+            "this file has device code, and reads the compiled module '{0}', which has only the host's side "
+            "of the "
+            "tests of {1} in {2}. Move those tests out of the module's interface, into a header or an "
+            "implementation unit",
+            module.ModuleName, macro, file->getName());
+    });
+  }
+  return problem;
 }
 
 std::vector<std::string> named_architectures(const Preprocessor &source) {

@@ -32,6 +32,10 @@ struct tested_macros {
 // Any mention counts. Cheap for a file that has none.
 tested_macros macros_tested_in(clang::Preprocessor &source);
 
+// Why the file can have no device code, if it imports a C++20 module that tests those macros. A compiled
+// interface has only the host's branches. Empty otherwise.
+std::string problem_with_imports(clang::Preprocessor &source);
+
 // The GPUs' architectures on the command line, NVIDIA's oldest first.
 std::vector<std::string> named_architectures(const clang::Preprocessor &source);
 

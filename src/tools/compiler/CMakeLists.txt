@@ -6,7 +6,7 @@ add_library(falx_command_line STATIC arguments.cpp clang_command.cpp find_clang.
 target_link_libraries(falx_command_line PUBLIC falx_os falx_llvm_headers LLVMSupport LLVMTargetParser
                                                nlohmann_json::nlohmann_json)
 
-add_executable(falx++ compile_commands.cpp main.cpp)
+add_executable(falx++ compile_commands.cpp gcc_lto.cpp main.cpp)
 add_executable(falx-link link.cpp)
 add_executable(falx-scan scan.cpp)
 set_target_properties(falx-scan PROPERTIES OUTPUT_NAME clang-scan-deps-${LLVM_VERSION_MAJOR})

@@ -58,6 +58,22 @@ std::vector<std::string> expand_response_files(const std::vector<std::string> &g
   return {expanded.begin(), expanded.end()};
 }
 
+std::vector<std::string> default_flags(const std::vector<std::string> &arguments) {
+  const auto has = [&](auto matches) { return llvm::any_of(arguments, matches); };
+  const auto sets_contraction = [](llvm::StringRef argument) {
+    return argument.starts_with("-ffp-contract=") || argument.starts_with("-ffp-model=") ||
+           argument == "-ffast-math" || argument == "-Ofast";
+  };
+  const auto asks_for_debugging = [](llvm::StringRef argument) {
+    return llvm::is_contained({"-g", "-g2", "-g3", "-ggdb", "-ggdb3"}, argument);
+  };
+  std::vector<std::string> defaults;
+  // As in icpx. A later -O wins, and kernels are optimised either way.
+  if (!has(asks_for_debugging)) defaults.emplace_back("-O2");
+  if (!has(sets_contraction)) defaults.emplace_back("-ffp-contract=fast-honor-pragmas");
+  return defaults;
+}
+
 command_line read_command_line(const std::vector<std::string> &given) {
   target_list targets;
   const std::vector<std::string> spelled = expand_response_files(given);
@@ -71,18 +87,8 @@ command_line read_command_line(const std::vector<std::string> &given) {
   if (const auto list = os::environment("ACPP_TARGETS"); list && targets.names("").empty())
     targets.add_acpp_targets(*list);
 
-  const auto has = [&](auto matches) { return llvm::any_of(arguments, matches); };
-  const auto sets_contraction = [](llvm::StringRef argument) {
-    return argument.starts_with("-ffp-contract=") || argument.starts_with("-ffp-model=") ||
-           argument == "-ffast-math" || argument == "-Ofast";
-  };
-  const auto asks_for_debugging = [](llvm::StringRef argument) {
-    return llvm::is_contained({"-g", "-g2", "-g3", "-ggdb", "-ggdb3"}, argument);
-  };
-  std::vector<std::string> defaults = {"--start-no-unused-arguments"};
-  // As in icpx. A later -O wins, and kernels are optimised either way.
-  if (!has(asks_for_debugging)) defaults.emplace_back("-O2");
-  if (!has(sets_contraction)) defaults.emplace_back("-ffp-contract=fast-honor-pragmas");
+  std::vector<std::string> defaults = default_flags(arguments);
+  defaults.insert(defaults.begin(), "--start-no-unused-arguments");
   // Clang would take Falx's library for a second thing to make.
   if (precompiles_headers(arguments)) defaults.emplace_back("-c");
   std::vector<std::string> gpus = targets.names("");

@@ -13,6 +13,9 @@ struct command_line {
 
 command_line read_command_line(const std::vector<std::string> &given);
 
+// Where falx++'s differ from Clang's.
+std::vector<std::string> default_flags(const std::vector<std::string> &arguments);
+
 std::vector<std::string> expand_response_files(const std::vector<std::string> &given);
 
 // How falx++ tells falx-link what to do.

@@ -2,6 +2,7 @@
 
 #include "os/file.hpp"
 #include "os/shared_library.hpp"
+#include "tools/compiler/arguments.hpp"
 #include "tools/compiler/clang_command.hpp"
 #include "tools/compiler/foreign_flags.hpp"
 #include "tools/compiler/gcc_modules.hpp"
@@ -35,11 +36,13 @@ std::vector<std::string> for_stock_tools(const std::vector<std::string> &words, 
   // The tools would take acpp and dpcpp for preprocessors.
   if (result[compiler].ends_with("cpp")) result[compiler] = prefix / "bin/falx++";
   const std::string headers = prefix / "include";
-  for (const std::string &flag :
-       {"-idirafter" + headers + "/falx/mkl", "-isystem" + headers, std::string(sycl_macro)})
+  // A precompiled header is refused without the defaults that it was made with.
+  std::vector<std::string> first = default_flags(result);
+  first.insert(first.end(), {"-idirafter" + headers + "/falx/mkl", "-isystem" + headers, sycl_macro});
+  for (const std::string &flag : first)
     if (!llvm::is_contained(result, flag)) result.insert(result.begin() + compiler + 1, flag);
-  for (const char *flag :
-       {"-Wno-unknown-attributes", "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument"})
+  for (const char *flag : {"-Qunused-arguments", "-Wno-unknown-attributes", "-Wno-unknown-warning-option",
+                           "-Wno-ignored-optimization-argument"})
     if (!llvm::is_contained(result, flag)) result.insert(std::ranges::find(result, "--"), flag);
   return result;
 }

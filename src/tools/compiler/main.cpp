@@ -4,6 +4,7 @@
 #include "tools/compiler/clang_command.hpp"
 #include "tools/compiler/compile_commands.hpp"
 #include "tools/compiler/find_clang.hpp"
+#include "tools/compiler/gcc_lto.hpp"
 #include "tools/compiler/gcc_modules.hpp"
 
 #include <llvm/ADT/STLExtras.h>
@@ -86,6 +87,7 @@ int main(int argc, char **argv) try {
                     "--end-no-unused-arguments"});
   }
   translate_gcc_modules(command);
+  add_gcc_lto_plugin(command);
   // FALX_CLANG may name the C driver. Among the shims, icx is the C compiler.
   command = clang_command(clang, std::filesystem::path(argv[0]).filename() == "icx" ? "gcc" : "g++", command);
   if (!asks_for_version) falx::os::execute(command);

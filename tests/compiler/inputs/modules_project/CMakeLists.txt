@@ -1,10 +1,10 @@
 cmake_minimum_required(VERSION 3.28)
-project(user CXX)
+project(user C CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
 
-# The project's own compiler builds this one.
-add_library(plain STATIC plain.cc)
+# The project's own compilers build this one.
+add_library(plain STATIC plain.cc offset.c)
 
 add_library(kernels STATIC)
 target_sources(kernels PUBLIC FILE_SET CXX_MODULES FILES factor.cppm kernels.cppm)

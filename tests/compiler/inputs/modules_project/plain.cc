@@ -1,3 +1,5 @@
 #include <string>
 
-int parse(const char *text) { return std::stoi(text); }
+extern "C" int offset();
+
+int parse(const char *text) { return std::stoi(text) + offset(); }
