@@ -12,6 +12,7 @@
 namespace falx::compiler {
 
 std::filesystem::path private_folder() { return os::own_binary().parent_path(); }
+std::filesystem::path installation_prefix() { return private_folder().parent_path().parent_path(); }
 
 std::vector<std::string> clang_command(const std::filesystem::path &clang, const std::string &mode,
                                        std::vector<std::string> arguments) {

@@ -9,6 +9,8 @@ namespace falx::compiler {
 
 // It holds this program, the plugin and the configuration files.
 std::filesystem::path private_folder();
+// It holds bin, include and lib.
+std::filesystem::path installation_prefix();
 
 // `mode` is gcc or g++. Arguments that are too long for the system go into a response file, which stays open
 // in the program that replaces this one.

@@ -32,7 +32,7 @@ std::vector<std::string> for_stock_tools(const std::vector<std::string> &words, 
   target_list unused;
   std::vector<std::string> result = translate_flags(words, unused);
   std::erase_if(result, is_gcc_module_flag);
-  const fs::path prefix = private_folder().parent_path().parent_path();
+  const fs::path prefix = installation_prefix();
   // The tools would take acpp and dpcpp for preprocessors.
   if (result[compiler].ends_with("cpp")) result[compiler] = prefix / "bin/falx++";
   const std::string headers = prefix / "include";

@@ -2,6 +2,7 @@
 
 #include "os/process.hpp"
 #include "os/shared_library.hpp"
+#include "tools/compiler/clang_command.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -79,6 +80,12 @@ fs::path find_clang() {
 
   const std::string path = os::environment("PATH").value_or("/usr/bin:/bin");
   const std::string names[] = {"clang++-" + std::to_string(needed_version), "clang++"};
+  // In a conda environment, active or not, the plugin is for the Clang that is installed with it.
+  for (const std::string &name : names)
+    if (fs::path program = installation_prefix() / "bin" / name;
+        llvm::sys::fs::can_execute(program.string()) &&
+        version_from_layout(fs::canonical(program)) == needed_version)
+      return program;
   std::vector<std::string> others;
   for (const StringRef folder : llvm::split(path, ':'))
     for (const std::string &name : names) {

@@ -5,8 +5,8 @@
 
 namespace falx::compiler {
 
-// The program that FALX_CLANG names, or else the first on the PATH that has the right version. Throws if
-// there is none.
+// The program that FALX_CLANG names, or else the first beside falx++ or on the PATH that has the right
+// version. Throws if there is none.
 std::filesystem::path find_clang();
 
 // The clang-scan-deps of that Clang. Throws if there is none.

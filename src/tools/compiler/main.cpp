@@ -33,7 +33,7 @@ precise math.
 
 --fix-compile-commands rewrites compile_commands.json without these flags, for clangd and clang-tidy.
 
-It runs the Clang that $FALX_CLANG names, or else the first on the PATH that has the right version.
+It runs the Clang that $FALX_CLANG names, or else the first beside it or on the PATH that has the right version.
 )";
 
 // The one that Clang would have run.

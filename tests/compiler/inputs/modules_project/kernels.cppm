@@ -1,5 +1,6 @@
 module;
-#include <sycl/sycl.hpp>
+#include <sycl/queue.hpp>
+#include <sycl/usm.hpp>
 export module kernels;
 import factor;
 
