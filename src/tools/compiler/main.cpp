@@ -54,11 +54,13 @@ std::string linker_of(const std::filesystem::path &clang, const std::vector<std:
   return name;
 }
 
-// As CMake's launcher, `falx++ FLAGS --instead-of COMPILER ARGUMENTS` is `falx++ ARGUMENTS FLAGS`.
+// As CMake's launcher, `falx++ --instead-of FLAGS COMPILER ARGUMENTS` is `falx++ ARGUMENTS FLAGS`.
 std::vector<std::string> without_replaced_compiler(std::vector<std::string> given) {
-  const auto mark = std::ranges::find(given, "--instead-of");
-  if (given.end() - mark < 2) return given;
-  const auto arguments = given.erase(mark, mark + 2);
+  if (given.empty() || given.front() != "--instead-of") return given;
+  given.erase(given.begin());
+  const auto compiler = llvm::find_if(given, [](llvm::StringRef each) { return !each.starts_with("-"); });
+  if (compiler == given.end()) throw std::runtime_error("--instead-of needs a compiler after it");
+  const auto arguments = given.erase(compiler);
   std::rotate(given.begin(), arguments, given.end());
   return given;
 }
