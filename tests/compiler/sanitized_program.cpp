@@ -78,7 +78,7 @@ void buffers(sycl::queue &queue, sycl::buffer<int> &shared) {
       const sycl::accessor all(own, group, sycl::write_only, sycl::no_init);
       group.parallel_for(2, [=](sycl::id<1> at) {
         // Its destructor has a call of MemorySanitizer's, which a device lacks.
-        const sycl::accessor copy = all;
+        const sycl::accessor copy = all; // NOLINT(performance-unnecessary-copy-initialization)
         copy[at] = 5;
       });
     });

@@ -103,7 +103,7 @@ fs::path find_clang() {
 }
 
 fs::path find_scanner(const fs::path &clang) {
-  const fs::path beside = fs::canonical(clang).replace_filename("clang-scan-deps");
+  fs::path beside = fs::canonical(clang).replace_filename("clang-scan-deps");
   if (llvm::sys::fs::can_execute(beside.string())) return beside;
   // FALX_CLANG may name a wrapper.
   const auto named = llvm::sys::findProgramByName("clang-scan-deps-" + std::to_string(needed_version));
