@@ -31,6 +31,7 @@ add_subdirectory(runtime)
 add_subdirectory(api)
 add_subdirectory(mkl)
 add_subdirectory(tools)
+add_subdirectory(gdb)
 
 precompile_headers(falx_abi <nlohmann/json.hpp>)
 foreach(target falx_api falx_backends falx_os falx_runtime falx_tool)

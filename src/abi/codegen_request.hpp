@@ -77,8 +77,9 @@ argument_layout promoted_layout(argument_layout layout, const promotion_plan &pl
 // `images` are the kernel's own and then those that it needs, in any order.
 argument_layout layout_for(const kernel_description &kernel, std::span<const image *const> images);
 
-// Quick code is ready several times sooner, and is several times slower. Only the CPU has it.
-enum class tier : uint8_t { full, quick_if_it_pays, quick };
+// Quick code is ready several times sooner, and is several times slower. `debug` is code for a debugger to
+// step through, if the kernel was built with -g and no -O, and otherwise full code. Only the CPU has either.
+enum class tier : uint8_t { full, quick_if_it_pays, quick, debug };
 
 struct fusion_plan;
 

@@ -3,6 +3,7 @@
 #include "abi/builtin_table.hpp"
 #include "abi/device_library.hpp"
 #include "abi/hash.hpp"
+#include "frontend/breakpoint_lines.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
@@ -120,6 +121,7 @@ void embed_device_code(Module &host, ArrayRef<device_code> parses) {
   const device_roots &roots = parses.front().roots;
   IRBuilder<> types(host.getContext());
   assert(roots.on_host.size() == roots.kernels.size() && "a handle has the index of its kernel in the image");
+  keep_breakpoint_lines(host, roots);
   const std::string bytes = make_image(parses);
   GlobalVariable *stored =
       add_global(host, "falx.image", ConstantDataArray::getString(host.getContext(), bytes, false), true);

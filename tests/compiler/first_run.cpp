@@ -10,7 +10,7 @@
 //
 // RUN: FALX_CACHE_DIR=%t/full FALX_TIER=' Full' ./app 2> trace && not grep quick trace
 // RUN: FALX_CACHE_DIR=%t/full FALX_TIER=fast not --crash ./app 2>&1 | FileCheck %s --check-prefix=BAD
-// BAD: FALX_TIER is 'fast'. Set it to auto, quick or full.
+// BAD: FALX_TIER is 'fast'. Set it to auto, quick, full or debug.
 //
 // Code that was compiled ahead of time serves, though the generator is there.
 // RUN: falx++ -fsycl-targets=native_cpu app.o -o ahead

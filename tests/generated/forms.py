@@ -22,7 +22,8 @@ class Form:
 
 GENERIC, SCALAR, QUICK = {"FALX_SPECIALIZE": "0"}, {"FALX_VECTORIZE": "0"}, {"FALX_TIER": "quick"}
 DEFAULT = "default"
-NAMES = ["generic", DEFAULT, "quick", "scalar", "ahead-of-time", "x86-64-v3", "x86-64-v2", "x86-64-v2-scalar"]
+NAMES = ["generic", DEFAULT, "quick", "scalar", "debug", "ahead-of-time"]
+NAMES += ["x86-64-v3", "x86-64-v2", "x86-64-v2-scalar"]
 TARGET_NAMES = {"native_cpu": "native_cpu", "cuda": "nv", "hip": "amd"}  # part of each, in -fsycl-targets
 ROTATING = [["scalar"], ["x86-64-v3"], ["scalar"], ["x86-64-v2", "x86-64-v2-scalar"], ["scalar"]]
 
@@ -35,6 +36,7 @@ def forms_on(backend: str) -> list[Form]:
     if backend == "native_cpu":
         forms.append(Form("quick", QUICK, specialised=True))
         forms.append(Form("scalar", SCALAR, specialised=True))
+        forms.append(Form("debug", {"FALX_TIER": "debug"} | GENERIC))
     avx2 = "avx2" if "avx512f" in processor else "native"
     if fma:
         forms.append(Form("ahead-of-time", ahead_of_time=True, instructions=avx2))
@@ -51,9 +53,11 @@ def forms_of(program: Program, backend: str, everything: bool) -> list[Form]:
     """Each form costs a compile or two, so most shards take the rarer ones in turn."""
     stored = TARGET_NAMES.get(backend, "none") in program.targets
     forms = [form for form in forms_on(backend) if stored or not form.ahead_of_time]
+    if program.flags != "-O0 -g":
+        forms = [form for form in forms if form.name != "debug"]
     if program.thorough or everything:
         return forms
     if not program.first:
-        return [form for form in forms if form.name == DEFAULT]
+        return [form for form in forms if form.name in (DEFAULT, "debug")]
     turn = ROTATING[program.shard % len(ROTATING)]
-    return [form for form in forms if form.name in ("generic", DEFAULT, "quick", *turn)]
+    return [form for form in forms if form.name in ("generic", DEFAULT, "quick", "debug", *turn)]

@@ -65,8 +65,10 @@ private:
 
 std::string link(std::string ptx) {
   char log[4096] = "";
-  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-  void *values[] = {log, reinterpret_cast<void *>(sizeof log)};
+  const size_t has_lines = ptx.find("\t.loc\t") != std::string::npos;
+  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                            CU_JIT_GENERATE_LINE_INFO};
+  void *values[] = {log, reinterpret_cast<void *>(sizeof log), reinterpret_cast<void *>(has_lines)};
   CUlinkState state = nullptr;
   driver.cuLinkCreate_v2(std::size(options), options, values, &state);
   const auto destroy = [](CUlinkState done) { run_or_report([&] { driver.cuLinkDestroy(done); }); };

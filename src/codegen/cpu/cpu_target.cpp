@@ -3,6 +3,12 @@
 #include "abi/checker.hpp"
 #include "abi/cpu_arithmetic.hpp"
 #include "abi/cpu_kernel.hpp"
+#include "codegen/cpu/debugging/debug_info.hpp"
+#include "codegen/cpu/debugging/meaning.hpp"
+#include "codegen/cpu/debugging/statements.hpp"
+#include "codegen/cpu/debugging/suspend_calls.hpp"
+#include "codegen/cpu/debugging/variables.hpp"
+#include "codegen/cpu/debugging/work_item_place.hpp"
 #include "codegen/cpu/group_loops.hpp"
 #include "codegen/cpu/instrument.hpp"
 #include "codegen/cpu/invariant_divisions.hpp"
@@ -18,8 +24,11 @@
 #include "codegen/cpu/workspace_layout.hpp"
 #include "codegen/libraries.hpp"
 #include "codegen/matrix/fragments.hpp"
+#include "codegen/passes/debug_notes.hpp"
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/lane_order.hpp"
+#include "codegen/pipeline/pass_runner.hpp"
+#include "codegen/pipeline/pipeline.hpp"
 #include "codegen/shared_object.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -38,6 +47,9 @@ constexpr const char *item_parameters[] = {FALX_CPU_ITEM_PARAMETERS(FALX_BUILTIN
 
 // A reduction's result depends on how many partial ones there are.
 constexpr unsigned reducing_range_width = 16;
+
+// As the reason for the scalar path, it selects the debug form.
+constexpr std::string_view debugger_reason = "it is for a debugger";
 
 std::string host_features() {
   SubtargetFeatures features;
@@ -83,6 +95,7 @@ public:
   cpu_target(const codegen_request &request, std::string scalar_reason)
       : target(request, make_module(request.target.architecture)), scalar_reason_(std::move(scalar_reason)) {
     set_entry(declare_item(module(), request.arguments));
+    is_quick = is_debug_form();
   }
 
   // The paths are the same until the builtins, so that they give the same results.
@@ -90,6 +103,8 @@ public:
     extension_points own{.after_load = {"replace-library-math"},
                          .before_builtins = {"lower-matrices"},
                          .before_optimise = {"mark-local-atomics"}};
+    if (request().wanted_tier == tier::debug && !is_debug_form())
+      own.after_load.insert(own.after_load.begin(), "choose-debug-form");
     if (request().check)
       own.before_builtins.emplace_back("keep-checker-notes");
     else if (request().kernel.kind != launch_kind::single_task)
@@ -99,13 +114,16 @@ public:
     else
       add_scalar_path(own);
     own.after_flatten.emplace_back("prepare-work-item");
-    append_range(own.before_optimise, pass_names{"split-regions", "add-group-loops", "link-matrix-routines",
-                                                 "export-entry", "fold-arguments"});
-    if (request().wanted_tier != tier::full) {
+    own.before_optimise.emplace_back("split-regions");
+    if (is_debug_form()) own.before_optimise.emplace_back("call-at-suspend-points");
+    append_range(own.before_optimise,
+                 pass_names{"add-group-loops", "link-matrix-routines", "export-entry", "fold-arguments"});
+    if (request().wanted_tier != tier::full && request().wanted_tier != tier::debug) {
       own.after_load.emplace_back("find-long-loops");
       own.before_builtins.emplace_back("choose-tier");
     }
     own.after_optimise.emplace_back("call-libmvec");
+    if (is_debug_form()) add_debug_form(own);
     return own;
   }
 
@@ -149,6 +167,26 @@ public:
         {"mark-parallel-loops", "Within optimise: marks the loops over work-items as parallel",
          [this] { kernel().run_on_functions(add_item_loop_pass); }},
         {"call-libmvec", "Calls glibc's vector math", [this] { call_libmvec(kernel()); }},
+
+        {"choose-debug-form", "Starts again if the kernel was built for a debugger",
+         [this] {
+           if (is_built_for_debugger(module())) throw not_vectorised(std::string(debugger_reason));
+         }},
+        {"note-source", "Notes the program's statements and variables", [this] { note_source(); }},
+        {"mirror-variables", "Keeps a copy in memory of each variable that goes to registers",
+         [this] { mirror_variables(kernel()); }},
+        {"hide-notes", "Keeps the notes from swaying the canonical form", [this] { hide_notes(module()); }},
+        {"check-meaning", "Takes the plain canonical form if the notes have swayed this one",
+         [this] { check_meaning(); }},
+        {"call-at-suspend-points", "Lets a debugger step over a barrier",
+         [this] { call_at_suspend_points(entry_as_declared()); }},
+        {"write-debug-info", "Turns the notes into code and debug information",
+         [this] {
+           write_debug_info(module());
+           if (Function *item = module().getFunction(work_item_function); item && item->getSubprogram())
+             describe_place(*item, workspace_.static_bytes());
+           kernel().emit_quickly();
+         }},
     };
     append_range(passes, vectoriser_.passes());
     return passes;
@@ -217,10 +255,11 @@ public:
     if (how != cpu::waiting::never)
       add_constant(cpu::waiting_symbol,
                    ConstantInt::get(Type::getInt8Ty(context), static_cast<uint8_t>(how)));
-    if (is_quick) add_constant(cpu::quick_symbol, ConstantInt::getTrue(context));
-    const uint64_t requirements[] = {
-        workspace_.static_bytes(), regions_.frame_bytes,
-        SaturatingAdd(variable_bytes(module()), is_quick ? most_spilled_bytes(module()) : 0)};
+    if (is_quick && !is_debug_form()) add_constant(cpu::quick_symbol, ConstantInt::getTrue(context));
+    const uint64_t requirements[] = {workspace_.static_bytes(), regions_.frame_bytes,
+                                     SaturatingAdd(variable_bytes(module()),
+                                                   is_quick ? most_spilled_bytes(module()) : 0,
+                                                   is_debug_form() ? work_item_spacing * most_items() : 0)};
     add_constant(cpu::requirements_symbol, ConstantDataArray::get(context, requirements));
     const std::string output = kernel().emit(form);
     return form == output_form::binary ? link_shared_object(output) : output;
@@ -229,6 +268,33 @@ public:
 private:
   bool is_range() const { return request().kernel.kind == launch_kind::range; }
   bool is_vectorised() const { return scalar_reason_.empty(); }
+  bool is_debug_form() const { return scalar_reason_ == debugger_reason; }
+
+  static void add_debug_form(extension_points &own) {
+    own.before_inlining = {"note-source"};
+    // A call through a pointer variable has become a direct one.
+    own.after_inlining = {"mirror-variables", "flatten", "mirror-variables", "hide-notes",
+                          "function(early-cse)"};
+    own.after_arithmetic = {"check-meaning"};
+    own.after_optimise.emplace_back("write-debug-info");
+  }
+
+  void note_source() {
+    note_statements(module());
+    note_variables(module());
+  }
+
+  void check_meaning() {
+    cpu_target plain(request(), "");
+    pass_names passes = canonical_passes(plain);
+    llvm::erase(passes, "choose-debug-form");
+    passes.erase(std::next(find(passes, "resolve-fast-math")), passes.end());
+    pass_runner(plain).run(passes, false, nullptr);
+    if (meaning_of(module()).keeps(meaning_of(plain.module()))) return reveal_notes(module());
+    take_kernel(plain);
+    note_source();
+    is_noted_late_ = true;
+  }
 
   static void add_vector_path(extension_points &own) {
     own.after_builtins = {"request-inlining"};
@@ -324,13 +390,15 @@ private:
   }
 
   void export_entry() {
-    std::string remark = is_quick ? "quick code; " : "";
+    std::string remark = is_quick && !is_debug_form() ? "quick code; " : "";
     remark += is_vectorised()
                   ? "vectorised, " + std::to_string(vectoriser_.layout().lanes) + " work-items at a time"
                   : "not vectorised, as " + scalar_reason_;
+    if (is_noted_late_) remark += "; some lines and variables are left out, as they could change its results";
     entry().setName(entry_symbol(request().kernel));
     describe_arguments(entry(), request().arguments);
-    if (!is_quick) flatten(kernel(), entry());
+    if (is_debug_form()) request_inlining(kernel(), entry()); // which shortens backtraces
+    if (!is_quick || is_debug_form()) flatten(kernel(), entry());
     const auto text = [&](StringRef value) {
       return ConstantDataArray::getString(module().getContext(), value);
     };
@@ -346,6 +414,7 @@ private:
   bool barriers_are_uniform_ = false;
   bool has_long_loops_ = false;
   bool has_matrices_ = false; // their routines are of no use without the optimiser
+  bool is_noted_late_ = false;
   bool range_waits_ = false;
   // The work-items among which a range kernel's group deals out its indices, in turn; 0 if that cannot be
   // seen.

@@ -1,7 +1,6 @@
 #include "codegen/cpu/quick_tier.hpp"
 
 #include <llvm/Analysis/CFG.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace falx::codegen {
@@ -25,10 +24,6 @@ bool may_run_long(const Function &function) {
 bool has_long_loops(const Module &module) { return any_of(module, may_run_long); }
 
 bool quick_code_pays(const Function &entry, launch_kind kind, bool long_loops) {
-  const Module &module = *entry.getParent();
-  // A debugger would see the code change under it.
-  if (any_of(module.debug_compile_units(), [](const DICompileUnit *unit) { return !unit->isOptimized(); }))
-    return false;
   constexpr unsigned large_size = 350; // instructions, which take the optimiser some 100 ms
   return !long_loops || (kind != launch_kind::single_task && entry.getInstructionCount() >= large_size);
 }

@@ -1,9 +1,9 @@
 #include "codegen/fusion/item_function.hpp"
 
 #include "codegen/kernel_module.hpp"
+#include "codegen/passes/debug_positions.hpp"
 #include "codegen/passes/rewriting.hpp"
 
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace falx::codegen {
@@ -45,8 +45,10 @@ CallInst *range_loop_of(Module &module) {
 
 Function &extract_item_function(Function &entry, launch_kind kind, const Twine &name) {
   Module &module = *entry.getParent();
-  StripDebugInfo(module);
+  complete_debug_positions(module);
   Function &item = declare_item_function(module, name);
+  item.setSubprogram(entry.getSubprogram());
+  entry.setSubprogram(nullptr);
   item.splice(item.begin(), &entry);
   entry.getArg(0)->replaceAllUsesWith(item.getArg(0));
   IRBuilder<>(BasicBlock::Create(module.getContext(), "", &entry)).CreateUnreachable();

@@ -2,6 +2,7 @@
 
 #include "codegen/fusion/item_function.hpp"
 #include "codegen/fusion/transfers.hpp"
+#include "codegen/passes/debug_positions.hpp"
 #include "codegen/passes/lane_order.hpp"
 #include "codegen/passes/rewriting.hpp"
 
@@ -42,6 +43,7 @@ void inline_part(Function &item, const fused_part &part, const global_ids &ids, 
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateAnd(tests), &next, false));
   }
   CallInst *call = builder.CreateCall(&item, {in_arguments(builder, part.shift), ids[0], ids[1], ids[2]});
+  complete_debug_positions(*item.getParent());
   InlineFunctionInfo unused;
   if (const InlineResult result = InlineFunction(*call, unused); !result.isSuccess())
     throw compile_error(std::string("a part cannot be inlined: ") + result.getFailureReason());

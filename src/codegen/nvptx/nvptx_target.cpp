@@ -9,6 +9,7 @@
 #include "codegen/nvptx/exit_tests.hpp"
 #include "codegen/nvptx/launch_tuning.hpp"
 #include "codegen/nvptx/library_calls.hpp"
+#include "codegen/nvptx/line_info.hpp"
 #include "codegen/nvptx/matrix_loads.hpp"
 #include "codegen/nvptx/narrow_stores.hpp"
 #include "codegen/nvptx/packed_groups.hpp"
@@ -24,6 +25,7 @@
 #include "codegen/passes/alignment.hpp"
 #include "codegen/passes/opaque_operands.hpp"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace falx::codegen {
@@ -82,7 +84,7 @@ public:
 
   extension_points extensions() const override {
     extension_points own{
-        .after_load = {"find-fast-math", "strip-debug-info", "mark-vendor-code"},
+        .after_load = {"find-fast-math", "keep-only-lines", "mark-vendor-code"},
         .before_builtins = {"lower-matrices", "fence-idle-loops", "find-use-of-groups", "pack-groups"},
         .after_flatten = {"bound-ids", "form-dot-products"},
         .before_simplify = {"pin-rare-math"},
@@ -98,7 +100,7 @@ public:
         .after_optimise = {"reveal-varying-operands", "widen-copies", "raise-alignments", "tune-for-launch",
                            "lower-lane-order", "order-neighbour-reads", "issue-loads-early",
                            "hoist-exit-tests", "use-bare-approximations", "drop-unused-atomic-results",
-                           "drop-padding-shuffles", "expand-wide-shifts"}};
+                           "drop-padding-shuffles", "expand-wide-shifts", "write-line-info"}};
     if (!request().limit_registers) own.after_optimise.emplace_back("drop-launch-bounds");
     return own;
   }
@@ -110,6 +112,12 @@ public:
            const Function *loaded = module().getFunction(request().kernel.symbol);
            has_fast_math_ = loaded && loaded->hasFnAttribute(fast_math_attribute);
          }},
+        {"keep-only-lines", "Removes the debug information of variables and types",
+         [this] {
+           if (!module().debug_compile_units().empty()) stripNonLineTableDebugInfo(module());
+         }},
+        {"write-line-info", "Gives each instruction a line of the program's own code",
+         [this] { write_line_info(module()); }},
         {"lower-matrices", "Puts each joint_matrix in registers, and its products on the tensor cores",
          [this] { lower_to_tensor_cores(kernel(), sub_group_capacity(request())); }},
         {"choose-matrix-loads", "Loads a matrix with the widest instructions that its address allows",

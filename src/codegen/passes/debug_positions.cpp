@@ -1,5 +1,7 @@
 #include "codegen/passes/debug_positions.hpp"
 
+#include "abi/library_code.hpp"
+
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -8,6 +10,22 @@
 namespace falx::codegen {
 
 using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral generated_file = "<falx>";
+
+} // namespace
+
+bool is_programs_own(const DISubprogram &function) {
+  return function.getFilename() != generated_file &&
+         !is_library_code(function.getFilename(), function.getLinkageName());
+}
+
+const DILocation *own_position(const DILocation *where) {
+  while (where && !is_programs_own(*where->getScope()->getSubprogram())) where = where->getInlinedAt();
+  return where;
+}
 
 void untrack_assignments(Module &module) {
   if (module.debug_compile_units().empty()) return;
@@ -32,7 +50,7 @@ void complete_debug_positions(Module &module) {
     if (function.isDeclaration()) continue;
     if (!function.getSubprogram()) {
       function.setSubprogram(builder.createFunction(
-          unit, function.getName(), "", builder.createFile("<falx>", ""), 0,
+          unit, function.getName(), "", builder.createFile(generated_file, ""), 0,
           builder.createSubroutineType(builder.getOrCreateTypeArray({})), 0, DINode::FlagArtificial,
           DISubprogram::SPFlagDefinition | DISubprogram::SPFlagOptimized));
       builder.finalizeSubprogram(function.getSubprogram());

@@ -1,6 +1,7 @@
 #include "codegen/passes/fast_math.hpp"
 
 #include "abi/builtin_table.hpp"
+#include "codegen/passes/debug_notes.hpp"
 #include "codegen/passes/rewriting.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -165,9 +166,10 @@ private:
   }
 
   // A product is fused only if nothing needs it rounded, and it would not be repeated in a loop.
-  static bool feeds_only_sums(const Instruction &product, const LoopInfo &loops) {
+  bool feeds_only_sums(const Instruction &product, const LoopInfo &loops) const {
     return all_of(product.users(), [&](const User *each) {
       const auto &user = *cast<Instruction>(each);
+      if (for_notes_.contains(&user)) return true;
       if (loops.getLoopFor(user.getParent()) != loops.getLoopFor(product.getParent())) return false;
       if (user.getOpcode() == Instruction::FNeg) return feeds_only_sums(user, loops);
       return is_contained({Instruction::FAdd, Instruction::FSub}, user.getOpcode()) &&
@@ -181,6 +183,7 @@ private:
       if (product.getOpcode() == Instruction::FMul && product.hasAllowContract() && fuses(product.getType()))
         products.push_back(&product);
     if (products.empty()) return;
+    for_notes_ = kept_by_notes(function_);
     const DominatorTree dominators(function_);
     const LoopInfo loops(dominators);
     SmallPtrSet<const Value *, 32> fused;
@@ -189,7 +192,7 @@ private:
 
     rewrite_all(function_, [&](IRBuilder<> &builder, Instruction &sum) -> Value * {
       const bool subtracts = sum.getOpcode() == Instruction::FSub;
-      if (!subtracts && sum.getOpcode() != Instruction::FAdd) return nullptr;
+      if ((!subtracts && sum.getOpcode() != Instruction::FAdd) || !sum.hasAllowContract()) return nullptr;
       for (const unsigned side : {0, 1}) {
         Value *product = sum.getOperand(side);
         bool is_negated = subtracts && side == 1;
@@ -208,6 +211,7 @@ private:
 
   Function &function_;
   const arithmetic_rules &rules_;
+  SmallPtrSet<const Value *, 32> for_notes_; // what is there only for a debugger decides nothing
 };
 
 } // namespace

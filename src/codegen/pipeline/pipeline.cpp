@@ -18,15 +18,21 @@ pass_names canonical_passes(const target &device) {
   // forms agree: generic or specialised, scalar or vectorised, from a build with -g or without. None of these
   // passes asks about aliasing, on which a build with -O says more than one without.
   add({"choose-group-algorithms", "canonicalise-math"});
-  if (kind == launch_kind::hierarchical) {
-    // The group scope adds local memory.
-    add({"request-inlining", "flatten", "define-null-accesses", "unroll-small-loops", "resolve-fast-math",
-         "lower-group-scope", "place-local-memory", "function(loop-simplify)"});
-  } else {
-    // Unrolling merges some branches, and shows the conditions of others.
-    add({"place-local-memory", "request-inlining", "unroll-element-loops", "flatten", "define-null-accesses",
-         "mark-lane-order", "unroll-small-loops", "resolve-fast-math", "mark-lane-order"});
-  }
+  const bool has_group_scope = kind == launch_kind::hierarchical;
+  if (!has_group_scope) add({"place-local-memory"});
+  add({"request-inlining"});
+  add(own.before_inlining);
+  if (!has_group_scope) add({"unroll-element-loops"});
+  add({"flatten"});
+  add(own.after_inlining);
+  add({"define-null-accesses"});
+  if (!has_group_scope) add({"mark-lane-order"});
+  add({"unroll-small-loops", "resolve-fast-math"});
+  add(own.after_arithmetic);
+  if (has_group_scope)
+    add({"lower-group-scope", "place-local-memory", "function(loop-simplify)"}); // it adds local memory
+  else
+    add({"mark-lane-order"}); // unrolling merges some branches, and shows the conditions of others
   return passes;
 }
 

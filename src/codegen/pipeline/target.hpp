@@ -23,6 +23,9 @@ using pass_names = std::vector<llvm::StringRef>;
 // What a target adds to the pipeline, in the pipeline's order.
 struct extension_points {
   pass_names after_load;
+  pass_names before_inlining; // these three are within the canonical form, and must not sway it
+  pass_names after_inlining;
+  pass_names after_arithmetic;
   pass_names before_builtins; // the kernel is in canonical form
   pass_names after_builtins;
   pass_names after_flatten;
@@ -82,6 +85,8 @@ protected:
   // A constructor calls it first, with a function that has no body.
   void set_entry(llvm::Function &entry);
   void set_kernel(std::unique_ptr<kernel_module> kernel, llvm::Function &entry);
+  // `other` is of no use afterwards.
+  void take_kernel(target &other) { set_kernel(std::move(other.kernel_), *other.entry_); }
 
 private:
   const codegen_request &request_;

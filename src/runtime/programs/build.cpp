@@ -12,6 +12,7 @@
 #include "runtime/programs/precompiled.hpp"
 
 #include <cassert>
+#include <fstream>
 
 namespace falx::runtime {
 namespace {
@@ -68,7 +69,7 @@ std::optional<precompiled_kernel> usable_precompiled(const codegen_request &requ
   if (request.fusion) return std::nullopt;
   if (!has_code_generator()) return find_precompiled(request, false);
   const bool is_usual = request.known.empty() && !request.promotion && request.vectorise && !request.check &&
-                        request.wanted_tier != tier::quick;
+                        request.wanted_tier != tier::quick && request.wanted_tier != tier::debug;
   return is_usual ? find_precompiled(request, true) : std::nullopt;
 }
 
@@ -147,6 +148,13 @@ void trace_build(const program &built, const device &target, const codegen_reque
     trace::append({.what = trace::record::build, .start = start, .end = end}, built.label, detail);
 }
 
+bool has_debugger() {
+  std::ifstream status("/proc/self/status");
+  for (std::string line; std::getline(status, line);)
+    if (line.starts_with("TracerPid:")) return !line.ends_with("\t0");
+  return false;
+}
+
 } // namespace
 
 tier first_tier(const device &target) {
@@ -155,9 +163,10 @@ tier first_tier(const device &target) {
     const std::string text = clean(os::environment(variable).value_or(""));
     if (text == "full") return tier::full;
     if (text == "quick") return tier::quick;
+    if (text == "debug") return tier::debug;
     if (!text.empty() && text != "auto")
-      fail(error_kind::invalid, variable, " is '", text, "'. Set it to auto, quick or full.");
-    return tier::quick_if_it_pays;
+      fail(error_kind::invalid, variable, " is '", text, "'. Set it to auto, quick, full or debug.");
+    return has_debugger() ? tier::debug : tier::quick_if_it_pays;
   }();
   const bool has_tiers =
       target.facts().backend == backend_kind::native_cpu && !is_checked() && has_code_generator();
@@ -175,7 +184,7 @@ std::unique_ptr<program> build(kernel_code &code, device &target, std::span<cons
     const uint64_t start = os::monotonic_nanoseconds();
     codegen_request request = request_for(code, target, known);
     request.promotion = promotion;
-    request.wanted_tier = wanted;
+    request.wanted_tier = first_tier(target) == tier::debug ? tier::debug : wanted;
     if (promotion) request.arguments = promoted_layout(request.arguments, *promotion);
     std::string origin;
     std::unique_ptr<program> built = build_request(code, target, request, effort, origin);

@@ -10,7 +10,6 @@
 #include <falx/kernel_abi.hpp>
 
 #include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 
 namespace falx::codegen {
 
@@ -60,8 +59,6 @@ const gang_analysis &vectoriser::analysis() {
 
 void vectoriser::prepare() {
   Module &module = device_.module();
-  if (any_of(module.debug_compile_units(), [](const DICompileUnit *unit) { return !unit->isOptimized(); }))
-    throw not_vectorised("it was built for a debugger, with -g and no -O");
   bound_local_ids(item(), device_.request());
   for (Function &function : module) {
     const StringRef name = function.getName();
