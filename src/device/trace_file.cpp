@@ -88,18 +88,20 @@ void append(record entry, std::string_view name, std::string_view detail) {
   file->append(entry, name, detail);
 }
 
-std::vector<stored_record> read_records(std::string_view bytes) {
-  std::vector<stored_record> all;
-  for (size_t start = 0; start < bytes.size(); start += page_bytes)
-    for (std::string_view page = bytes.substr(start, page_bytes); page.size() >= sizeof(record);) {
-      record entry;
-      std::memcpy(&entry, page.data(), sizeof entry);
-      if (entry.what == record::none || size_of(entry) > page.size()) break;
-      all.push_back({entry, page.substr(sizeof entry, entry.name_bytes),
-                     page.substr(sizeof entry + entry.name_bytes, entry.detail_bytes)});
-      page.remove_prefix(size_of(entry));
-    }
-  return all;
+uint64_t read_record(const byte_reader &read, uint64_t offset, stored_record &found) {
+  record entry;
+  const size_t room = page_bytes - offset % page_bytes;
+  read(offset, {reinterpret_cast<char *>(&entry), std::min(sizeof entry, room)});
+  if (entry.what == record::none || size_of(entry) > room) {
+    found = {};
+    return offset + room;
+  }
+  static_cast<record &>(found) = entry;
+  found.name.resize(entry.name_bytes);
+  found.detail.resize(entry.detail_bytes);
+  read(offset + sizeof entry, found.name);
+  read(offset + sizeof entry + entry.name_bytes, found.detail);
+  return offset + size_of(entry);
 }
 
 } // namespace falx::trace

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace falx::trace {
 
@@ -42,11 +43,12 @@ uint64_t new_id();
 void append(record entry, std::string_view name = {}, std::string_view detail = {});
 
 struct stored_record : record {
-  std::string_view name;
-  std::string_view detail;
+  std::string name;
+  std::string detail;
 };
 
-// The results point into `bytes`.
-std::vector<stored_record> read_records(std::string_view bytes);
+using byte_reader = std::function<void(uint64_t offset, std::span<char> to)>;
+// Returns the offset of the next. What it finds in a gap between records is `none`.
+uint64_t read_record(const byte_reader &read, uint64_t offset, stored_record &found);
 
 } // namespace falx::trace

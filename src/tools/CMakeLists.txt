@@ -11,6 +11,7 @@ target_link_libraries(sycl-ls PRIVATE falx_api falx_listing CLI11::CLI11)
 add_executable(falx_tool falx/bundle.cpp falx/check.cpp falx/devices.cpp falx/doctor.cpp falx/info.cpp falx/kernels.cpp
                          falx/libraries.cpp falx/main.cpp falx/probe.cpp falx/profiles.cpp falx/test_kernel.cpp falx/trace.cpp
                          falx/trace_chrome.cpp falx/trace_data.cpp falx/trace_tables.cpp falx/warm.cpp)
+target_sources(falx_tool PRIVATE falx/paged_file.cpp)
 target_link_libraries(falx_tool PRIVATE falx_api falx_listing falx_mkl_libraries CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(falx_tool PROPERTIES OUTPUT_NAME falx)
 falx_compile_kernels(falx_tool falx/test_kernel.cpp)

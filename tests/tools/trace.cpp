@@ -26,6 +26,8 @@
 // The status passes through, and the report covers a crash.
 // RUN: falx trace -c -d -o %t.log %t -h || echo "status $?" >> %t.log
 // RUN: FileCheck --check-prefix=CRASH %s < %t.log
+// CRASH: falx: launch of kernel 'twice' {{.*}} on native_cpu:0, global range 1000{{$}}
+// CRASH: falx: launch of kernel 'last' {{.*}} on native_cpu:0, a single task{{$}}
 // CRASH: falx: cpu.launch("kernel 'last' {{.*}}) -> ok [{{[0-9]+}} ns]
 // CRASH: kernel 'twice' {{.*}}: found in the cache
 // CRASH: Not seen to finish

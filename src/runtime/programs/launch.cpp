@@ -1,6 +1,7 @@
 #include "runtime/programs/launch.hpp"
 
 #include "device/error.hpp"
+#include "device/trace.hpp"
 #include "runtime/memory/usm.hpp"
 #include "runtime/programs/fact_gatherer.hpp"
 #include "runtime/programs/group_limits.hpp"
@@ -278,21 +279,7 @@ const program *prepare_anew(device &target, kernel_launch &launch, bool &is_fina
   return &code;
 }
 
-} // namespace
-
-std::string spell_space(const kernel_launch &launch) {
-  const launch_block &block = launch.arguments.launch();
-  if (launch.kind == launch_kind::single_task) return "single task";
-  const std::string whole = spell(block.global_size, launch.dimensions);
-  if (launch.kind == launch_kind::hierarchical) return whole + " work-groups";
-  return launch.kind == launch_kind::range || block.group_size[0] == sycl::detail::automatic_group_size
-             ? "range " + whole
-             : "range " + whole + " in groups of " + spell(block.group_size, launch.dimensions);
-}
-
-void check_launch(device &target, kernel_launch launch) { check_sizes(target, launch); }
-
-const program *prepare_launch(device &target, kernel_launch &launch) {
+const program *prepare_or_recall(device &target, kernel_launch &launch) {
   constexpr size_t most_buffers = 16;
   bool is_final = false;
   // A graph shows its launches to their history, and is prepared only now and then.
@@ -308,6 +295,41 @@ const program *prepare_launch(device &target, kernel_launch &launch) {
   const program *code = prepare_anew(target, launch, is_final);
   if (is_final && memo.wants_another())
     memo.remember(outline, launch.arguments, *launch.code, launch.code->variants_on(target), *code);
+  return code;
+}
+
+// A driver's call has these behind pointers, and in its own order of dimensions.
+[[gnu::cold]] void log_ranges(const device &target, const kernel_launch &launch) {
+  const launch_block &block = launch.arguments.launch();
+  const auto part = [&](bool applies, const char *name, const uint64_t (&extents)[3]) {
+    return applies ? concat(", ", name, ' ', spell(extents, launch.dimensions)) : "";
+  };
+  const bool has_groups = launch.kind > launch_kind::range || volume(block.group_size) > 1;
+  trace::log(trace::calls, "launch of ", launch.code->label(), " on ", target.selector(),
+             launch.kind == launch_kind::single_task ? ", a single task" : "",
+             part(launch.kind != launch_kind::single_task, "global range", block.global_size),
+             part(has_groups, "local range", block.group_size),
+             part(std::ranges::max(block.global_offset) > 0, "offset", block.global_offset),
+             launch.local_bytes > 0 ? concat(", ", launch.local_bytes, " bytes of local accessors") : "");
+}
+
+} // namespace
+
+std::string spell_space(const kernel_launch &launch) {
+  const launch_block &block = launch.arguments.launch();
+  if (launch.kind == launch_kind::single_task) return "single task";
+  const std::string whole = spell(block.global_size, launch.dimensions);
+  if (launch.kind == launch_kind::hierarchical) return whole + " work-groups";
+  return launch.kind == launch_kind::range || block.group_size[0] == sycl::detail::automatic_group_size
+             ? "range " + whole
+             : "range " + whole + " in groups of " + spell(block.group_size, launch.dimensions);
+}
+
+void check_launch(device &target, kernel_launch launch) { check_sizes(target, launch); }
+
+const program *prepare_launch(device &target, kernel_launch &launch) {
+  const program *code = prepare_or_recall(target, launch);
+  if (trace::on(trace::calls)) log_ranges(target, launch);
   return code;
 }
 

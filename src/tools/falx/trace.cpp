@@ -16,15 +16,34 @@ std::ofstream open_for_writing(const std::string &path, std::ios::openmode mode 
   return file;
 }
 
+// A report of the usual size is one write, so that those of several ranks do not mingle.
+class report_buffer final : public std::streambuf {
+public:
+  explicit report_buffer(std::ostream &destination) : destination_(destination), text_(size_t{1} << 20) {
+    setp(text_.data(), text_.data() + text_.size());
+  }
+
+private:
+  int sync() override {
+    destination_.write(pbase(), pptr() - pbase()).flush();
+    setp(pbase(), epptr());
+    return destination_ ? 0 : -1;
+  }
+  int_type overflow(int_type next) override {
+    return sync() == 0 ? sputc(traits_type::to_char_type(next)) : traits_type::eof();
+  }
+
+  std::ostream &destination_;
+  std::vector<char> text_;
+};
+
 // Ranks and processes each get a file.
 std::string chrome_path(const std::string &chosen, const traced_process &process, bool is_alone) {
   const std::string rank =
-      process.identity.detail.empty()
-          ? ""
-          : concat(".rank", std::strtol(std::string(process.identity.detail).c_str(), nullptr, 10));
-  if (chosen.empty()) return "falx_trace." + process.id + rank + ".json";
+      process.rank().empty() ? "" : concat(".rank", std::strtol(process.rank().c_str(), nullptr, 10));
+  if (chosen.empty()) return "falx_trace." + process.id() + rank + ".json";
   std::filesystem::path path = chosen;
-  return path.replace_extension((rank.empty() && !is_alone ? '.' + process.id : rank) +
+  return path.replace_extension((rank.empty() && !is_alone ? '.' + process.id() : rank) +
                                 path.extension().string());
 }
 
@@ -52,12 +71,14 @@ int run_trace(trace_options options) {
 
   std::ofstream file =
       options.output.empty() ? std::ofstream() : open_for_writing(options.output, std::ios::app);
-  const std::vector<traced_process> processes = read_trace(folder.path());
+  report_buffer buffer(options.output.empty() ? std::cerr : file);
+  std::ostream out(&buffer);
+  const std::vector<std::filesystem::path> processes = trace_files(folder.path());
   if (processes.empty())
     std::cerr << "falx: '" << options.command[0]
               << "' made no call to a back end. Was it built with falx++?\n";
-  for (const traced_process &process : processes) {
-    std::ostringstream out;
+  for (const std::filesystem::path &records : processes) {
+    traced_process process(records);
     out << "\nTrace of " << process.label() << '\n';
     if (options.host_timing) print_host_timing(out, process);
     if (options.device_timing) print_device_timing(out, process, options.verbose);
@@ -72,7 +93,7 @@ int run_trace(trace_options options) {
       if (!chrome.flush()) os::throw_errno("cannot write to '" + path + "'");
       out << "The timeline is in " << path << ", which Perfetto opens.\n";
     }
-    (options.output.empty() ? std::cerr : file) << out.view();
+    if (!out.flush() && !options.output.empty()) os::throw_errno("cannot write to '" + options.output + "'");
   }
   return status;
 }

@@ -3,53 +3,51 @@
 #include "tools/falx/trace_reports.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace falx::tools {
 namespace {
 
 class chrome_writer {
 public:
-  chrome_writer(std::ostream &out, const traced_process &process) : out_(out), process_(process) {
+  chrome_writer(std::ostream &out, traced_process &process) : out_(out), process_(process) {
     out_ << R"({"displayTimeUnit":"ns","traceEvents":[)";
     write({{"ph", "M"}, {"name", "process_name"}, {"args", {{"name", process.label()}}}});
   }
 
   void add_calls() {
-    for (const auto *records : {&process_.builds, &process_.calls})
-      for (const trace::stored_record &each : *records)
-        add_slice(track("thread " + std::to_string(each.thread)), each,
-                  records == &process_.calls ? "call" : "build", each.start, each.end);
+    for (const trace::record::kind what : {trace::record::build, trace::record::call})
+      process_.for_each_record(what, [&](const trace::stored_record &each) {
+        add_slice(track(limited_name(tracks_, "thread " + std::to_string(each.thread))), each,
+                  what == trace::record::call ? "call" : "build", each.start, each.end);
+      });
   }
 
   template <class Name> void add_commands(Name track_name) {
-    std::vector<const traced_command *> ran;
-    for (const auto &[id, command] : process_.commands)
-      if (command.has_run()) ran.push_back(&command);
-    std::ranges::sort(ran, {}, &traced_command::began);
-
+    struct arrow_end {
+      uint64_t track, time; // the track is 0 for a command that has not run
+    };
+    paged_table<arrow_end> arrow_ends(process_.folder());
     // Slices of one track may not overlap, so commands that do get further rows.
     std::map<std::string, std::vector<uint64_t>> row_ends;
-    std::map<uint64_t, size_t> tracks;
-    for (const traced_command *command : ran) {
-      const std::string name = track_name(*command);
+    process_.for_each_in_time([&](const traced_command &command) {
+      if (!command.has_run()) return;
+      const std::string name = limited_name(row_ends, track_name(command));
       std::vector<uint64_t> &ends = row_ends[name];
       const size_t row =
-          std::ranges::find_if(ends, [&](uint64_t end) { return end <= command->began; }) - ends.begin();
-      (row == ends.size() ? ends.emplace_back() : ends[row]) = command->ended;
-      tracks[command->id] = track(row == 0 ? name : name + ", row " + std::to_string(row + 1));
-      add_slice(tracks[command->id], *command, category_of(*command), command->began, command->ended);
-    }
-    for (const traced_command *command : ran)
-      for (const uint64_t earlier : command->awaited) {
-        if (!tracks.contains(earlier)) continue;
-        const traced_command &source = process_.commands.at(earlier);
-        const json arrow = {{"name", "dependency"}, {"cat", "dependency"}, {"id", ++arrows_}, {"bp", "e"}};
-        write(arrow,
-              {{"ph", "s"}, {"tid", tracks[earlier]}, {"ts", time((source.began + source.ended) / 2)}});
-        write(
-            arrow,
-            {{"ph", "f"}, {"tid", tracks[command->id]}, {"ts", time((command->began + command->ended) / 2)}});
-      }
+          std::ranges::find_if(ends, [&](uint64_t end) { return end <= command.began; }) - ends.begin();
+      (row == ends.size() ? ends.emplace_back() : ends[row]) = command.ended;
+      const size_t own = track(row == 0 ? name : name + ", row " + std::to_string(row + 1));
+      arrow_ends.set(command.id, {own, (command.began + command.ended) / 2});
+      add_slice(own, command, category_of(command), command.began, command.ended);
+    });
+    process_.for_each_dependency([&](uint64_t earlier, uint64_t later) {
+      const arrow_end from = arrow_ends.get(earlier), to = arrow_ends.get(later);
+      if (from.track == 0 || to.track == 0) return;
+      const json arrow = {{"name", "dependency"}, {"cat", "dependency"}, {"id", ++arrows_}, {"bp", "e"}};
+      write(arrow, {{"ph", "s"}, {"tid", from.track}, {"ts", time(from.time)}});
+      write(arrow, {{"ph", "f"}, {"tid", to.track}, {"ts", time(to.time)}});
+    });
   }
 
   void finish() { out_ << "\n]}\n"; }
@@ -61,12 +59,12 @@ private:
   }
 
   double time(uint64_t nanoseconds) const {
-    return static_cast<double>(nanoseconds - process_.first_time) / 1000;
+    return static_cast<double>(nanoseconds - process_.first_time()) / 1000;
   }
 
   void write(json event, const json &more = json::object()) {
     event.update(more);
-    event["pid"] = std::stoi(process_.id);
+    event["pid"] = std::stoi(process_.id());
     out_ << std::exchange(separator_, ",\n") << to_text(event, -1);
   }
 
@@ -89,7 +87,7 @@ private:
   }
 
   std::ostream &out_;
-  const traced_process &process_;
+  traced_process &process_;
   const char *separator_ = "\n";
   std::map<std::string, size_t> tracks_;
   uint64_t arrows_ = 0;
@@ -97,13 +95,12 @@ private:
 
 } // namespace
 
-void write_chrome_trace(std::ostream &out, const traced_process &process, chrome_tracks tracks) {
+void write_chrome_trace(std::ostream &out, traced_process &process, chrome_tracks tracks) {
   chrome_writer writer(out, process);
   if (tracks.calls) writer.add_calls();
   if (tracks.by_queue)
     writer.add_commands([&](const traced_command &each) { return process.queue_label(each.queue()); });
-  if (tracks.by_kernel)
-    writer.add_commands([](const traced_command &each) { return std::string(each.name); });
+  if (tracks.by_kernel) writer.add_commands([](const traced_command &each) { return each.name; });
   writer.finish();
 }
 

@@ -7,14 +7,14 @@
 
 namespace falx::tools {
 
-void print_host_timing(std::ostream &out, const traced_process &process);
+void print_host_timing(std::ostream &out, traced_process &process);
 // With the kernels that were built, and the transfers that buffers caused. `verbose` tells ranges and sizes
 // apart.
-void print_device_timing(std::ostream &out, const traced_process &process, bool verbose);
-void print_submission(std::ostream &out, const traced_process &process, bool verbose);
-void print_timeline(std::ostream &out, const traced_process &process, bool verbose);
+void print_device_timing(std::ostream &out, traced_process &process, bool verbose);
+void print_submission(std::ostream &out, traced_process &process, bool verbose);
+void print_timeline(std::ostream &out, traced_process &process, bool verbose);
 // Prints nothing if all commands finished.
-void print_unfinished(std::ostream &out, const traced_process &process);
+void print_unfinished(std::ostream &out, traced_process &process);
 
 struct chrome_tracks {
   bool calls = false;    // and builds, for each thread
@@ -23,6 +23,6 @@ struct chrome_tracks {
 };
 
 // In the Trace Event Format, which Perfetto and Chrome open.
-void write_chrome_trace(std::ostream &out, const traced_process &process, chrome_tracks tracks);
+void write_chrome_trace(std::ostream &out, traced_process &process, chrome_tracks tracks);
 
 } // namespace falx::tools
