@@ -16,7 +16,7 @@ target_link_libraries(falx_abi PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(falx_os STATIC os/affinity.cpp os/file.cpp os/fork.cpp os/machine.cpp os/private_descriptors.cpp
                            os/process.cpp os/server_process.cpp os/shared_library.cpp os/virtual_memory.cpp
-                           os/call_stack.cpp os/memory_traps.cpp os/sanitizers.cpp os/worker_thread.cpp)
+                           os/call_stack.cpp os/debugger.cpp os/memory_traps.cpp os/sanitizers.cpp os/worker_thread.cpp)
 target_link_libraries(falx_os PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(falx_device STATIC device/error.cpp device/facts.cpp device/identity.cpp device/output_poll.cpp

@@ -22,8 +22,7 @@ SetVector<Function *> device_functions(const device_roots &roots) {
           found.insert(function);
   found.remove_if([](const Function *each) {
     const DISubprogram *source = each->getSubprogram();
-    return each->isDeclaration() || !source || source->isOptimized() ||
-           is_library_code(source->getFilename(), each->getName());
+    return each->isDeclaration() || !source || is_library_code(source->getFilename(), each->getName());
   });
   return found;
 }
@@ -32,19 +31,24 @@ SetVector<Function *> device_functions(const device_roots &roots) {
 void add_lines(IRBuilder<> &builder, const Function &function, AllocaInst &scratch) {
   LLVMContext &context = builder.getContext();
   DILocation *call = DILocation::getDistinct(context, 0, 0, scratch.getFunction()->getSubprogram());
-  const auto inlined = [&](const DILocation &where) {
-    return DILocation::get(context, where.getLine(), where.getColumn(), where.getScope(), call);
+  // With -O, only an instruction that leads an "atom" starts a statement.
+  const auto inlined = [&](const DILocation &where, uint64_t atom = 0) {
+    return DILocation::get(context, where.getLine(), where.getColumn(), where.getScope(), call, false, atom,
+                           atom != 0);
   };
+  const bool has_atoms = function.getSubprogram()->getKeyInstructionsEnabled();
   DenseSet<std::pair<const DIScope *, unsigned>> lines;
   for (const Instruction &each : instructions(function)) {
     for (const DbgVariableRecord &record : filterDbgVars(each.getDbgRecordRange()))
-      scratch.getParent()->insertDbgRecordAfter(
-          DbgVariableRecord::createDVRDeclare(&scratch, record.getVariable(), record.getExpression(),
-                                              inlined(*record.getDebugLoc())),
-          &scratch);
+      if (record.isDbgDeclare())
+        scratch.getParent()->insertDbgRecordAfter(
+            DbgVariableRecord::createDVRDeclare(&scratch, record.getVariable(), record.getExpression(),
+                                                inlined(*record.getDebugLoc())),
+            &scratch);
     const DILocation *where = each.getDebugLoc();
     if (where && where->getLine() != 0 && lines.insert({where->getScope(), where->getLine()}).second)
-      builder.CreateStore(builder.getInt8(0), &scratch, true)->setDebugLoc(inlined(*where));
+      builder.CreateStore(builder.getInt8(0), &scratch, true)
+          ->setDebugLoc(inlined(*where, has_atoms ? lines.size() : 0));
   }
 }
 
@@ -66,7 +70,8 @@ void keep_breakpoint_lines(Module &host, const device_roots &roots) {
   holder->setSubprogram(types.createFunction(
       unit, "falx_kernel_lines", "", unit->getFile(), 0,
       types.createSubroutineType(types.getOrCreateTypeArray({})), 0, DINode::FlagArtificial,
-      DISubprogram::SPFlagDefinition | DISubprogram::SPFlagLocalToUnit));
+      DISubprogram::SPFlagDefinition | DISubprogram::SPFlagLocalToUnit, nullptr, nullptr, nullptr, nullptr,
+      "", functions.front()->getSubprogram()->getKeyInstructionsEnabled()));
   types.finalizeSubprogram(holder->getSubprogram());
 
   builder.SetInsertPoint(BasicBlock::Create(host.getContext(), "", holder));

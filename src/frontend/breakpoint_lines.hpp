@@ -1,6 +1,6 @@
 // A kernel's code is loaded when it first runs. Until then, a debugger would move a breakpoint in it to the
-// host's next line, and refuse a condition on its variables. So a program that is built with -g and no -O
-// keeps a function that never runs, with the lines and variables of its device code.
+// host's next line, and refuse a condition on its variables. So a program with debug information keeps a
+// function that never runs, with the lines and variables of its device code.
 #pragma once
 
 #include "frontend/device_roots.hpp"

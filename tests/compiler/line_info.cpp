@@ -9,6 +9,9 @@
 // RUN: FileCheck %s < full.ptx && FileCheck %s < lines.ptx
 // RUN: grep -c 0x0000 plain.code && cmp plain.code full.code && cmp plain.code lines.code
 // RUN: llvm-readelf -S lines.cubin | grep debug_line && not grep -w "\.loc" plain.ptx
+
+// A breakpoint that is set before the kernel is loaded stays on its line.
+// RUN: gdb -batch -nx -ex 'break app.cpp:%(line+8)' lines 2>&1 | grep 'Breakpoint 1 .* line %(line+8)\.'
 #include <sycl/sycl.hpp>
 
 // CHECK: .target sm_90{{$}}

@@ -33,6 +33,7 @@
 // CRASH: Not seen to finish
 // CRASH-NEXT: kernel 'last'
 // CRASH: status 13{{[0-9]}}
+// RUN: not --crash %t -h 2>&1 | grep "^falx: kernel 'last' (trace.cpp:[0-9]*) has trapped"
 // RUN: not falx trace -o %t.none/log %t 2>&1 | grep "cannot write to"
 // RUN: not falx trace %t.none 2>&1 | grep "cannot start"
 

@@ -15,6 +15,7 @@
 #include "codegen/cpu/item_loops.hpp"
 #include "codegen/cpu/local_atomics.hpp"
 #include "codegen/cpu/lock_step.hpp"
+#include "codegen/cpu/named_traps.hpp"
 #include "codegen/cpu/quick_tier.hpp"
 #include "codegen/cpu/spin_waits.hpp"
 #include "codegen/cpu/uniform_barriers.hpp"
@@ -123,6 +124,7 @@ public:
       own.before_builtins.emplace_back("choose-tier");
     }
     own.after_optimise.emplace_back("call-libmvec");
+    if (!request().check) own.after_optimise.emplace_back("name-traps");
     if (is_debug_form()) add_debug_form(own);
     return own;
   }
@@ -167,6 +169,8 @@ public:
         {"mark-parallel-loops", "Within optimise: marks the loops over work-items as parallel",
          [this] { kernel().run_on_functions(add_item_loop_pass); }},
         {"call-libmvec", "Calls glibc's vector math", [this] { call_libmvec(kernel()); }},
+        {"name-traps", "Has a trap say which kernel it is in",
+         [this] { name_traps(module(), request().kernel); }},
 
         {"choose-debug-form", "Starts again if the kernel was built for a debugger",
          [this] {

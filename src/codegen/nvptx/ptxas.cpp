@@ -16,8 +16,9 @@ std::string assemble_with_ptxas(StringRef ptx, StringRef architecture) {
   if (!program) return "";
   const os::temporary_file input(std::filesystem::temp_directory_path(), ptx);
   const os::temporary_file output(std::filesystem::temp_directory_path(), "");
-  const StringRef command[] = {*program, "--gpu-name",          architecture, input.path().native(),
-                               "-o",     output.path().native()};
+  SmallVector<StringRef> command = {*program, "--gpu-name",          architecture, input.path().native(),
+                                    "-o",     output.path().native()};
+  if (ptx.contains("\t.loc\t")) command.push_back("--generate-line-info");
   const std::optional<StringRef> silent[] = {"", "", ""};
   if (sys::ExecuteAndWait(*program, command, std::nullopt, silent) != 0) return "";
   return os::read_file(output.path()).value_or("") + write_traits(read_traits(ptx));

@@ -1,6 +1,7 @@
 #include "runtime/programs/background.hpp"
 
 #include "device/switches.hpp"
+#include "os/debugger.hpp"
 #include "os/fork.hpp"
 #include "os/machine.hpp"
 #include "os/private_descriptors.hpp"
@@ -201,7 +202,7 @@ struct exit_watch {
 } // namespace
 
 void run_in_background(urgency level, std::function<void()> job) {
-  static const bool speculates = switched_on("FALX_SPECULATE");
+  static const bool speculates = switched_on("FALX_SPECULATE", !os::has_debugger());
   if (is_optional(level) && !speculates) return;
   // For an exit from another thread.
   [[maybe_unused]] static const int registered = std::atexit([] { jobs().finish(true); });

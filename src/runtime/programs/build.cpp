@@ -4,6 +4,7 @@
 #include "device/switches.hpp"
 #include "device/trace.hpp"
 #include "device/trace_file.hpp"
+#include "os/debugger.hpp"
 #include "os/file.hpp"
 #include "runtime/checking.hpp"
 #include "runtime/programs/code_generator.hpp"
@@ -12,7 +13,6 @@
 #include "runtime/programs/precompiled.hpp"
 
 #include <cassert>
-#include <fstream>
 
 namespace falx::runtime {
 namespace {
@@ -148,13 +148,6 @@ void trace_build(const program &built, const device &target, const codegen_reque
     trace::append({.what = trace::record::build, .start = start, .end = end}, built.label, detail);
 }
 
-bool has_debugger() {
-  std::ifstream status("/proc/self/status");
-  for (std::string line; std::getline(status, line);)
-    if (line.starts_with("TracerPid:")) return !line.ends_with("\t0");
-  return false;
-}
-
 } // namespace
 
 tier first_tier(const device &target) {
@@ -166,7 +159,7 @@ tier first_tier(const device &target) {
     if (text == "debug") return tier::debug;
     if (!text.empty() && text != "auto")
       fail(error_kind::invalid, variable, " is '", text, "'. Set it to auto, quick, full or debug.");
-    return has_debugger() ? tier::debug : tier::quick_if_it_pays;
+    return os::has_debugger() ? tier::debug : tier::quick_if_it_pays;
   }();
   const bool has_tiers =
       target.facts().backend == backend_kind::native_cpu && !is_checked() && has_code_generator();

@@ -1,6 +1,7 @@
 #include "runtime/programs/launch_facts.hpp"
 
 #include "device/switches.hpp"
+#include "os/debugger.hpp"
 #include "os/file.hpp"
 #include "runtime/checking.hpp"
 #include "runtime/programs/code_generator.hpp"
@@ -14,9 +15,10 @@ bool implies(std::span<const known_word> facts, std::span<const known_word> assu
   return next == assumed.end();
 }
 
+// cuda-gdb misses breakpoints in a running kernel while another thread loads code.
 bool specialises() {
-  static const bool wanted =
-      (waits_for_fusion() || switched_on("FALX_SPECIALIZE")) && !is_checked() && has_code_generator();
+  static const bool wanted = (waits_for_fusion() || switched_on("FALX_SPECIALIZE", !os::has_debugger())) &&
+                             !is_checked() && has_code_generator();
   return wanted;
 }
 

@@ -1,5 +1,5 @@
 ; REQUIRES: x86-64
-; RUN: falx-codegen %s --pass=split-regions,call-at-suspend-points --scalar --group-size=64 | FileCheck %s
+; RUN: falx-codegen %s --pass=split-regions --pass=call-at-suspend-points --scalar --group-size=64 | FileCheck %s
 
 ; CHECK: define i32 @item(
 ; CHECK: [[STEPS:%.*]] = add i64 %linear, 1
