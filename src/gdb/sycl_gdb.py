@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import gdb
 import gdb.printing
 import gdb.xmethod
 
@@ -221,7 +220,9 @@ def find_printer(value: gdb.Value) -> Printer | None:
         return Printer(lambda: gdb.Value(REALS[name](value)).cast(gdb.lookup_type("float")))
     if name in VECTORS:
         size = int(arguments.rpartition(",")[2].rstrip("ULul"))
-        return ContainerPrinter(lambda: None, lambda: ((f"[{k}]", value["elements_"][k]) for k in range(size)))
+        return ContainerPrinter(
+            lambda: None, lambda: ((f"[{k}]", value["elements_"][k]) for k in range(size))
+        )
     return accessor_printer(name, Accessor(value)) if name in ACCESSORS else None
 
 
@@ -285,7 +286,10 @@ def getters(read: Callable[[gdb.Value], Index], dimensions: int) -> list[Method]
             raise gdb.error(f"there is no dimension {int(dimension)} among its {len(index)}")
         return index[int(dimension)]
 
-    return [Method([], whole, gdb.lookup_type("long") if dimensions == 1 else array), Method([gdb.lookup_type("int")], one)]
+    return [
+        Method([], whole, gdb.lookup_type("long") if dimensions == 1 else array),
+        Method([gdb.lookup_type("int")], one),
+    ]
 
 
 def linear_id(name: str, method: str, this: gdb.Value) -> int:
@@ -338,7 +342,9 @@ class MethodMatcher:
         if name in VECTORS:
             element = class_type.template_argument(0)
             if method == "operator[]":
-                return [Method([gdb.lookup_type("int")], lambda this, index: this["elements_"][index], element)]
+                return [
+                    Method([gdb.lookup_type("int")], lambda this, index: this["elements_"][index], element)
+                ]
             if name == "vec" and method in ("x", "y", "z", "w"):
                 return [Method([], lambda this: this["elements_"]["xyzw".index(method)], element)]
         if (name in OWN_INDEX or name in REALS) and method in OPERATORS:
