@@ -88,7 +88,9 @@ int falx_device_score(raw_handle device, sycl::info::device_type type) noexcept 
 reply falx_device_filter(const char *filters) {
   return guarded([&] {
     device_list accepted;
-    for (const runtime::device_pattern &pattern : parse_filters(filters))
+    std::vector<runtime::device_pattern> patterns = parse_filters(filters);
+    redirect_opencl_cpu(patterns, all_devices());
+    for (const runtime::device_pattern &pattern : patterns)
       for (unsigned index = 0; runtime::device *each : all_devices())
         if (pattern.matches_kind(each->facts()) && pattern.matches(each->facts(), index++))
           accepted.push_back(each);

@@ -7,6 +7,7 @@ add_library(
   commands/recording.cpp
   discovery/device_choice.cpp discovery/device_patterns.cpp discovery/inventory.cpp discovery/merge.cpp
   discovery/selection.cpp discovery/selector_text.cpp discovery/visible_devices.cpp
+  discovery/allowlist.cpp discovery/text_condition.cpp
   fusion/footprint.cpp fusion/fused_kernel.cpp fusion/fusion.cpp fusion/index_values.cpp fusion/kernel_parts.cpp
   fusion/run_builder.cpp fusion/summaries.cpp fusion/transfer_parts.cpp
   memory/allocation_table.cpp memory/device_variables.cpp memory/memory_pool.cpp memory/reservations.cpp

@@ -280,6 +280,9 @@ TEST_F(cuda_backend, selectors_in_code) {
   EXPECT_TRUE(sycl::queue(filter_selector("3")).get_device().is_cpu());
   EXPECT_EQ(sycl::queue(choice{"uuid=0202"}).get_device(), gpus[1]);
   EXPECT_EQ(sycl::device(choice{"freest"}), gpus[2]);
+  EXPECT_EQ(sycl::device(choice{"freest,cuda:0,1"}), gpus[1]);
+  EXPECT_TRUE(sycl::device(choice{"opencl:cpu"}).is_cpu());
+  EXPECT_TRUE(sycl::device(filter_selector("opencl:cpu")).is_cpu());
   EXPECT_EQ(sycl::gpu_selector().select_device(), gpus[0]);
   EXPECT_EQ(sycl::device(sycl::aspect_selector({sycl::aspect::fp64}, {sycl::aspect::gpu})),
             sycl::device(sycl::cpu_selector{}));

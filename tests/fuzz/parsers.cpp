@@ -5,6 +5,7 @@
 #include "abi/opencl_kernel.hpp"
 #include "abi/precompiled.hpp"
 #include "device/error.hpp"
+#include "runtime/discovery/allowlist.hpp"
 #include "runtime/discovery/selection.hpp"
 #include "runtime/programs/disk_cache.hpp"
 #include "tools/compiler/foreign_flags.hpp"
@@ -27,7 +28,8 @@ template <class Refusal, class Parse> void accept_or_refuse(Parse parse) {
 }
 
 void parse_selectors(const std::string &text) {
-  for (const auto parse : {parse_oneapi_selector, parse_device_filter, parse_visibility_mask})
+  for (const auto parse :
+       {parse_oneapi_selector, parse_device_filter, parse_visibility_mask, parse_allowlist})
     accept_or_refuse<error>([&] { parse("VARIABLE", text); });
   accept_or_refuse<error>([&] { parse_device_choice("VARIABLE", text); });
   accept_or_refuse<error>([&] { parse_size("VARIABLE", text); });
@@ -110,7 +112,8 @@ const parser &chosen() {
   static const std::map<std::string, parser> all = {
       {"selectors",
        {parse_selectors,
-        {"cuda:0.*,gpu;!opencl:cpu", "hip:gpu:1,cpu", "omp;cuda:0,1",
+        {"cuda:0.*,gpu;!opencl:cpu", "hip:gpu:1,cpu", "omp;ocl:0,intel.1",
+         "BackendName:cuda,DeviceName:{{.*H1(00)+}}|DeviceVendorId:0x8086",
          "uuid=0a-1b,pci=0000:3b:00.0,name=rtx,freest,rank", "1.5 GiB"}}},
       {"flags",
        {parse_flags,

@@ -26,8 +26,10 @@ std::string bare_uuid(std::string text) {
 
 choice_step parse_step(const char *origin, const std::string &term) {
   const auto refuse = [&](const char *why) {
-    fail(error_kind::invalid, origin, ": '", clean(term), "' ", why,
-         ". Write uuid=PREFIX, pci=ADDRESS, name=SUBSTRING, freest or rank, or several joined by commas.");
+    fail(
+        error_kind::invalid, origin, ": '", clean(term), "' ", why,
+        ". Write cpu, gpu, a route such as cuda:0, uuid=PREFIX, pci=ADDRESS, name=SUBSTRING, freest or rank, "
+        "or several joined by commas.");
   };
   const std::optional<by> criterion = keyword_of(term);
   if (!criterion) refuse("is not a choice");
@@ -56,7 +58,7 @@ choice_step parse_step(const char *origin, const std::string &term) {
 bool matches(const choice_step &step, const device_facts &facts) {
   if (step.criterion == by::pci) return facts.pci && facts.pci->matches(step.address);
   if (step.criterion == by::name)
-    return clean(facts.name + '\n' + facts.board_name).find(step.text) != std::string::npos;
+    return text_condition{text_condition::field::device_name, step.text}.matches(facts);
   if (!facts.id) return false;
   // AMD's UUIDs are text, which its tools print as it is.
   const bool as_text =
@@ -99,6 +101,14 @@ device *pick_one(by criterion, std::vector<device *> candidates) {
   return candidates[std::ranges::max_element(free) - free.begin()];
 }
 
+void keep_routes(std::vector<device_pattern> routes, std::vector<device *> &candidates) {
+  redirect_opencl_cpu(routes, candidates);
+  std::erase_if(candidates, [&](const device *each) {
+    return std::ranges::none_of(
+        routes, [&](const device_pattern &route) { return route.matches(each->facts(), each->index()); });
+  });
+}
+
 } // namespace
 
 std::vector<choice_step> parse_device_choice(const char *origin, std::string_view value) {
@@ -110,15 +120,24 @@ std::vector<choice_step> parse_device_choice(const char *origin, std::string_vie
     const size_t end = std::min(text.size(), text.find_first_of(",;", start));
     const std::string piece = text.substr(start, end - start);
     // A name may have commas of its own.
-    if (!terms.empty() && keyword_of(terms.back()) == by::name && !keyword_of(piece))
+    if (!terms.empty() && keyword_of(terms.back()) == by::name && !keyword_of(piece) &&
+        (parse_index(clean(piece)) || !parse_route(piece)))
       terms.back() += text[start - 1] + piece;
     else
       terms.push_back(piece);
     start = end + 1;
   }
   std::vector<choice_step> steps;
-  steps.reserve(terms.size());
-  for (const std::string &term : terms) steps.push_back(parse_step(origin, term));
+  std::vector<device_pattern> routes;
+  for (const std::string &term : terms)
+    if (std::optional<device_pattern> route = parse_route(term)) {
+      // As in "cuda:0,1".
+      if (parse_index(clean(term)) && !routes.empty()) route->backend = routes.back().backend;
+      routes.push_back(*route);
+    } else {
+      steps.push_back(parse_step(origin, term));
+    }
+  if (!routes.empty()) steps.insert(steps.begin(), {.criterion = by::route, .routes = std::move(routes)});
   return steps;
 }
 
@@ -128,6 +147,8 @@ std::vector<device *> choose(const char *origin, const std::vector<choice_step> 
     if (candidates.empty()) break;
     if (step.criterion == by::freest || step.criterion == by::rank)
       candidates = {pick_one(step.criterion, candidates)};
+    else if (step.criterion == by::route)
+      keep_routes(step.routes, candidates);
     else
       std::erase_if(candidates, [&](const device *each) { return !matches(step, each->facts()); });
 

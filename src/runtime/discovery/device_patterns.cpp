@@ -49,19 +49,40 @@ void parse_oneapi_term(const char *origin, const std::string &term, std::vector<
   }
 }
 
-device_pattern parse_filter_term(const char *origin, const std::string &term) {
-  device_pattern pattern;
+// Returns the first part that does not belong.
+std::optional<std::string> read_filter_term(const std::string &term, device_pattern &pattern) {
   const std::vector<std::string> parts = split(term, ':');
   for (const std::string &part : parts) {
     const auto fill = [](auto &slot, const auto &parsed) { return parsed && !slot && (slot = parsed); };
     const bool is_left_out = part.empty() && std::ranges::count(parts, "") < std::ssize(parts);
     if (parts.size() > 3 || !(is_left_out || part == "*" || fill(pattern.backend, parse_backend(part)) ||
                               fill(pattern.type, parse_type(part)) || fill(pattern.index, parse_index(part))))
-      fail(error_kind::invalid, origin, ": '", part, "' in '", term,
-           "' is not expected. Write BACKEND:TYPE:NUMBER,... with at most one of each: a back end from *, ",
-           backend_words, " and a type from *, ", type_words, ".");
+      return part;
   }
-  return pattern;
+  return std::nullopt;
+}
+
+[[noreturn]] void refuse_in_mask(const char *origin, const std::string &part, const char *what) {
+  fail(error_kind::invalid, origin, ": '", part, "' is not ", what,
+       ". Write BACKEND[:[PLATFORM.]DEVICE,...];... as in omp;ocl:0, with back ends from omp, cuda, hip, ocl "
+       "and "
+       "ze. A platform or device is *, a number, or a part of its name.");
+}
+
+void parse_masked_device(const char *origin, const std::string &word, device_pattern &pattern) {
+  using enum text_condition::field;
+  const std::vector<std::string> parts = split(word, '.');
+  if (parts.size() > 2 || std::ranges::count(parts, "") > 0 || word.find(':') != std::string::npos)
+    refuse_in_mask(origin, word, "a device");
+  const auto read = [&](const std::string &part, std::optional<unsigned> &number,
+                        text_condition::field name) {
+    number = parse_index(part);
+    if (!number && part != "*") pattern.texts.push_back({name, part});
+  };
+  if (parts.size() == 2) read(parts[0], pattern.platform, platform_name);
+  // Not every CPU has "CPU" in its name.
+  pattern.type = parse_type(parts.back());
+  if (!pattern.type) read(parts.back(), parts.size() == 2 ? pattern.position : pattern.index, device_name);
 }
 
 } // namespace
@@ -78,22 +99,53 @@ std::vector<device_pattern> parse_device_filter(const char *origin, std::string_
   std::vector<device_pattern> patterns;
   for (const std::string &group : terms_of(origin, value, ';'))
     for (const std::string &term : terms_of(origin, group, ','))
-      patterns.push_back(parse_filter_term(origin, term));
+      if (const auto part = read_filter_term(term, patterns.emplace_back()))
+        fail(error_kind::invalid, origin, ": '", *part, "' in '", term,
+             "' is not expected. Write BACKEND:TYPE:NUMBER,... with at most one of each: a back end from *, ",
+             backend_words, " and a type from *, ", type_words, ".");
   return patterns;
+}
+
+std::optional<device_pattern> parse_route(const std::string &term) {
+  device_pattern pattern;
+  return read_filter_term(term, pattern) ? std::nullopt : std::optional(pattern);
 }
 
 std::vector<device_pattern> parse_visibility_mask(const char *origin, std::string_view value) {
   std::vector<device_pattern> patterns;
-  for (const std::string &group : terms_of(origin, value, ';'))
+  for (const std::string &group : terms_of(origin, value, ';')) {
+    std::optional<backend_word> listing; // whose devices follow
     for (const std::string &word : terms_of(origin, group, ',')) {
-      const std::optional<backend_word> backend = parse_backend(word);
-      if (!backend)
-        fail(error_kind::invalid, origin, ": '", word,
-             "' is not a back end. Write a list such as omp;cuda from omp, cuda, hip, ocl and ze.");
-      patterns.push_back({.backend = backend});
+      const size_t colon = word.find(':');
+      const std::string head = clean(word.substr(0, colon));
+      const std::optional<backend_word> named = parse_backend(head);
+      if (!named && (!listing || colon != std::string::npos)) refuse_in_mask(origin, head, "a back end");
+      if (named) listing = colon == std::string::npos ? std::nullopt : named;
+      device_pattern pattern{.backend = named ? named : listing};
+      if (listing) parse_masked_device(origin, named ? word.substr(colon + 1) : word, pattern);
+      patterns.push_back(std::move(pattern));
     }
+  }
   if (!patterns.empty()) patterns.push_back({.backend = backend_word{backend_kind::native_cpu}});
   return patterns;
+}
+
+void redirect_opencl_cpu(std::vector<device_pattern> &patterns, const std::vector<device *> &devices) {
+  const auto is_it = [](const device *each) {
+    return each->facts().backend == backend_kind::opencl && each->facts().type == device_type::cpu &&
+           each->usable();
+  };
+  const auto discards_it = [](const device_pattern &each) {
+    return each.discards && each.matches_kind({.backend = backend_kind::opencl, .type = device_type::cpu}) &&
+           !each.index && each.path.empty();
+  };
+  if (std::ranges::any_of(devices, is_it) || std::ranges::any_of(patterns, discards_it)) return;
+  for (device_pattern &each : patterns)
+    if (!each.discards && each.backend == backend_word{backend_kind::opencl} &&
+        each.type == device_type::cpu) {
+      each.backend = backend_word{backend_kind::native_cpu};
+      each.index.reset(); // it counted OpenCL's devices
+    }
 }
 
 } // namespace falx::runtime

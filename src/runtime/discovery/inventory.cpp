@@ -57,19 +57,26 @@ struct verdict {
   std::string excluder;
 };
 
-verdict apply_filters(const selection &chosen, device &subject) {
+bool matches_route(const device_pattern &pattern, const inventory_route &path) {
+  return pattern.platform.value_or(path.platform) == path.platform &&
+         pattern.position.value_or(path.position) == path.position &&
+         pattern.matches(path.target->facts(), path.target->index());
+}
+
+verdict apply_filters(const selection &chosen, const inventory_route &path) {
+  device &subject = *path.target;
   verdict result{{&subject}};
   for (const pattern_variable &filter : chosen.filters) {
     std::vector<device *> accepted;
     for (const device_pattern &pattern : filter.patterns) {
-      if (pattern.discards || !pattern.matches(subject.facts(), subject.index())) continue;
+      if (pattern.discards || !matches_route(pattern, path)) continue;
       result.named |= pattern.backend.has_value();
       // Only the first variable's grammar has sub-devices; the others pass what it left.
       for (device *each : pattern.path.empty() ? result.passed : follow(subject, pattern.path))
         if (std::ranges::count(accepted, each) == 0) accepted.push_back(each);
     }
     for (const device_pattern &pattern : filter.patterns) {
-      if (!pattern.discards || !pattern.matches(subject.facts(), subject.index())) continue;
+      if (!pattern.discards || !matches_route(pattern, path)) continue;
       if (pattern.path.empty()) accepted.clear();
       for (device *each : follow(subject, pattern.path)) std::erase(accepted, each);
     }
@@ -83,7 +90,7 @@ void show_routes(const physical_device &subject, const selection &chosen) {
   const device *best = nullptr;
   for (inventory_route *each : subject.routes) {
     device &target = *each->target;
-    const verdict outcome = apply_filters(chosen, target);
+    const verdict outcome = apply_filters(chosen, *each);
     if (each->repeat)
       each->hidden_reason = "its driver lists it twice, and this is the second entry";
     else if (outcome.passed.empty())
@@ -127,13 +134,18 @@ std::vector<std::string> inventory::absences() const {
 inventory take_inventory(const selection &chosen, const std::vector<const survey *> &surveys) {
   inventory result;
   list_routes(result, surveys);
-  for (const physical_device &each : result.devices) show_routes(each, chosen);
-  apply_choice(result, chosen);
+  std::vector<device *> all(result.routes.size());
+  std::ranges::transform(result.routes, all.begin(),
+                         [](const inventory_route &each) { return each.target.get(); });
+  selection applied = chosen;
+  for (pattern_variable &filter : applied.filters) redirect_opencl_cpu(filter.patterns, all);
+  for (const physical_device &each : result.devices) show_routes(each, applied);
+  apply_choice(result, applied);
   return result;
 }
 
 bool is_loaded(const selection &chosen, backend_kind backend) {
-  return suits_this_machine(backend) || chosen.names(backend);
+  return suits_this_machine(backend) || chosen.asks_for(backend);
 }
 
 inventory take_inventory(const selection &chosen, const std::vector<backend_kind> &wanted) {

@@ -4,6 +4,7 @@
 #include "device/error.hpp"
 #include "os/file.hpp"
 #include "runtime/checking.hpp"
+#include "runtime/discovery/allowlist.hpp"
 
 #include <cstdlib>
 
@@ -15,6 +16,7 @@ constexpr struct {
   decltype(parse_oneapi_selector) *parse;
 } grammars[] = {{oneapi_variable, parse_oneapi_selector},
                 {"SYCL_DEVICE_FILTER", parse_device_filter},
+                {"SYCL_DEVICE_ALLOWLIST", parse_allowlist},
                 {"ACPP_VISIBILITY_MASK", parse_visibility_mask}};
 
 bool lets_through(const std::vector<device_pattern> &patterns, backend_kind backend, device_type type) {
@@ -43,7 +45,12 @@ selection selection::from_environment() {
   }
   const std::string value = os::environment(choice_variable).value_or("");
   result.choice = parse_device_choice(choice_variable, value);
-  if (!result.choice.empty()) result.choice_setting = concat(choice_variable, '=', value);
+  result.choice_setting = concat(choice_variable, '=', value);
+  // As a filter, routes also decide which back ends are loaded and shown.
+  if (!result.choice.empty() && result.choice[0].criterion == choice_step::by::route) {
+    result.filters.push_back({result.choice_setting, std::move(result.choice[0].routes)});
+    result.choice.erase(result.choice.begin());
+  }
   return result;
 }
 
@@ -56,7 +63,7 @@ std::vector<std::string> selection::settings() const {
   std::vector<std::string> all;
   all.reserve(filters.size() + 1);
   for (const pattern_variable &filter : filters) all.push_back(filter.setting);
-  if (!choice.empty()) all.push_back(choice_setting);
+  if (!choice.empty() && std::ranges::count(all, choice_setting) == 0) all.push_back(choice_setting);
   return all;
 }
 
@@ -69,10 +76,10 @@ std::string selection::excluder_of(backend_kind backend) const {
   return {};
 }
 
-bool selection::names(backend_kind backend) const {
+bool selection::asks_for(backend_kind backend) const {
   return std::ranges::any_of(filters, [&](const pattern_variable &filter) {
     return std::ranges::any_of(filter.patterns, [&](const device_pattern &each) {
-      return !each.discards && each.backend == backend_word{backend};
+      return !each.discards && each.allows(backend) && (each.backend || !each.texts.empty());
     });
   });
 }

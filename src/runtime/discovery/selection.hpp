@@ -23,7 +23,8 @@ struct selection {
   std::vector<std::string> settings() const;
   // The setting that rules out every device that the back end could have; empty if none does.
   std::string excluder_of(backend_kind backend) const;
-  bool names(backend_kind backend) const;
+  // Whether a variable names it, or describes devices in a driver's own words, which may be its.
+  bool asks_for(backend_kind backend) const;
 
   std::vector<pattern_variable> filters;
   std::vector<choice_step> choice;

@@ -1,5 +1,6 @@
 #include "runtime/discovery/selector_text.hpp"
 
+#include "backends/backends.hpp"
 #include "device/error.hpp"
 
 #include <algorithm>
@@ -27,11 +28,13 @@ void check_length(const char *origin, std::string_view value) {
 std::optional<backend_word> parse_backend(std::string_view word) {
   constexpr std::string_view old_prefix = "ext_oneapi_";
   if (word.starts_with(old_prefix)) word.remove_prefix(old_prefix.size());
-  if (word == "cuda") return backend_word{backend_kind::cuda};
-  if (word == "native_cpu" || word == "host" || word == "omp") return backend_word{backend_kind::native_cpu};
-  if (word == "hip") return backend_word{backend_kind::hip};
-  if (word == "opencl" || word == "ocl") return backend_word{backend_kind::opencl};
-  if (word == "level_zero" || word == "ze") return backend_word{};
+  constexpr std::pair<std::string_view, std::string_view> aliases[] = {
+      {"host", "native_cpu"}, {"omp", "native_cpu"}, {"ocl", "opencl"}, {"ze", "level_zero"}};
+  for (const auto &[alias, name] : aliases)
+    if (word == alias) word = name;
+  for (const backend_kind each : all_backends)
+    if (word == name_of(each)) return backend_word{each};
+  if (word == "level_zero") return backend_word{};
   return std::nullopt;
 }
 
