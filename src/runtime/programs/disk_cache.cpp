@@ -34,10 +34,22 @@ std::string checksum(const std::string &key, std::string_view binary) {
   return content_hash(content_hash(binary) + key);
 }
 
+std::string why_not_private(const std::filesystem::path &folder) {
+  using std::filesystem::perms;
+  if (folder.empty()) return "none of FALX_CACHE_DIR, XDG_CACHE_HOME and HOME is set";
+  std::error_code problem;
+  std::filesystem::create_directories(folder, problem);
+  if (problem) return concat("the folder ", folder.string(), " cannot be made: ", problem.message());
+  const perms allowed = std::filesystem::status(folder, problem).permissions();
+  return (allowed & (perms::group_write | perms::others_write)) != perms::none
+             ? concat("other users can write to ", folder.string(), ", and could plant code there")
+             : concat(folder.string(), " belongs to another user, who could plant code there");
+}
+
 } // namespace
 
 disk_cache::disk_cache(const std::filesystem::path &folder, uint64_t most_bytes)
-    : most_blocks_(most_bytes / block_bytes) {
+    : wanted_folder_(folder), most_blocks_(most_bytes / block_bytes) {
   std::error_code unresolved;
   if (folder.empty() || !os::make_private_folder(folder)) return;
   folder_ = std::filesystem::canonical(folder, unresolved);
@@ -53,6 +65,17 @@ const disk_cache &disk_cache::standard() {
 const disk_cache &disk_cache::variant_lists() {
   static const auto &cache = *new disk_cache(standard_folder("variants"), standard_limit() / share_of_lists);
   return cache;
+}
+
+std::string disk_cache::obstacle() const {
+  if (folder_.empty()) return why_not_private(wanted_folder_);
+  if (most_blocks_ == 0) return "FALX_CACHE_LIMIT leaves no room for a kernel";
+  try {
+    const os::temporary_file trial(folder_, std::string(block_bytes, ' '));
+    return {};
+  } catch (const std::system_error &problem) {
+    return concat("nothing can be written to ", folder_.string(), ": ", problem.code().message());
+  }
 }
 
 std::optional<cache_entry> disk_cache::find(const std::string &key) const {

@@ -27,6 +27,8 @@ public:
 
   // Empty if the cache is off.
   const std::filesystem::path &folder() const { return folder_; }
+  // Why it cannot take a new entry, as a clause; empty if it can. It tries to write a file.
+  std::string obstacle() const;
 
   std::optional<cache_entry> find(const std::string &key) const;
   // Locked while the entry is compiled, so that threads and processes that share the cache do that once.
@@ -50,7 +52,7 @@ private:
   std::filesystem::path ledger() const;
   void make_room(uint64_t bytes) const;
 
-  std::filesystem::path folder_;
+  std::filesystem::path wanted_folder_, folder_;
   uint64_t most_blocks_;
   bool path_is_private_ = false;
 };

@@ -1,5 +1,7 @@
-// falx doctor: for each back end, whether it works, or why not and what to do.
+// falx doctor: for each back end, whether it works, or why not and what to do. And the same for the kernel
+// cache.
 #include "device/error.hpp"
+#include "runtime/programs/disk_cache.hpp"
 #include "tools/falx/commands.hpp"
 #include "tools/falx/probe.hpp"
 #include "tools/listing/terminal.hpp"
@@ -46,6 +48,26 @@ bool examine(const json &device, json &path, json &backend, std::chrono::seconds
   return failure.empty() && path["visible"];
 }
 
+json examine_cache() {
+  json result = {{"status", "works"}, {"folder", nullptr}, {"findings", json::array()}};
+  const auto add = [&](const char *status, const finding &found) {
+    result["status"] = status;
+    result["findings"].push_back(to_json(found));
+  };
+  try {
+    const runtime::disk_cache &cache = runtime::disk_cache::standard();
+    const bool is_read = !cache.folder().empty();
+    if (is_read) result["folder"] = cache.folder().string();
+    if (const std::string obstacle = cache.obstacle(); !obstacle.empty())
+      add(is_read && !cache.entries().empty() ? "read-only" : "off",
+          {weight::warning, "programs compile their kernels again in each run, as " + obstacle,
+           "Mend that, or set FALX_CACHE_DIR to a folder of your own."});
+  } catch (const error &problem) {
+    add("fault", {weight::fault, problem.cause(), "Correct the variable, or unset it."});
+  }
+  return result;
+}
+
 json diagnose(std::chrono::seconds patience) {
   json report = {{"devices", json::array()}, {"backends", json::array()}, {"findings", json::array()}};
   try {
@@ -72,7 +94,8 @@ json diagnose(std::chrono::seconds patience) {
   if (!any_device && report["findings"].empty())
     report["findings"].push_back(to_json(
         {weight::fault, "a program would find no working device", "See above for what rules out each one."}));
-  report["ok"] = !any_fault && report["findings"].empty();
+  report["cache"] = examine_cache();
+  report["ok"] = !any_fault && !has_fault(report["cache"]["findings"]) && report["findings"].empty();
   return report;
 }
 
@@ -106,6 +129,10 @@ int run_doctor(const probe_options &options) {
         std::cout << "  oneMKL " << one_line(each["domain"]) << ": " << one_line(each["served_by"])
                   << (each["advice"].is_null() ? "" : ". " + one_line(each["advice"])) << '\n';
     }
+    const json &cache = report["cache"];
+    std::cout << paint(colour::bold, "kernel cache") << ": " << painted(cache["status"]) << '\n';
+    if (cache["status"] == "works") std::cout << "  It is in " << one_line(cache["folder"]) << '\n';
+    print_findings(cache["findings"], "  ");
     print_findings(report["findings"], "");
     if (report["ok"]) std::cout << "No faults.\n";
   }

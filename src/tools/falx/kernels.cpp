@@ -16,8 +16,8 @@ using runtime::disk_cache;
 
 const std::filesystem::path &cache_folder() {
   if (disk_cache::standard().folder().empty())
-    fail(error_kind::runtime, "the kernel cache is off, as its folder cannot be made or others can write to "
-                              "it. Set FALX_CACHE_DIR to a folder of your own.");
+    fail(error_kind::runtime, "the kernel cache is off, as ", disk_cache::standard().obstacle(),
+         ". Set FALX_CACHE_DIR to a folder of your own.");
   return disk_cache::standard().folder();
 }
 
