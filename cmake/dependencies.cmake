@@ -7,14 +7,19 @@ endif()
 # LLVM and lld must be the ones that belong to the compiler, which loads the plugin.
 file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler_file)
 cmake_path(GET compiler_file PARENT_PATH FALX_LLVM_BIN)
-find_package(LLVM REQUIRED CONFIG HINTS ${FALX_LLVM_BIN}/../lib/cmake/llvm)
+cmake_path(GET FALX_LLVM_BIN PARENT_PATH compiler_prefix)
+# A conda environment has all the rest beside the compiler too, and that comes before the system's.
+list(APPEND CMAKE_PREFIX_PATH ${compiler_prefix})
+find_package(LLVM REQUIRED CONFIG)
 find_library(FALX_LLD_ELF liblldELF.a HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_library(FALX_LLD_COMMON liblldCommon.a HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_library(FALX_HWLOC hwloc REQUIRED)
-find_path(FALX_KISSFFT kissfft.hh PATH_SUFFIXES kissfft REQUIRED)
+find_package(Eigen3 REQUIRED CONFIG)
 find_package(Threads REQUIRED)
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(close_range unistd.h FALX_HAS_CLOSE_RANGE)
 
 add_library(falx_llvm_headers INTERFACE)
 target_include_directories(falx_llvm_headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
@@ -23,12 +28,13 @@ add_link_options(--ld-path=${FALX_LLVM_BIN}/ld.lld LINKER:--gc-sections LINKER:-
 
 # Only the toolkit's headers and math bitcode are used; the driver is opened at run time.
 if(FALX_CUDA)
-  find_program(FALX_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
+  find_program(FALX_PTXAS ptxas HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
 endif()
-if(FALX_CUDA AND FALX_NVCC)
-  file(REAL_PATH ${FALX_NVCC} nvcc_file)
-  cmake_path(GET nvcc_file PARENT_PATH FALX_CUDA_BIN)
-  find_path(FALX_CUDA_INCLUDE cuda.h HINTS ${FALX_CUDA_BIN}/../include)
+if(FALX_CUDA AND FALX_PTXAS)
+  file(REAL_PATH ${FALX_PTXAS} ptxas_file)
+  cmake_path(GET ptxas_file PARENT_PATH FALX_CUDA_BIN)
+  find_path(FALX_CUDA_INCLUDE cuda.h HINTS ${FALX_CUDA_BIN}/../include
+            ${FALX_CUDA_BIN}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
   find_path(FALX_LIBDEVICE libdevice.10.bc HINTS ${FALX_CUDA_BIN}/../nvvm/libdevice)
 endif()
 if(FALX_CUDA AND FALX_CUDA_INCLUDE AND FALX_LIBDEVICE)
@@ -40,8 +46,8 @@ else()
 endif()
 
 # Of ROCm, only the math bitcode is used; the HIP runtime is opened at run time.
-find_file(FALX_OCML ocml.bc HINTS ENV ROCM_PATH /opt/rocm /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib
-          PATH_SUFFIXES amdgcn/bitcode)
+find_file(FALX_OCML ocml.bc HINTS ${PROJECT_BINARY_DIR}/rocm/lib ENV ROCM_PATH ${compiler_prefix}/lib /opt/rocm
+          /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib PATH_SUFFIXES amdgcn/bitcode)
 if(NOT FALX_OCML)
   message(STATUS "No ROCm device libraries: building without AMD support. To add it, install rocm-device-libs or set ROCM_PATH.")
 endif()

@@ -10,8 +10,7 @@ add_library(
   kernels/elementwise.cpp kernels/products.cpp kernels/reductions.cpp kernels/rotations.cpp
   lapack/lapack.cpp lapack/on_gpu.cpp lapack/on_host.cpp
   sparse/kernels.cpp sparse/on_gpu.cpp sparse/sparse.cpp)
-target_link_libraries(falx_mkl PUBLIC falx PRIVATE falx_mkl_libraries)
-target_include_directories(falx_mkl SYSTEM PRIVATE ${FALX_KISSFFT})
+target_link_libraries(falx_mkl PUBLIC falx PRIVATE falx_mkl_libraries Eigen3::Eigen)
 # Complex products skip the recovery of infinities, as in other implementations of BLAS.
 target_compile_options(falx_mkl PRIVATE ${FALX_KERNEL_FLAGS} -fcomplex-arithmetic=improved)
 get_target_property(sources falx_mkl SOURCES)

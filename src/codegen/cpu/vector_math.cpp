@@ -1,5 +1,6 @@
 #include "codegen/cpu/vector_math.hpp"
 
+#include "abi/cpu_arithmetic.hpp"
 #include "codegen/libraries.hpp"
 #include "codegen/passes/math.hpp"
 #include "codegen/passes/opaque_operands.hpp"
@@ -30,10 +31,13 @@ struct library_unit {
 
 constexpr library_unit x86_units[] = {{"+avx512f", 'e', 64}, {"+avx2", 'd', 32}, {"+sse2", 'b', 16}};
 
-constexpr StringLiteral in_libmvec[] = {"acos", "acosh", "asin",  "asinh", "atan",  "atan2", "atanh",
-                                        "cbrt", "cos",   "cosh",  "erf",   "erfc",  "exp",   "exp10",
-                                        "exp2", "expm1", "hypot", "log",   "log10", "log1p", "log2",
-                                        "pow",  "sin",   "sinh",  "tan",   "tanh"};
+bool is_in_libmvec(StringRef name) {
+  constexpr StringLiteral first[] = {"cos", "exp", "log", "pow", "sin"};
+  constexpr StringLiteral later[] = {"acos",  "acosh", "asin",  "asinh", "atan",  "atan2", "atanh",
+                                     "cbrt",  "cosh",  "erf",   "erfc",  "exp10", "exp2",  "expm1",
+                                     "hypot", "log10", "log1p", "log2",  "sinh",  "tan",   "tanh"};
+  return is_contained(first, name) || (is_contained(later, name) && !cpu::has_small_libmvec());
+}
 
 const library_unit &unit_for(StringRef name, const TargetMachine &machine) {
   return *find_if(x86_units, [&](const library_unit &unit) {
@@ -60,8 +64,7 @@ Value *call_hidden(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> argum
     return builder.CreateFPTrunc(call_hidden(builder, name, floats, has_libmvec), type);
   }
   const std::string c_name = name.str() + (type->isFloatTy() ? "f" : "");
-  if (has_libmvec && is_contained(in_libmvec, name))
-    return call_pure(builder, hidden_prefix + c_name, type, arguments);
+  if (has_libmvec && is_in_libmvec(name)) return call_pure(builder, hidden_prefix + c_name, type, arguments);
   auto *call = cast<CallInst>(call_pure(builder, c_name, type, arguments));
   call->addFnAttr(Attribute::NoBuiltin);
   return call;

@@ -1,7 +1,8 @@
-// Transforms on the host, one axis after another and always in double precision. KISS FFT does each line.
+// Transforms on the host, one axis after another and always in double precision. Eigen's KISS FFT does each
+// line.
 #include "mkl/dft/dft.hpp"
 
-#include <kissfft.hh>
+#include <unsupported/Eigen/FFT>
 
 #include <bit>
 #include <numbers>
@@ -23,16 +24,24 @@ class line_transform {
 public:
   explicit line_transform(int64_t length)
       : length_(length), factor_(largest_prime_factor(length)),
-        size_(factor_ > 61 ? std::bit_ceil<uint64_t>(2 * length - 1) : length), fft_(size_, false) {
-    if (size_ == length_) return;
+        size_(factor_ > 61 ? std::bit_ceil<uint64_t>(2 * length - 1) : length) {
+    // Eigen reckons with four times the size in an int.
+    if (size_ >= 1 << 29)
+      throw routine_error(problem::unimplemented,
+                          concat("the length ", length_,
+                                 " is too great for the host, which takes lengths below 2^29, or up to 2^27 "
+                                 "with a prime factor above 61"));
+    if (length_ == 1) return;
     line wrapped(size_);
-    for (int64_t k = 0; k < length_; ++k) {
+    for (int64_t k = 0; k < length_ && size_ != length_; ++k) {
       const auto phase = static_cast<double>(static_cast<__int128>(k) * k % (2 * length_));
       chirp_.push_back(std::polar(1.0, -std::numbers::pi * phase / length_));
       wrapped[k] = wrapped[(size_ - k) % size_] = std::conj(chirp_[k]) / static_cast<double>(size_);
     }
-    filter_.resize(size_);
-    fft_.transform(wrapped.data(), filter_.data());
+    // The first transform makes the plan, which threads then only read.
+    line transformed(size_);
+    forward(wrapped, transformed);
+    if (size_ != length_) filter_ = std::move(transformed);
   }
 
   // Of the lines that `run` takes.
@@ -43,19 +52,21 @@ public:
   void run(line &values, line &spare) const {
     if (length_ == 1) return;
     if (size_ == length_) {
-      fft_.transform(values.data(), spare.data());
+      forward(values, spare);
       return values.swap(spare);
     }
     for (int64_t k = 0; k < size_; ++k) values[k] = k < length_ ? values[k] * chirp_[k] : 0;
-    fft_.transform(values.data(), spare.data());
+    forward(values, spare);
     for (int64_t k = 0; k < size_; ++k) spare[k] = std::conj(spare[k] * filter_[k]);
-    fft_.transform(spare.data(), values.data());
+    forward(spare, values);
     for (int64_t k = 0; k < length_; ++k) values[k] = std::conj(values[k]) * chirp_[k];
   }
 
 private:
+  void forward(const line &from, line &to) const { fft_.fwd(to.data(), from.data(), size_); }
+
   int64_t length_, factor_, size_;
-  kissfft<double> fft_;
+  mutable Eigen::FFT<double> fft_;
   line chirp_, filter_;
 };
 

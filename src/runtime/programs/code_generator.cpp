@@ -8,6 +8,8 @@
 #include "os/shared_library.hpp"
 #include "runtime/programs/background.hpp"
 
+#include <gnu/libc-version.h>
+
 #include <charconv>
 #include <memory>
 #include <mutex>
@@ -108,7 +110,9 @@ std::optional<codegen_reply> ask(generator &asked, const codegen_request &reques
 const std::string &code_generator_identity() {
   static const std::string &identity = *new std::string([] {
     std::error_code missing; // reported when the generator is needed
-    return concat(FALX_VERSION, ' ', std::filesystem::file_size(program_path, missing), ' ',
+    // It links with this machine's glibc, and machines may share a cache.
+    return concat(FALX_VERSION, ' ', gnu_get_libc_version(), ' ',
+                  std::filesystem::file_size(program_path, missing), ' ',
                   std::filesystem::last_write_time(program_path, missing).time_since_epoch().count());
   }());
   return identity;
