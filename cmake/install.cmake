@@ -5,8 +5,16 @@ install(TARGETS falx-codegen falx-link falx_plugin DESTINATION lib/${FALX_PRIVAT
 install(FILES ${FALX_PRIVATE}/falx.cfg DESTINATION lib/${FALX_PRIVATE_NAME})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include FILES_MATCHING PATTERN "*.hpp" PATTERN "*.def"
         PATTERN "*.h" PATTERN CMakeFiles EXCLUDE)
-install(FILES README.md DESTINATION share/doc/falx)
-install(DIRECTORY docs DESTINATION share/doc/falx)
+
+# The manual is laid out as in the source tree, so that its links hold.
+install(FILES README.md CHANGELOG.md LICENSE.txt NOTICES.md DESTINATION share/doc/falx)
+install(FILES CONTRIBUTING.md DESTINATION share/doc/falx OPTIONAL)
+install(DIRECTORY docs examples licenses DESTINATION share/doc/falx)
+# For `falx bundle` in the build tree.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc/falx)
+foreach(name LICENSE.txt NOTICES.md licenses)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${PROJECT_BINARY_DIR}/share/doc/falx/${name} SYMBOLIC)
+endforeach()
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(FalxConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
@@ -43,5 +51,9 @@ set(CPACK_DEBIAN_PACKAGE_REPLACES falx)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS clang-22)
+# clang-22 brings the C and C++ headers and the linker.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-22)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-tools-22, libclang-rt-22-dev")
+# Installing OpenMP would remove any other version of it.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libomp-22-dev, libopenblas0-pthread, ocl-icd-libopencl1")
 include(CPack)

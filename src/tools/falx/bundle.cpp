@@ -26,6 +26,17 @@ void install(const fs::path &source, const fs::path &destination) {
     fs::copy_file(source, destination, fs::copy_options::overwrite_existing);
 }
 
+void copy_notices(const fs::path &from, const fs::path &to) {
+  if (!fs::exists(from / "NOTICES.md")) {
+    std::cerr << "falx: warning: " << from.string()
+              << " lacks NOTICES.md, so the bundle has none of the licences.\n";
+    return;
+  }
+  for (const char *name : {"LICENSE.txt", "NOTICES.md"}) install(from / name, to / name);
+  for (const fs::path &text : fs::directory_iterator(from / "licenses"))
+    install(text, to / "licenses" / text.filename());
+}
+
 } // namespace
 
 int make_bundle(const bundle_options &options) {
@@ -37,7 +48,7 @@ int make_bundle(const bundle_options &options) {
     throw std::runtime_error(options.program + " is not a program that uses " + library_name +
                              ". Build it with this Falx.");
   const fs::path start = folder / program.filename();
-  if (program.filename() == "bin" || program.filename() == "lib" ||
+  if (program.filename() == "bin" || program.filename() == "lib" || program.filename() == "share" ||
       (fs::exists(start) && os::read_file(start) != launcher))
     throw std::runtime_error(
         start.string() +
@@ -48,6 +59,8 @@ int make_bundle(const bundle_options &options) {
     std::ranges::copy(libraries_of(generator), std::back_inserter(libraries));
   }
   for (const auto &[name, path] : libraries) install(path, folder / "lib" / name);
+  constexpr char manual[] = "share/doc/falx";
+  copy_notices(generator.parent_path().parent_path().parent_path() / manual, folder / manual);
   install(program, folder / "bin" / program.filename());
   os::temporary_file(folder, launcher).move_to(start);
   fs::permissions(start, fs::status(program).permissions());

@@ -2,6 +2,9 @@
 
 #include "abi/installation.hpp"
 #include "os/process.hpp"
+#include "os/shared_library.hpp"
+
+#include <gnu/lib-names.h>
 
 #include <algorithm>
 #include <regex>
@@ -12,8 +15,10 @@ namespace fs = std::filesystem;
 
 std::vector<needed_library> libraries_of(const fs::path &program) {
   static const std::regex listed(R"(\t(.+) => (.+?)( \(0x\w+\))?\n)");
-  static const std::regex of_machine(
-      R"(lib(c|m|mvec|dl|rt|pthread|gcc_s|stdc\+\+|cuda|amdhip64|OpenCL)\.so.*)");
+  static const std::regex of_machine(R"(lib(c|m|mvec|dl|rt|pthread|cuda|amdhip64|OpenCL)\.so.*)");
+  // One that is not beside glibc, as conda's, may be newer than any machine's own.
+  static const std::regex of_compiler(R"(lib(gcc_s|stdc\+\+)\.so.*)");
+  const fs::path system_folder = fs::canonical(os::shared_library(LIBC_SO).path().parent_path());
   std::vector<needed_library> libraries;
   const std::string listing = os::output_of({"ldd", fs::absolute(program)});
   for (std::sregex_iterator line(listing.begin(), listing.end(), listed), end; line != end; ++line) {
@@ -22,6 +27,11 @@ std::vector<needed_library> libraries_of(const fs::path &program) {
     if (line->str(2) == "not found")
       throw std::runtime_error(program.string() + " needs " + name +
                                ", which is not found. Add its folder to LD_LIBRARY_PATH.");
+    const fs::path folder = fs::canonical(fs::path(line->str(2)).parent_path());
+    // Until Debian 12, /lib and /usr/lib could be two folders.
+    if (std::regex_match(name, of_compiler) &&
+        (folder == system_folder || folder == "/usr" + system_folder.string()))
+      continue;
     libraries.push_back({name, line->str(2)});
   }
   return libraries;

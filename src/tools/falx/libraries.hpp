@@ -12,7 +12,8 @@ struct needed_library {
   std::filesystem::path path;
 };
 
-// In the loader's order, and without the C and C++ runtimes and the drivers. Throws if one is not found.
+// In the loader's order, and without the system's C and C++ runtimes and the drivers. Throws if one is not
+// found.
 std::vector<needed_library> libraries_of(const std::filesystem::path &program);
 
 // That of the Falx which a program with these libraries runs on. Empty if none of them is Falx.
