@@ -8,6 +8,8 @@ function(falx_add_test name)
     ENVIRONMENT "FALX_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;FALX_VERIFY_IR=1" TIMEOUT 900)
 endfunction()
 
+# Where ./dev has had to unpack OpenMP or libc++, the first folder has the Clang that finds them.
+set(clang_path ${PROJECT_BINARY_DIR}/clang:${FALX_LLVM_BIN})
 set(drivers ${CMAKE_CURRENT_BINARY_DIR}/drivers/mock)
 set(with_mocks
     ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=${drivers} OCL_ICD_VENDORS=${drivers}
@@ -80,7 +82,7 @@ set_property(TEST opencl PROPERTY SKIP_RETURN_CODE 77)
 
 foreach(suite compatibility compiler faults manual tools)
   falx_add_test(${suite} ${FALX_LLVM_BIN}/lit --succinct --verbose --no-progress-bar ${CMAKE_CURRENT_SOURCE_DIR}/${suite}
-                -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${FALX_LLVM_BIN} -Dcuda=$<$<BOOL:${FALX_WITH_CUDA}>:${FALX_CUDA_BIN}>
+                -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${clang_path} -Dcuda=$<$<BOOL:${FALX_WITH_CUDA}>:${FALX_CUDA_BIN}>
                 -Damd=$<BOOL:${FALX_OCML}>)
 endforeach()
 
