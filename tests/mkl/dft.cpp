@@ -231,6 +231,8 @@ TEST_P(dft, a_mistake_names_its_setting) {
   auto data = shared<std::complex<float>>(64);
   EXPECT_TRUE(refuses<invalid_argument>({"a length is 0"}, [] { complex({4, 0}); }));
   EXPECT_TRUE(refuses<mkl::unimplemented>({"4 dimensions"}, [] { complex({2, 2, 2, 2}); }));
+  if (queue.get_device().is_cpu())
+    EXPECT_TRUE(refuses<mkl::unimplemented>({"536870912", "2^29"}, [&] { complex(1 << 29).commit(queue); }));
   complex plan(8);
   EXPECT_TRUE(
       refuses<invalid_argument>({"LENGTHS cannot be set"}, [&] { plan.set_value(setting::LENGTHS, 4); }));

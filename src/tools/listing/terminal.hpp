@@ -1,6 +1,7 @@
 // Text for people: colour, and names from drivers made safe to print.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 

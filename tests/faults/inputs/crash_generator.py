@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 ours, theirs = socket.socketpair()
-generator = subprocess.Popen(["falx-codegen", "--serve"], stdin=theirs)
+generator = subprocess.Popen(["falx-codegen", "--serve"], stdin=theirs.fileno())
 theirs.close()
 replies = ours.makefile("rb")
 
