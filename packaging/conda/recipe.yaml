@@ -5,10 +5,17 @@ package:
 
 source:
   path: ../..
+  filter:
+    exclude: [build/, build-*/]
 
 build:
   number: 0
   skip: target_platform != "linux-64"
+  # Binaries name the prefix only in the text of assertions, and some hold bitcode that must not be rewritten.
+  prefix_detection:
+    ignore_binary_files: true
+  dynamic_linking:
+    missing_dso_allowlist: [ld-linux*, libc.so.*, libdl.so.*, libm.so.*, libpthread.so.*]
   script:
     - CONDA_PREFIX=$PREFIX cmake --preset conda -DCMAKE_INSTALL_PREFIX=$PREFIX
     - cmake --build build --target product --parallel $CPU_COUNT

@@ -1,10 +1,7 @@
 #include "runtime/discovery/text_condition.hpp"
 
 #include "device/switches.hpp"
-
-// The matcher recurses over the states, so this bounds its stack.
-#define _GLIBCXX_REGEX_STATE_LIMIT 1000 // NOLINT(bugprone-reserved-identifier)
-#include <regex>
+#include "os/regex.hpp"
 
 namespace falx::runtime {
 namespace {

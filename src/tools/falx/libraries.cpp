@@ -2,12 +2,12 @@
 
 #include "abi/installation.hpp"
 #include "os/process.hpp"
+#include "os/regex.hpp"
 #include "os/shared_library.hpp"
 
 #include <gnu/lib-names.h>
 
 #include <algorithm>
-#include <regex>
 
 namespace falx::tools {
 
