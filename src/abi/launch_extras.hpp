@@ -5,6 +5,12 @@
 
 namespace falx {
 
+// All that printf changes or reads with atomics.
+struct message_counters {
+  uint32_t used;
+  output_window window;
+};
+
 // Where kernels leave their printf calls for the host to format, and say that they have failed.
 // A record is its length in words, which is written last, the format, and then each argument. A string, be it
 // the format or an argument of %s, ends with a zero byte and is padded to whole words.
@@ -14,6 +20,9 @@ struct message_buffer {
   uint32_t failed;
   uint64_t words[2 * capacity]; // a record starts within the capacity, and is no longer than that
   output_window window;
+  // With a fixed window, these may replace `used` and `window`. They are in device memory, as many GPUs have
+  // no atomics on the host's. `used` then only shows a loss.
+  message_counters *on_device;
 };
 
 // The host knows the record of a failed assertion by this format.

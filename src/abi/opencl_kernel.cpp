@@ -13,7 +13,9 @@ constexpr std::pair<std::string_view, bool spirv_features::*> feature_names[] = 
     {"+lanes", &spirv_features::lanes},
     {"+fp64", &spirv_features::fp64},
     {"+system", &spirv_features::system_scope},
-    {"+1.4", &spirv_features::version_1_4}};
+    {"+1.4", &spirv_features::version_1_4},
+    {"+atomic-float", &spirv_features::float_atomics},
+    {"+atomic-double", &spirv_features::double_atomics}};
 
 } // namespace
 

@@ -14,8 +14,10 @@ struct spirv_features {
   bool local_256_kib = false; // or more
   bool lanes = false;         // it has Intel's sub-groups; without them, Falx makes its own
   bool fp64 = false;
-  bool system_scope = false; // for atomics
-  bool version_1_4 = false;  // of SPIR-V; otherwise 1.2
+  bool system_scope = false;  // for atomics
+  bool version_1_4 = false;   // of SPIR-V; otherwise 1.2
+  bool float_atomics = false; // sums, minima and maxima, in global and local memory
+  bool double_atomics = false;
 };
 
 // As a target's architecture: "spirv64+cpu+fp64".

@@ -2,6 +2,7 @@
 
 #include "device/error.hpp"
 
+#include <sycl/aspect.hpp>
 #include <sycl/stream_manipulator.hpp>
 
 #include <atomic>
@@ -61,14 +62,19 @@ void print(std::string_view text) {
 
 std::shared_ptr<stream_record> allocate_records(runtime::device &target, size_t capacity) {
   const size_t bytes = (capacity + 1) * sizeof(stream_record);
-  void *memory = target.engine().allocate(memory_kind::host, bytes);
+  // Kernels count with atomics, which such a GPU may lack on host memory. The host stays away while they run.
+  const bool is_fixed = !sees_host_writes(target.facts());
+  const bool has_shared =
+      !target.facts().absent_aspects[static_cast<size_t>(sycl::aspect::usm_shared_allocations)];
+  const memory_kind place = is_fixed && has_shared ? memory_kind::shared : memory_kind::host;
+  void *memory = target.engine().allocate(place, bytes);
   if (!memory)
     fail(error_kind::memory_allocation, "a stream of this size needs ", bytes,
          " bytes, which the host lacks. Make it smaller.");
   static_assert(sizeof(stream_header) == sizeof(stream_record));
-  new (memory) stream_header{.window = {.is_fixed = !sees_host_writes(target.facts())}};
-  return {static_cast<stream_record *>(memory), [&target](stream_record *records) {
-            run_or_report([&] { target.engine().release(memory_kind::host, records); });
+  new (memory) stream_header{.window = {.is_fixed = is_fixed}};
+  return {static_cast<stream_record *>(memory), [&target, place](stream_record *records) {
+            run_or_report([&] { target.engine().release(place, records); });
           }};
 }
 

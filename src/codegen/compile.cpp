@@ -27,7 +27,7 @@ void set_llvm_options() {
       // libdevice is precise inside, as under nvcc.
       "-nvvm-reflect-add=__CUDA_PREC_SQRT=1",
       "-nvvm-reflect-add=__CUDA_PREC_DIV=1",
-      "-spirv-ext=+SPV_INTEL_subgroups",
+      "-spirv-ext=+SPV_INTEL_subgroups,+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max",
       // NVIDIA has no library functions that convert between wider integers and reals.
       "-expand-fp-convert-bits=64",
   };

@@ -49,11 +49,23 @@ int print(const char *format, const uint64_t *arguments, uint32_t count, uint64_
   falx::message_buffer &buffer = *__falx_extras()->messages;
   const uint32_t size = write_record(nullptr, format, arguments, count, strings);
   if (size > buffer.capacity) return -1;
-  falx::write_output(buffer.used, buffer.window, buffer.capacity, size, [&](uint32_t offset) {
-    write_record(&buffer.words[offset], format, arguments, count, strings);
-    falx::output_atomic<falx::atomic_operation::store, falx::atomic_order::release>(&buffer.words[offset],
-                                                                                    size);
-  });
+  falx::message_counters *on_device = buffer.window.is_fixed ? buffer.on_device : nullptr;
+  bool is_lost = true;
+  const auto write = [&](uint32_t offset) {
+    uint64_t *record = &buffer.words[offset];
+    write_record(record, format, arguments, count, strings);
+    is_lost = false;
+    if (on_device) {
+      // An atomic store would be an exchange there.
+      __falx_fence(falx::atomic_order::release, falx::atomic_scope::system);
+      *static_cast<volatile uint64_t *>(record) = size;
+    } else {
+      falx::output_atomic<falx::atomic_operation::store, falx::atomic_order::release>(record, size);
+    }
+  };
+  falx::write_output(on_device ? on_device->used : buffer.used, on_device ? on_device->window : buffer.window,
+                     buffer.capacity, size, write);
+  if (on_device && is_lost) *static_cast<volatile uint32_t *>(&buffer.used) = 2 * buffer.capacity + 1;
   return 0;
 }
 

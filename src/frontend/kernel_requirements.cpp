@@ -49,10 +49,19 @@ std::string spell(const kernel_attribute &attribute) {
   return attribute.name + "(" + join(sizes, ", ") + ")";
 }
 
-// Moving a value needs no feature; computing with it does.
+bool is_printf(const User *user) {
+  const auto *call = dyn_cast<CallInst>(user);
+  return call && call->getCalledFunction() && call->getCalledFunction()->getName() == "printf";
+}
+
+// Moving a value needs no feature; computing with it does. The host formats what printf is given.
 aspect_set features_of(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   const Function *callee = call ? call->getCalledFunction() : nullptr;
+  if (is_printf(&instruction)) return 0;
+  if (isa<FPExtInst>(instruction) && instruction.getType()->isDoubleTy() && instruction.hasOneUse() &&
+      is_printf(instruction.user_back()))
+    return instruction.getOperand(0)->getType()->isHalfTy() ? bit(sycl::aspect::fp16) : 0;
   if (callee && has_trait(callee->getName(), trait::atomic_access)) {
     const auto *type =
         dyn_cast<ConstantInt>(call->getArgOperand(callee->getName() == builtin::atomic ? 1 : 0));

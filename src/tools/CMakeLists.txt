@@ -13,5 +13,6 @@ add_executable(falx_tool falx/bundle.cpp falx/check.cpp falx/devices.cpp falx/do
                          falx/trace_chrome.cpp falx/trace_data.cpp falx/trace_tables.cpp falx/warm.cpp)
 target_sources(falx_tool PRIVATE falx/paged_file.cpp)
 target_link_libraries(falx_tool PRIVATE falx_api falx_listing falx_mkl_libraries CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_sources(falx_tool PRIVATE falx/stored_kernels.cpp)
 set_target_properties(falx_tool PROPERTIES OUTPUT_NAME falx)
 falx_compile_kernels(falx_tool falx/test_kernel.cpp)

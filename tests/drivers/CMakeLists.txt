@@ -36,6 +36,17 @@ if(FALX_OPENCL_LOADER)
   target_link_libraries(opencl_interop_tests PRIVATE ${FALX_OPENCL_LOADER} GTest::gmock_main)
 endif()
 
+# It finds the code generator as the tools do, from a folder bin.
+add_executable(launch_kernels launch_kernels.cpp ${PROJECT_SOURCE_DIR}/src/tools/falx/stored_kernels.cpp)
+target_link_libraries(launch_kernels PRIVATE falx_api)
+set_target_properties(launch_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/lib ${CMAKE_CURRENT_BINARY_DIR}/lib SYMBOLIC)
+falx_add_sycl_program(intel_driver_tests intel_driver.cpp)
+target_link_libraries(intel_driver_tests PRIVATE GTest::gtest_main)
+configure_file(../run_on_intel_driver ../run_on_intel_driver COPYONLY)
+falx_add_test(intel_driver ${PROJECT_BINARY_DIR}/tests/run_on_intel_driver)
+set_property(TEST intel_driver PROPERTY SKIP_RETURN_CODE 77)
+
 if(NOT FALX_WITH_CUDA)
   return()
 endif()

@@ -78,6 +78,18 @@ std::string format_message(std::span<const uint64_t> record) {
   return text;
 }
 
+void message_reader::reset_counters() {
+  if (!buffer_->on_device)
+    buffer_->on_device =
+        static_cast<message_counters *>(device_.allocate(memory_kind::device, sizeof(message_counters)));
+  if (!buffer_->on_device)
+    fail(error_kind::memory_allocation, "the device has no room to count what the kernel may print.");
+  const std::byte zero{}, one{1};
+  line_->fill(buffer_->on_device, {&zero, 1}, sizeof(message_counters));
+  line_->fill(&buffer_->on_device->window.is_fixed, {&one, 1}, sizeof(uint32_t));
+  are_counters_zero_ = true;
+}
+
 void message_reader::open() {
   if (!buffer_) {
     void *memory = device_.allocate(memory_kind::host, sizeof(message_buffer));
@@ -85,6 +97,7 @@ void message_reader::open() {
     buffer_ = new (memory) message_buffer{};
   }
   buffer_->window.is_fixed = !sees_host_writes_;
+  if (!sees_host_writes_ && line_ && !are_counters_zero_) reset_counters();
   poll_.emplace(buffer_->window, [this] {
     const std::scoped_lock lock(printing_);
     const std::atomic_ref start(buffer_->window.start);
@@ -137,6 +150,7 @@ void message_reader::deliver_after(uint64_t ended_launches) {
     }
     clear();
     buffer_->used = buffer_->window.start = 0;
+    are_counters_zero_ = false;
   }
   if (std::atomic_ref(buffer_->failed).load() != 0) {
     std::fflush(stdout);

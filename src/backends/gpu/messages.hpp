@@ -17,8 +17,9 @@ std::string format_message(std::span<const uint64_t> record);
 // Lives as long as its stream.
 class message_reader {
 public:
-  message_reader(memory_source &device, bool sees_host_writes)
-      : device_(device), sees_host_writes_(sees_host_writes) {}
+  // With `line`, kernels use no atomics on host memory unless they see the host's writes.
+  message_reader(memory_source &device, bool sees_host_writes, stream *line = nullptr)
+      : device_(device), sees_host_writes_(sees_host_writes), line_(line) {}
 
   // Calls `launch` with the buffer, which it must not keep, or with null.
   template <class Launch> void lend_if(bool needed, Launch launch) {
@@ -43,13 +44,16 @@ public:
 
 private:
   void open();
+  void reset_counters();
   // These two need `printing_`.
   void print_written();
   void clear();
 
   memory_source &device_;
   bool sees_host_writes_;
-  std::mutex mutex_; // held during a launch, which may be waiting for `poll_`
+  stream *line_;
+  bool are_counters_zero_ = false; // those on the device, once the stream has come this far
+  std::mutex mutex_;               // held during a launch, which may be waiting for `poll_`
   message_buffer *buffer_ = nullptr;
   std::atomic<uint64_t> launches_{0};
   std::optional<output_poll> poll_; // while a launch may be running

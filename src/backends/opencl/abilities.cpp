@@ -2,6 +2,7 @@
 
 #include "abi/architecture.hpp"
 #include "device/error.hpp"
+#include "device/executor.hpp"
 #include "os/file.hpp"
 
 #include <sycl/aspect.hpp>
@@ -25,6 +26,13 @@ bool is_version_2(const subject &device) { return device(CL_DEVICE_VERSION).text
 
 bool has_atomics(const subject &device, cl_device_atomic_capabilities wanted) {
   return is_version_2(device) || (device(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES).number() & wanted) == wanted;
+}
+
+// A CPU's driver would only loop too.
+bool has_real_atomics(const subject &device, const device_facts &facts, cl_uint query) {
+  constexpr uint64_t sums_and_extremes_everywhere = 0x60006;
+  return facts.type == device_type::gpu && has_extension(device, "cl_ext_float_atomics") &&
+         (device(query).number() & sums_and_extremes_everywhere) == sums_and_extremes_everywhere;
 }
 
 bool has_svm(const subject &device, cl_device_svm_capabilities wanted) {
@@ -64,7 +72,9 @@ void describe_memory(const subject &device, const abilities &able, device_facts 
   };
   facts.host_atomics = has_atomics_on(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL);
   facts.shared_atomics = has_atomics_on(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL);
-  facts.largest_allocation = device(CL_DEVICE_MAX_MEM_ALLOC_SIZE).number();
+  // Falx pads an allocation by less than its alignment.
+  const uint64_t padding = able.lifts_allocation_limit ? 0 : allocation_alignment;
+  facts.largest_allocation = std::max(device(CL_DEVICE_MAX_MEM_ALLOC_SIZE).number(), padding) - padding;
   facts.max_functor_bytes = 1 << 20;
   // CPU drivers keep it on a thread's stack, and PoCL does not check that it fits.
   if (!able.features.cpu) return;
@@ -95,6 +105,12 @@ std::string why_unusable(const subject &device) {
     return "its driver says that it, or its compiler, is not available";
   if (device(CL_DEVICE_ADDRESS_BITS).number() != 64 || !device(CL_DEVICE_ENDIAN_LITTLE).number())
     return "it is not a 64-bit, little-endian device";
+  if (device(CL_DEVICE_MAX_WORK_GROUP_SIZE).number() == 0 ||
+      std::ranges::count(device(CL_DEVICE_MAX_WORK_ITEM_SIZES)
+                             .as<std::array<uint64_t, 3>>()
+                             .value_or(std::array<uint64_t, 3>{}),
+                         0) > 0)
+    return "its driver says that a work-group holds no work-items";
   if (!is_version_2(device) && !device(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT).number())
     return "it has no generic address space";
   if (!has_atomics(device, CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_DEVICE))
@@ -106,15 +122,22 @@ std::string why_unusable(const subject &device) {
 
 abilities examine(const subject &device, device_facts &facts) {
   const std::vector<size_t> sizes = own_sub_group_sizes(device, facts);
-  const abilities able{.features = {.cpu = facts.type == device_type::cpu,
-                                    .local_256_kib = facts.local_memory_bytes >= 256 << 10,
-                                    .lanes = !sizes.empty(),
-                                    .fp64 = has_extension(device, "cl_khr_fp64"),
-                                    .system_scope = has_atomics(device, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES),
-                                    .version_1_4 = has_spirv(device, "1.4")},
-                       .usm = uses_usm(device),
-                       .svm_atomics = has_svm(device, CL_DEVICE_SVM_ATOMICS),
-                       .reaches_all_svm = has_svm(device, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)};
+  const abilities able{
+      .features = {.cpu = facts.type == device_type::cpu,
+                   .local_256_kib = facts.local_memory_bytes >= 256 << 10,
+                   .lanes = !sizes.empty(),
+                   .fp64 = has_extension(device, "cl_khr_fp64"),
+                   .system_scope = has_atomics(device, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES),
+                   .version_1_4 = has_spirv(device, "1.4"),
+                   .float_atomics =
+                       has_real_atomics(device, facts, CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT),
+                   .double_atomics =
+                       has_real_atomics(device, facts, CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT)},
+      .usm = uses_usm(device),
+      .svm_atomics = has_svm(device, CL_DEVICE_SVM_ATOMICS),
+      .reaches_all_svm = has_svm(device, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM),
+      .lifts_allocation_limit =
+          facts.type == device_type::gpu && has_extension(device, "cl_intel_device_attribute_query")};
 
   facts.sub_group_size = facts.usual_sub_group_size = widest_sub_group;
   facts.smallest_sub_group_size = sizes.empty() ? narrowest_sub_group : sizes.back();

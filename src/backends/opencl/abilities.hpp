@@ -11,7 +11,8 @@ struct abilities {
   spirv_features features;
   bool usm = false; // Intel's extension; otherwise SVM
   bool svm_atomics = false;
-  bool reaches_all_svm = false; // kernels need no list of the allocations
+  bool reaches_all_svm = false;        // kernels need no list of the allocations
+  bool lifts_allocation_limit = false; // on request, as Intel's GPUs do
 };
 
 bool takes_spirv(const subject &device);

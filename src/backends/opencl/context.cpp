@@ -9,6 +9,7 @@ void context::add(cl_device_id device, const abilities &able) {
   usm_ &= able.usm;
   svm_atomics_ &= able.svm_atomics;
   reaches_all_svm_ &= able.reaches_all_svm;
+  lifts_allocation_limit_ &= able.lifts_allocation_limit;
 }
 
 cl_context context::handle() {
@@ -57,14 +58,18 @@ void context::add_user(std::function<void()> finish) {
 
 void *context::allocate_in_driver(memory_kind kind, size_t bytes, cl_device_id device) {
   cl_context owner = handle();
+  const cl_mem_flags any_size = lifts_allocation_limit_ ? CL_MEM_ALLOW_UNRESTRICTED_SIZE_INTEL : 0;
   if (!usm_)
-    return driver.clSVMAlloc.unchecked(
-        owner, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER | (svm_atomics_ ? CL_MEM_SVM_ATOMICS : 0),
-        bytes, 0);
+    return driver.clSVMAlloc.unchecked(owner,
+                                       any_size | CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER |
+                                           (svm_atomics_ ? CL_MEM_SVM_ATOMICS : 0),
+                                       bytes, 0);
   cl_int status = CL_SUCCESS;
   const auto &on_device = kind == memory_kind::device ? clDeviceMemAllocINTEL : clSharedMemAllocINTEL;
-  void *memory = kind == memory_kind::host ? clHostMemAllocINTEL.attempt(status, owner, nullptr, bytes, 0)
-                                           : on_device.attempt(status, owner, device, nullptr, bytes, 0);
+  const cl_mem_properties_intel flags[] = {CL_MEM_FLAGS, any_size, 0};
+  const cl_mem_properties_intel *properties = any_size ? flags : nullptr;
+  void *memory = kind == memory_kind::host ? clHostMemAllocINTEL.attempt(status, owner, properties, bytes, 0)
+                                           : on_device.attempt(status, owner, device, properties, bytes, 0);
   switch (status) {
   case CL_SUCCESS: return memory;
   case CL_INVALID_BUFFER_SIZE:

@@ -24,7 +24,8 @@ public:
   // For a context of the program's own, with devices of the model's. It is retained once it is opened.
   context(cl_context native, const context &model)
       : platform_(model.platform_), usm_(model.usm_), svm_atomics_(model.svm_atomics_),
-        reaches_all_svm_(model.reaches_all_svm_), handle_(native) {}
+        reaches_all_svm_(model.reaches_all_svm_), lifts_allocation_limit_(model.lifts_allocation_limit_),
+        handle_(native) {}
 
   // During discovery.
   void add(cl_device_id device, const abilities &able);
@@ -59,6 +60,7 @@ private:
   bool usm_ = true;
   bool svm_atomics_ = true;
   bool reaches_all_svm_ = true;
+  bool lifts_allocation_limit_ = true;
 
   std::once_flag opened_;
   std::atomic<cl_context> handle_{nullptr};

@@ -32,13 +32,15 @@ target_description opencl_executor::target() const {
       concat(facts_.platform.version, '\n', facts_.name, '\n', facts_.version, '\n', facts_.driver_version)};
 }
 
-const char *opencl_executor::build_options() const {
-  return facts_.exact_float_division ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+std::string opencl_executor::build_options() const {
+  return concat(facts_.exact_float_division ? "-cl-fp32-correctly-rounded-divide-sqrt" : "",
+                able_.lifts_allocation_limit ? " -cl-intel-greater-than-4GB-buffer-required" : "");
 }
 
 std::string opencl_executor::link(std::string_view code, std::vector<cl_program> objects) {
   opencl_kernel kernel = read_opencl_kernel(code);
-  built_binary built = build_binary(*owner_, device_, kernel.code, build_options(), std::move(objects));
+  built_binary built =
+      build_binary(*owner_, device_, kernel.code, build_options().c_str(), std::move(objects));
   // Intel's CPU driver would then run each work-item as a whole sub-group, and only its log tells.
   if (kernel.has_sub_groups && able_.features.cpu &&
       built.log.find("\" was not vectorized") != std::string::npos)
@@ -70,7 +72,7 @@ std::unique_ptr<program> opencl_executor::load(std::string_view binary, const st
                                                const std::string &symbol) {
   auto result = std::make_unique<opencl_program>();
   opencl_kernel &traits = result->traits = read_opencl_kernel(binary);
-  result->loaded = load_binary(*owner_, device_, std::exchange(traits.code, {}), build_options());
+  result->loaded = load_binary(*owner_, device_, std::exchange(traits.code, {}), build_options().c_str());
   result->kernel.reset(driver.clCreateKernel.make(result->loaded.get(), symbol.c_str()));
   result->constants = upload_constants(traits);
   const auto property = [&](cl_uint query) {
@@ -79,6 +81,8 @@ std::unique_ptr<program> opencl_executor::load(std::string_view binary, const st
   result->static_local_bytes = traits.static_local_bytes;
   result->private_bytes = traits.private_bytes; // Intel's own figure is for all the lanes of a vector
   result->max_group_size = std::min(traits.max_group_size, property(CL_KERNEL_WORK_GROUP_SIZE));
+  if (result->max_group_size == 0)
+    fail(error_kind::build, "the driver says that its work-groups hold no work-items");
   return result;
 }
 

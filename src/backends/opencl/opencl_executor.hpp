@@ -36,7 +36,7 @@ public:
   std::unique_ptr<stream> adopt_stream(cl_command_queue native);
 
 private:
-  const char *build_options() const;
+  std::string build_options() const;
   void *upload_constants(opencl_kernel &kernel);
 
   std::shared_ptr<context> owner_;

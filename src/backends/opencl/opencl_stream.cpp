@@ -73,8 +73,8 @@ class opencl_stream final : public stream {
 public:
   opencl_stream(gpu::memory_source &device, context &owner, owned<cl_command_queue> queue,
                 bool sees_host_writes)
-      : owner_(owner), queue_(queue.get()), scratch_(device, *this), messages_(device, sees_host_writes),
-        kept_(std::move(queue)) {
+      : owner_(owner), queue_(queue.get()), scratch_(device, *this),
+        messages_(device, sees_host_writes, this), kept_(std::move(queue)) {
     out_of_order_ =
         driver.clGetCommandQueueInfo.get<cl_command_queue_properties>(queue_, CL_QUEUE_PROPERTIES) &
         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;

@@ -14,9 +14,11 @@ namespace {
 
 // Empty if SPIR-V has none.
 StringRef instruction_for(const AtomicRMWInst &atomic) {
-  if (!atomic.getType()->isIntegerTy()) return "";
   switch (atomic.getOperation()) {
-  case AtomicRMWInst::Xchg: return "AtomicExchange";
+  case AtomicRMWInst::FAdd: return "AtomicFAddEXT";
+  case AtomicRMWInst::FMin: return "AtomicFMinEXT";
+  case AtomicRMWInst::FMax: return "AtomicFMaxEXT";
+  case AtomicRMWInst::Xchg: return atomic.getType()->isIntegerTy() ? "AtomicExchange" : "";
   case AtomicRMWInst::Add: return "AtomicIAdd";
   case AtomicRMWInst::Sub: return "AtomicISub";
   case AtomicRMWInst::And: return "AtomicAnd";
@@ -28,6 +30,13 @@ StringRef instruction_for(const AtomicRMWInst &atomic) {
   case AtomicRMWInst::UMax: return "AtomicUMax";
   default: return "";
   }
+}
+
+bool has_instruction(const AtomicRMWInst &atomic, const spirv_features &device) {
+  const Type *type = atomic.getType();
+  return !instruction_for(atomic).empty() &&
+         (type->isIntegerTy() || (type->isFloatTy() && device.float_atomics) ||
+          (type->isDoubleTy() && device.double_atomics));
 }
 
 // LLVM's expandAtomicRMWToCmpXchg starts with a plain load, which is a data race to the driver's compiler.
@@ -84,7 +93,7 @@ Value *call_atomic(IRBuilder<> &builder, Instruction &atomic, Value *scope) {
   if (address->getType()->getPointerAddressSpace() == private_space)
     address = builder.CreateAddrSpaceCast(address, builder.getPtrTy(generic_space));
   const auto call = [&](StringRef name, Type *type, AtomicOrdering order, ArrayRef<Value *> rest) {
-    if (!type->isIntegerTy(32) && !type->isIntegerTy(64))
+    if (!is_contained({32U, 64U}, type->getScalarSizeInBits()))
       throw compile_error("it has an atomic operation on a type that is not one of atomic_ref's");
     SmallVector<Value *> arguments = {address, scope, semantics_of(builder, order)};
     append_range(arguments, rest);
@@ -106,10 +115,10 @@ Value *call_atomic(IRBuilder<> &builder, Instruction &atomic, Value *scope) {
 
 } // namespace
 
-void expand_atomics(Function &entry) {
-  rewrite_all(entry, [](IRBuilder<> &builder, Instruction &instruction) -> Value * {
+void expand_atomics(Function &entry, const spirv_features &device) {
+  rewrite_all(entry, [&](IRBuilder<> &builder, Instruction &instruction) -> Value * {
     if (auto *atomic = dyn_cast<AtomicRMWInst>(&instruction))
-      return instruction_for(*atomic).empty() ? expand_to_loop(builder, *atomic) : nullptr;
+      return has_instruction(*atomic, device) ? nullptr : expand_to_loop(builder, *atomic);
     if (!instruction.isAtomic() || !isa<LoadInst, StoreInst>(instruction)) return nullptr;
     Type *type = getLoadStoreType(&instruction);
     if (type->isIntegerTy()) return nullptr;

@@ -1,5 +1,6 @@
 #include "codegen/spirv/float_operations.hpp"
 
+#include "codegen/kernel_module.hpp"
 #include "codegen/passes/library_math.hpp"
 #include "codegen/passes/rewriting.hpp"
 #include "codegen/spirv/instructions.hpp"
@@ -61,6 +62,25 @@ Value *strict_extreme(IRBuilder<> &builder, Value *a, Value *b, bool least) {
                               builder.CreateSelect(is_less, least ? a : b, least ? b : a));
 }
 
+// The bits of the double that equals a float.
+Value *widened_bits(IRBuilder<> &builder, Value *real) {
+  Type *word = builder.getInt32Ty(), *wide = builder.getInt64Ty();
+  Value *bits = builder.CreateBitCast(real, word);
+  Value *size = builder.CreateAnd(bits, 0x7fffffff);
+  // A subnormal's digits become those of a normal number, 2 to the power of 149 times as large.
+  Value *is_subnormal = builder.CreateICmpULT(size, builder.getInt32(0x800000));
+  Value *scaled = builder.CreateBitCast(builder.CreateUIToFP(size, real->getType()), word);
+  Value *rebias = builder.CreateSelect(
+      builder.CreateICmpUGE(size, builder.getInt32(0x7f800000)), builder.getInt64(2047 - 255),
+      builder.CreateSelect(is_subnormal, builder.getInt64(1023 - 127 - 149), builder.getInt64(1023 - 127)));
+  Value *moved =
+      builder.CreateShl(builder.CreateZExt(builder.CreateSelect(is_subnormal, scaled, size), wide), 29);
+  Value *result = builder.CreateSelect(builder.CreateIsNull(size), builder.getInt64(0),
+                                       builder.CreateAdd(moved, builder.CreateShl(rebias, 52)));
+  return builder.CreateOr(result,
+                          builder.CreateShl(builder.CreateZExt(builder.CreateLShr(bits, 31), wide), 63));
+}
+
 Value *expand_call(IRBuilder<> &builder, CallInst &call) {
   const Intrinsic::ID which = call.getIntrinsicID();
   if (which == Intrinsic::minimum || which == Intrinsic::maximum)
@@ -70,6 +90,18 @@ Value *expand_call(IRBuilder<> &builder, CallInst &call) {
 }
 
 } // namespace
+
+void widen_printed_floats(Module &module) {
+  for (CallInst *call : calls_of(module, "printf"))
+    for (Use &argument : call->args()) {
+      auto *promotion = dyn_cast<FPExtInst>(argument.get());
+      if (!promotion || !promotion->getType()->isDoubleTy()) continue;
+      IRBuilder<> builder(call);
+      argument.set(
+          widened_bits(builder, builder.CreateFPExt(promotion->getOperand(0), builder.getFloatTy())));
+      if (promotion->use_empty()) promotion->eraseFromParent();
+    }
+}
 
 void expand_class_tests(Function &entry) {
   rewrite_all(entry, [](IRBuilder<> &builder, Instruction &instruction) -> Value * {

@@ -7,6 +7,9 @@
 
 namespace falx::codegen::spirv {
 
+// A float that printf is given as a double becomes that double's bits, for a device without doubles.
+void widen_printed_floats(llvm::Module &module);
+
 // Tests of the class of a number become tests of its bits.
 void expand_class_tests(llvm::Function &entry);
 

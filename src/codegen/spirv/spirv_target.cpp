@@ -66,6 +66,7 @@ public:
         .after_simplify = {"check-self-contained", "lower-traps"},
         .before_optimise = {"lower-barriers"},
         .optimises = false};
+    if (!device_.fp64) own.after_load.insert(own.after_load.begin(), "widen-printed-floats");
     const auto add = [&](const pass_names &more) { append_range(own.after_optimise, more); };
     // First the operations become ones that SPIR-V has, and then the types.
     add({"function(lower-constant-intrinsics,lower-switch)", "reveal-varying-operands", "drop-hints",
@@ -92,6 +93,8 @@ public:
         {"lower-matrices",
          "Puts each joint_matrix in registers, and multiplies by shuffles or through local memory",
          [this] { lower_any_matrices(); }},
+        {"widen-printed-floats", "Gives printf the bits of a double without computing with one",
+         [this] { widen_printed_floats(module()); }},
         {"link-range-loop", "Links the loop of a range kernel",
          [this] { kernel().link(libraries::tiled_range); }},
         {"choose-sub-groups", "Asks the driver for sub-groups, if the kernel uses them",
@@ -116,7 +119,8 @@ public:
                           load_extra(PointerType::get(context, 0), offsetof(launch_extras, constants)),
                           result_);
          }},
-        {"expand-atomics", "Leaves only the atomics that SPIR-V has", on_entry(expand_atomics)},
+        {"expand-atomics", "Leaves only the atomics that SPIR-V has",
+         [this] { expand_atomics(entry(), device_); }},
         {"expand-memory-operations", "Turns copies and fills into loads and stores",
          on_entry(expand_memory_operations)},
         {"expand-class-tests", "Tests the class of a number by its bits", on_entry(expand_class_tests)},
@@ -300,14 +304,20 @@ private:
     const auto size = known_group_size(request().known);
     result_.flat_groups = request().kernel.dimensions > 1 && (!size || (*size)[0] % lane_count() != 0);
     result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());
+    require_lane_count();
+  }
+
+  void require_lane_count() {
     Constant *count = ConstantInt::get(Type::getInt32Ty(module().getContext()), lane_count());
     entry().setMetadata("intel_reqd_sub_group_size",
                         MDNode::get(module().getContext(), ConstantAsMetadata::get(count)));
   }
 
   void choose_sub_groups() {
-    if (!uses_lanes()) return;
-    if (uses_driver_lanes())
+    if (!uses_lanes()) {
+      // A GPU's work-group has only so many threads, and the compiler has given this kernel too narrow ones.
+      if (request().limit_registers && device_.lanes && !device_.cpu) require_lane_count();
+    } else if (uses_driver_lanes())
       require_sub_groups();
     else if (!has_group_loops_)
       result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());
@@ -347,7 +357,7 @@ std::unique_ptr<target> make_spirv_target(const codegen_request &request) {
   const std::optional<spirv_features> device = parse_spirv_features(request.target.architecture);
   if (!device)
     throw compile_error("'" + request.target.architecture + "' is not spirv64 with some of the features of " +
-                        name_of(spirv_features{true, true, true, true, true, true}));
+                        name_of(spirv_features{true, true, true, true, true, true, true, true}));
   return std::make_unique<spirv_target>(request, *device);
 }
 

@@ -1,11 +1,11 @@
 // falx warm: compiles a program's kernels into the cache, without running any of its code.
 #include "api/bundle.hpp"
 #include "device/error.hpp"
-#include "os/process.hpp"
 #include "runtime/discovery/visible_devices.hpp"
 #include "runtime/programs/code_generator.hpp"
 #include "tools/falx/commands.hpp"
 #include "tools/falx/libraries.hpp"
+#include "tools/falx/stored_kernels.hpp"
 #include "tools/listing/progress_bar.hpp"
 #include "tools/listing/terminal.hpp"
 
@@ -44,29 +44,6 @@ std::vector<fs::path> binaries_of(const std::vector<std::string> &files) {
     add(file);
   }
   return binaries;
-}
-
-// Registers them as the file's constructors would. A byte here stands for each host variable.
-void add_kernels(const fs::path &binary, std::vector<runtime::kernel *> &kernels) {
-  struct registration {
-    std::string bytes, variables;
-    std::vector<const void *> addresses;
-    image_handle handle;
-  };
-  static auto &registrations = *new std::list<registration>;
-  const std::string section = os::output_of({runtime::code_generator_path(), "--images", "--", binary});
-  for (std::string_view rest = section; !rest.empty();) {
-    const char *start = rest.data();
-    const image contents = read_image(rest);
-    registration &made =
-        registrations.emplace_back(std::string(start, rest.begin()),
-                                   std::string(contents.kernels.size() + contents.constants.size(), 0));
-    for (const char &variable : made.variables) made.addresses.push_back(&variable);
-    made.handle = {made.bytes.data(), made.bytes.size(), nullptr, made.addresses.data()};
-    runtime::register_image(made.handle);
-    for (size_t index = 0; index < contents.kernels.size(); ++index)
-      kernels.push_back(&runtime::kernel_of({&made.handle, index}));
-  }
 }
 
 // Returns how many failed.

@@ -1,4 +1,6 @@
 ; RUN: falx-codegen %s --pass=expand-atomics --target=spirv64 | FileCheck %s
+; RUN: falx-codegen %s --pass=expand-atomics --target=spirv64+atomic-double | FileCheck %s
+; RUN: falx-codegen %s --pass=expand-atomics --target=spirv64+atomic-float | grep 'atomicrmw fadd'
 
 ; CHECK: atomicrmw add
 ; CHECK: load atomic i32, ptr %arguments syncscope("device") monotonic
