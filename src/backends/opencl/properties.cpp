@@ -1,3 +1,4 @@
+#define CL_ENABLE_BETA_EXTENSIONS // newer headers name command buffers only with this
 #include "backends/opencl/properties.hpp"
 
 #include "backends/opencl/driver.hpp"
@@ -196,12 +197,14 @@ void ask_all(const subject &asked, std::span<const query> queries, std::vector<p
 }
 
 std::optional<pci_address> amd_topology(const subject &device) {
-  const auto topology = device(CL_DEVICE_TOPOLOGY_AMD).as<cl_device_topology_amd>();
-  if (!topology || topology->raw.type != CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD) return std::nullopt;
-  // The fields are signed bytes, and bus numbers go up to 255.
-  return pci_address{std::nullopt, static_cast<uint8_t>(topology->pcie.bus),
-                     static_cast<uint8_t>(topology->pcie.device),
-                     static_cast<uint8_t>(topology->pcie.function)};
+  // AMD's cl_device_topology_amd, which Khronos's headers lack. The type of PCIe is 1.
+  struct pcie_topology {
+    cl_uint type;
+    uint8_t unused[17], bus, device, function;
+  };
+  const auto topology = device(CL_DEVICE_TOPOLOGY_AMD).as<pcie_topology>();
+  if (!topology || topology->type != 1) return std::nullopt;
+  return pci_address{std::nullopt, topology->bus, topology->device, topology->function};
 }
 
 } // namespace
