@@ -8,7 +8,7 @@
 
 FALX_BEGIN_NAMESPACE
 
-// With DPC++'s names too. No device has ext_oneapi_level_zero.
+// With DPC++'s names too.
 enum class backend {
   cuda,
   hip,
@@ -20,8 +20,7 @@ enum class backend {
   ext_oneapi_native_cpu = native_cpu
 };
 
-template <backend Backend>
-struct is_backend_active : std::bool_constant<Backend != backend::ext_oneapi_level_zero> {};
+template <backend Backend> struct is_backend_active : std::true_type {};
 
 template <class Traits>
 std::basic_ostream<char, Traits> &operator<<(std::basic_ostream<char, Traits> &stream, backend value) {

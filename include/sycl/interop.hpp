@@ -20,6 +20,11 @@ template <class T> constexpr native_kind native_kind_of() {
   return std::is_base_of_v<bundle_handle, T> ? native_kind::program : native_kind::memory;
 }
 
+// For the inputs that have any `native_flag`.
+template <class Native> struct native_flags {
+  static uint32_t of(const Native & /*input*/) { return 0; }
+};
+
 // With `devices`, the result is a bundle in that `state`.
 template <class T, class Native>
 T adopt(backend origin, native_kind kind, const Native &native, raw_handle owner = {}, callback on_error = {},
@@ -36,7 +41,7 @@ T adopt(backend origin, native_kind kind, const Native &native, raw_handle owner
                                &std::terminate,
                                devices ? &targets : nullptr,
                                state,
-                               0};
+                               native_flags<Native>::of(native)};
   return internals::make<T>(object_in(falx_native_adopt(&request)));
 }
 

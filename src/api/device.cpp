@@ -52,7 +52,7 @@ bool has(const runtime::device &subject, aspect wanted) {
   case aspect::usm_shared_allocations: return subject.usable();
   case aspect::ext_oneapi_clock_sub_group:
   case aspect::ext_oneapi_clock_work_group:
-  case aspect::ext_oneapi_clock_device: return subject.usable() && facts.backend != backend_kind::opencl;
+  case aspect::ext_oneapi_clock_device: return subject.usable() && !compiles_spirv(facts.backend);
   case aspect::ext_oneapi_virtual_mem: return subject.usable() && subject.engine().pages();
   case aspect::ext_intel_device_id: return facts.type == device_type::gpu;
   case aspect::ext_intel_max_mem_bandwidth: return facts.memory_megahertz != 0 && facts.memory_bus_bits != 0;
@@ -86,7 +86,7 @@ int default_score(const runtime::device &candidate) {
 }
 
 backend_kind kind_of(sycl::backend named) {
-  if (named > sycl::backend::opencl)
+  if (named > sycl::backend::ext_oneapi_level_zero)
     fail(error_kind::backend_mismatch, "Falx has no back end '", sycl::detail::falx_backend_name(named),
          "'.");
   return static_cast<backend_kind>(named);

@@ -31,6 +31,8 @@ int default_score(const runtime::device &candidate);
 
 inline sycl::backend backend_of(const runtime::device &subject) {
   static_assert(static_cast<int>(sycl::backend::opencl) == static_cast<int>(backend_kind::opencl));
+  static_assert(static_cast<int>(sycl::backend::ext_oneapi_level_zero) ==
+                static_cast<int>(backend_kind::level_zero));
   return static_cast<sycl::backend>(subject.facts().backend);
 }
 // Throws errc::backend_mismatch for one that Falx lacks.

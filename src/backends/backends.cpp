@@ -3,6 +3,7 @@
 #include "backends/cpu/cpu_backend.hpp"
 #include "backends/cuda/cuda_backend.hpp"
 #include "backends/hip/hip_backend.hpp"
+#include "backends/level_zero/level_zero_backend.hpp"
 #include "backends/opencl/natives.hpp"
 #include "backends/opencl/opencl_backend.hpp"
 #include "device/trace.hpp"
@@ -18,6 +19,7 @@ void discover(backend_kind backend, survey &result) {
   case backend_kind::native_cpu: cpu::discover(result); break;
   case backend_kind::hip: hip::discover(result); break;
   case backend_kind::opencl: opencl::discover(result); break;
+  case backend_kind::level_zero: level_zero::discover(result); break;
   case backend_kind::cuda:
 #ifdef FALX_WITH_CUDA
     cuda::discover(result);
@@ -65,7 +67,7 @@ bool may_offer(backend_kind backend, device_type type) {
 
 bool suits_this_machine(backend_kind backend) {
   if (backend == backend_kind::hip) return hip::has_kernel_driver();
-  if (backend != backend_kind::opencl) return true;
+  if (!compiles_spirv(backend)) return true;
   static const bool needed = opencl::has_gpu_without_own_back_end();
   return needed;
 }
@@ -80,10 +82,12 @@ const survey &survey_of(backend_kind backend) {
 
 const char *name_of(backend_kind backend, native_kind kind) {
   // By back end, and then up to native_kind::queue.
-  constexpr const char *names[][4] = {{"CUdevice", "CUdevice", "CUcontext", "CUstream"},
-                                      {"hipDevice_t", "hipDevice_t", "hipCtx_t", "hipStream_t"},
-                                      {"platform", "device", "context", "queue"},
-                                      {"cl_platform_id", "cl_device_id", "cl_context", "cl_command_queue"}};
+  constexpr const char *names[][4] = {
+      {"CUdevice", "CUdevice", "CUcontext", "CUstream"},
+      {"hipDevice_t", "hipDevice_t", "hipCtx_t", "hipStream_t"},
+      {"platform", "device", "context", "queue"},
+      {"cl_platform_id", "cl_device_id", "cl_context", "cl_command_queue"},
+      {"ze_driver_handle_t", "ze_device_handle_t", "ze_context_handle_t", "ze_command_list_handle_t"}};
   return kind <= native_kind::queue ? names[static_cast<size_t>(backend)][static_cast<size_t>(kind)]
                                     : "object";
 }

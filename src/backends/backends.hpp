@@ -7,7 +7,8 @@ namespace falx {
 
 // Best first.
 inline constexpr backend_kind all_backends[] = {backend_kind::cuda, backend_kind::hip,
-                                                backend_kind::native_cpu, backend_kind::opencl};
+                                                backend_kind::native_cpu, backend_kind::opencl,
+                                                backend_kind::level_zero};
 
 // What is known without loading a driver.
 bool may_offer(backend_kind backend, device_type type);

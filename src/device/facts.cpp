@@ -3,7 +3,7 @@
 namespace falx {
 
 std::string_view name_of(backend_kind backend) {
-  constexpr std::string_view names[] = {"cuda", "hip", "native_cpu", "opencl"};
+  constexpr std::string_view names[] = {"cuda", "hip", "native_cpu", "opencl", "level_zero"};
   return names[static_cast<size_t>(backend)];
 }
 

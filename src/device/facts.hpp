@@ -14,13 +14,17 @@
 namespace falx {
 
 // Best first, where several reach the same device.
-enum class backend_kind : uint8_t { cuda, hip, native_cpu, opencl };
+enum class backend_kind : uint8_t { cuda, hip, native_cpu, opencl, level_zero };
 enum class device_type : uint8_t { cpu, gpu, accelerator };
 // Widest first.
 enum class affinity_domain : uint8_t { numa, l4_cache, l3_cache, l2_cache, l1_cache };
 
 std::string_view name_of(backend_kind backend);
 std::string_view name_of(device_type type);
+
+constexpr bool compiles_spirv(backend_kind backend) {
+  return backend == backend_kind::opencl || backend == backend_kind::level_zero;
+}
 
 struct platform_facts {
   std::string name;
@@ -88,9 +92,10 @@ struct device_facts {
   aspect_set absent_aspects; // that it would otherwise have
 };
 
-// Its driver copies pageable memory within the call, once the stream's earlier work is done.
+// Its driver may copy pageable memory within the call, once the stream's earlier work is done.
 inline bool blocks_on_pageable_memory(const device_facts &facts) {
-  return facts.backend == backend_kind::cuda || facts.backend == backend_kind::hip;
+  return facts.backend == backend_kind::cuda || facts.backend == backend_kind::hip ||
+         facts.backend == backend_kind::level_zero;
 }
 
 // The host's own, whatever type it is presented as.

@@ -124,6 +124,11 @@ struct native_access {
   // Null for a driver that has no such objects.
   virtual native_memory *memory() { return nullptr; }
   virtual native_programs *programs() { return nullptr; }
+
+  // For a driver whose programs may hand over what they have had adopted. Falx then destroys it after its
+  // last use.
+  virtual void own_stream(stream & /*adopted*/) {}
+  virtual void own_event(fence & /*adopted*/) {}
 };
 
 } // namespace falx

@@ -9,9 +9,10 @@
 
 namespace falx {
 
-// Whether a running kernel sees what the host writes to host memory. OpenCL promises it only with atomics.
+// Whether a running kernel sees what the host writes to host memory. OpenCL and Level Zero promise it only
+// with atomics.
 inline bool sees_host_writes(const device_facts &facts) {
-  return facts.backend != backend_kind::opencl || facts.type == device_type::cpu || facts.host_atomics;
+  return !compiles_spirv(facts.backend) || facts.type == device_type::cpu || facts.host_atomics;
 }
 
 // Lives from before a launch until the kernel has ended.

@@ -22,6 +22,12 @@ protected:
   sycl::queue queue{device};
 };
 
+// Whether its driver compiles the kernels, from SPIR-V.
+inline bool takes_spirv(const sycl::device &device) {
+  return device.get_backend() == sycl::backend::opencl ||
+         device.get_backend() == sycl::backend::ext_oneapi_level_zero;
+}
+
 inline std::string device_suffix(const testing::TestParamInfo<size_t> &info) {
   return (sycl::device::get_devices()[info.param].is_gpu() ? "gpu" : "cpu") + std::to_string(info.param);
 }

@@ -26,8 +26,7 @@ TEST_P(groups, tiled_transpose) {
 }
 
 TEST_P(groups, items_that_have_returned_do_not_count_at_a_barrier) {
-  if (device.get_backend() == sycl::backend::opencl)
-    GTEST_SKIP() << "SYCL leaves it undefined, as OpenCL does";
+  if (takes_spirv(device)) GTEST_SKIP() << "SYCL leaves it undefined, as OpenCL does";
   auto out = shared<size_t>(128);
   queue
       .submit([&](sycl::handler &group) {

@@ -84,7 +84,7 @@ TEST_P(lane_order, the_leader_stores_last) {
 }
 
 TEST_P(lane_order, a_warp_reduces_through_volatile_memory) {
-  if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "its drivers need not run lanes as one";
+  if (takes_spirv(device)) GTEST_SKIP() << "its drivers need not run lanes as one";
   auto total = shared<int>(1);
   int *out = total.data();
   queue
@@ -106,7 +106,7 @@ TEST_P(lane_order, a_warp_reduces_through_volatile_memory) {
 }
 
 TEST_P(lane_order, a_lane_reads_what_its_neighbour_has_just_stored) {
-  if (queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "its drivers need not run lanes as one";
+  if (takes_spirv(device)) GTEST_SKIP() << "its drivers need not run lanes as one";
   auto values = shared<double>(33, 1);
   settle(queue, [&] {
     queue

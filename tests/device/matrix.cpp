@@ -81,8 +81,8 @@ protected:
                    [&](size_t i) { return all[i]; });
   }
 
-  // OpenCL's drivers take seconds for each kernel.
-  bool has_time() const { return device.get_backend() != sycl::backend::opencl || effort() > 1; }
+  // Such drivers take seconds for each kernel.
+  bool has_time() const { return !takes_spirv(device) || effort() > 1; }
 
   bool has_sub_groups_of(size_t lanes) const {
     const std::vector<size_t> sizes = device.get_info<sycl::info::device::sub_group_sizes>();

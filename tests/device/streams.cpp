@@ -22,10 +22,9 @@ testing::AssertionResult has_each_item(const std::string &text, size_t count) {
   return each_is(seen, count, [](size_t) { return 1; });
 }
 
-// OpenCL does not promise that a GPU's running kernel sees what the host writes.
+// OpenCL and Level Zero do not promise that a GPU's running kernel sees what the host writes.
 bool has_fixed_buffers(const sycl::device &device) {
-  return device.get_backend() == sycl::backend::opencl && !device.is_cpu() &&
-         !device.has(sycl::aspect::usm_atomic_host_allocations);
+  return takes_spirv(device) && !device.is_cpu() && !device.has(sycl::aspect::usm_atomic_host_allocations);
 }
 
 } // namespace

@@ -90,7 +90,7 @@ TEST_P(sub_devices, know_where_they_come_from) {
 
 TEST_P(sub_devices, a_device_is_found_again_by_its_identity) {
   namespace identity = sycl::ext::intel::info::device;
-  if (device.get_backend() != sycl::backend::opencl || device.has(sycl::aspect::ext_intel_free_memory)) {
+  if (!takes_spirv(device) || device.has(sycl::aspect::ext_intel_free_memory)) {
     EXPECT_GT(device.get_info<identity::free_memory>(), 0U);
     EXPECT_LE(device.get_info<identity::free_memory>(), device.get_info<info::global_mem_size>());
   }

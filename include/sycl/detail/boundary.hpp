@@ -246,6 +246,12 @@ enum class native_kind : uint32_t {
 };
 
 // Asks for a SYCL object of that `kind`. From programs or from several kernels, that is a bundle.
+// What a program says of an object that its driver cannot be asked about, as bits.
+namespace native_flag {
+inline constexpr uint32_t transfers_ownership = 1, out_of_order = 2, profiling = 4;
+} // namespace native_flag
+
+// Devices may follow a context or a queue among the `objects`, and then it is of just those.
 struct native_request {
   std::size_t size;
   backend origin;
@@ -257,7 +263,7 @@ struct native_request {
   void (*terminate)();
   const handle_span *devices; // for a bundle, and null otherwise
   bundle_state state;
-  uint32_t unused;
+  uint32_t flags;
 };
 
 } // namespace detail

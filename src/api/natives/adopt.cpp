@@ -7,6 +7,12 @@ namespace falx::api {
 namespace {
 
 using sycl::detail::native_request;
+namespace native_flag = sycl::detail::native_flag;
+
+// Whether it is among the devices that follow a context or a queue in the request.
+bool is_listed(native_access &natives, const native_request &request) {
+  return std::count(request.objects + 1, request.objects + request.count, natives.device()) > 0;
+}
 
 // Those of the back end that the program sees. There is at least one.
 template <class Matches> device_list find_devices(backend_kind origin, native_kind kind, Matches matches) {
@@ -39,7 +45,7 @@ runtime::device &adopt_device(backend_kind origin, void *native) {
 context_ptr adopt_context(backend_kind origin, void *native, const native_request &request) {
   auto made = std::make_shared<context_state>();
   for (runtime::device *each : find_devices(origin, native_kind::context, [&](native_access &natives) {
-         return natives.is_device_of(native);
+         return request.count > 1 ? is_listed(natives, request) : natives.is_device_of(native);
        }))
     made->devices.push_back(&each->in_context(native));
   native_access &natives = made->devices.front()->natives(origin);
@@ -52,12 +58,14 @@ context_ptr adopt_context(backend_kind origin, void *native, const native_reques
 std::shared_ptr<queue_state> adopt_queue(backend_kind origin, void *native, const native_request &request) {
   const context_ptr owner = share<context_state>(request.context);
   for (runtime::device *each : owner->devices) {
-    std::optional<adopted_stream> adopted =
-        each->usable() ? each->natives(origin).adopt_stream(native) : std::nullopt;
+    if (!each->usable() || (request.count > 1 && !is_listed(each->natives(origin), request))) continue;
+    std::optional<adopted_stream> adopted = each->natives(origin).adopt_stream(native);
     if (!adopted) continue;
+    if (request.flags & native_flag::transfers_ownership) each->natives(origin).own_stream(*adopted->native);
     properties traits;
-    if (adopted->in_order) traits.add(property_key::in_order);
-    if (adopted->profiling) traits.add(property_key::enable_profiling);
+    if (adopted->in_order && !(request.flags & native_flag::out_of_order)) traits.add(property_key::in_order);
+    if (adopted->profiling || (request.flags & native_flag::profiling))
+      traits.add(property_key::enable_profiling);
     auto made = std::make_shared<queue_state>(owner, each->original(), program_function(request.on_error),
                                               traits, request.terminate);
     made->work->adopt_stream(std::move(adopted->native));
@@ -70,7 +78,7 @@ std::shared_ptr<queue_state> adopt_queue(backend_kind origin, void *native, cons
 
 // The command waits in a stream where that can be, and otherwise follows the driver's notices.
 std::shared_ptr<event_state> adopt_events(backend_kind origin, std::span<void *const> objects,
-                                          const context_state &owner) {
+                                          const context_state &owner, uint32_t flags) {
   runtime::device &target = *owner.devices.front();
   native_access &natives = target.natives(origin);
   std::vector<std::shared_ptr<fence>> fences;
@@ -80,6 +88,7 @@ std::shared_ptr<event_state> adopt_events(backend_kind origin, std::span<void *c
     if (natives.notify_when_reached(*fences.emplace_back(natives.adopt_event(each)),
                                     [ended] { ended->complete(); }))
       follower.dependencies.push_back(ended);
+    if (flags & native_flag::transfers_ownership) natives.own_event(*fences.back());
   }
   if (follower.dependencies.empty())
     follower.work = runtime::native_action{[fences](stream &line) {
@@ -116,7 +125,7 @@ reply adopt(const native_request &request) {
   case native_kind::context: return reply_with(adopt_context(origin, objects.front(), request));
   case native_kind::queue: return reply_with(adopt_queue(origin, objects.front(), request));
   case native_kind::event:
-    return reply_with(adopt_events(origin, objects, state_of<context_state>(request.context)));
+    return reply_with(adopt_events(origin, objects, state_of<context_state>(request.context), request.flags));
   case native_kind::program:
   case native_kind::kernel: return adopt_code(origin, objects, request);
   case native_kind::memory:

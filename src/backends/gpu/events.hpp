@@ -13,7 +13,7 @@ struct event_fence;
 // Lives until the process ends.
 class event_pool {
 public:
-  explicit event_pool(vendor_calls &gpu) : gpu_(gpu) {}
+  explicit event_pool(stream_calls &gpu) : gpu_(gpu) {}
 
   std::shared_ptr<event_fence> record(void *stream, bool timed);
   // For an event of the program's own.
@@ -25,7 +25,7 @@ private:
   std::shared_ptr<event_fence> record_event(void *stream, bool timed);
   std::shared_ptr<event_fence> recent_epoch();
 
-  vendor_calls &gpu_;
+  stream_calls &gpu_;
 
   std::mutex events_mutex_;
   std::vector<void *> spare_events_[2]; // untimed and timed

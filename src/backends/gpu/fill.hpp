@@ -26,15 +26,25 @@ struct fill_words {
   size_t unit = 0;
 };
 
-// Copies a seed from the host, and then doubles it. Returns the seed, which the first copy reads.
-inline std::vector<std::byte> fill_by_doubling(stream &line, void *to, std::span<const std::byte> pattern,
-                                               size_t bytes) {
+// The start of a fill of that many bytes.
+inline std::vector<std::byte> seed_of(std::span<const std::byte> pattern, size_t bytes) {
   constexpr size_t seed_bytes = 32768;
   std::vector<std::byte> seed;
   while (seed.size() < std::min(bytes, seed_bytes)) seed.insert(seed.end(), pattern.begin(), pattern.end());
-  line.copy(to, seed.data(), seed.size());
-  for (size_t done = seed.size(); done < bytes; done *= 2)
+  return seed;
+}
+
+inline void double_seed(stream &line, void *to, size_t seed_bytes, size_t bytes) {
+  for (size_t done = seed_bytes; done < bytes; done *= 2)
     line.copy(static_cast<std::byte *>(to) + done, to, std::min(done, bytes - done));
+}
+
+// Copies a seed from the host, and then doubles it. Returns the seed, which the first copy reads.
+inline std::vector<std::byte> fill_by_doubling(stream &line, void *to, std::span<const std::byte> pattern,
+                                               size_t bytes) {
+  std::vector<std::byte> seed = seed_of(pattern, bytes);
+  line.copy(to, seed.data(), seed.size());
+  double_seed(line, to, seed.size(), bytes);
   return seed;
 }
 

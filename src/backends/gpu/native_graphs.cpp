@@ -30,7 +30,7 @@ private:
 
 class capture final : public native_recorder {
 public:
-  capture(vendor_calls &gpu, stream &line) : gpu_(gpu), line_(line) { gpu.begin_capture(line.native()); }
+  capture(stream_calls &gpu, stream &line) : gpu_(gpu), line_(line) { gpu.begin_capture(line.native()); }
   capture(const capture &) = delete;
   capture &operator=(const capture &) = delete;
   ~capture() override {
@@ -59,13 +59,17 @@ public:
   }
 
 private:
-  vendor_calls &gpu_;
+  stream_calls &gpu_;
   stream &line_;
   bool is_capturing_ = true;
   std::unique_ptr<driver_graph> graph_;
 };
 
 } // namespace
+
+std::shared_ptr<native_graph> make_native_graph(vendor_calls &gpu, std::unique_ptr<driver_graph> graph) {
+  return std::make_shared<recorded_graph>(gpu, std::move(graph));
+}
 
 std::shared_ptr<native_graph> record_native(executor &engine, vendor_device &gpu,
                                             const std::function<void(native_recorder &)> &add) {
@@ -74,7 +78,7 @@ std::shared_ptr<native_graph> record_native(executor &engine, vendor_device &gpu
   if (!gpu.capturing_stream) gpu.capturing_stream = engine.open_stream(stream_priority::normal);
   capture recorder(gpu, *gpu.capturing_stream);
   add(recorder);
-  return std::make_shared<recorded_graph>(gpu, recorder.finish());
+  return make_native_graph(gpu, recorder.finish());
 }
 
 } // namespace falx::gpu

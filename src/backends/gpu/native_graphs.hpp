@@ -5,6 +5,9 @@
 
 namespace falx::gpu {
 
+// For a graph that a native command has filled.
+std::shared_ptr<native_graph> make_native_graph(vendor_calls &gpu, std::unique_ptr<driver_graph> graph);
+
 std::shared_ptr<native_graph> record_native(executor &engine, vendor_device &gpu,
                                             const std::function<void(native_recorder &)> &add);
 

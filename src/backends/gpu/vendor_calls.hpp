@@ -1,4 +1,4 @@
-// The calls that CUDA's driver and HIP have in common but for their names, on one GPU.
+// The calls that GPUs' drivers have in common but for their names, on one GPU.
 #pragma once
 
 #include "backends/gpu/driver_graph.hpp"
@@ -10,7 +10,7 @@ namespace falx::gpu {
 // Rises whenever a driver takes addresses back, on any GPU. Its graphs of copies and fills are then stale.
 inline constinit std::atomic<uint64_t> driver_frees{0};
 
-// Streams and events are the driver's handles.
+// For memory and graphs: those of CUDA, HIP and Level Zero.
 struct vendor_calls {
   virtual ~vendor_calls() = default;
 
@@ -23,6 +23,14 @@ struct vendor_calls {
   // Null when memory runs out.
   virtual void *allocate(memory_kind kind, size_t bytes) = 0;
   virtual void free(memory_kind kind, void *memory) = 0;
+
+  virtual bool has_graphs() const = 0;
+  virtual bool updates_graphs() const = 0;
+  virtual std::unique_ptr<driver_graph> make_graph() = 0;
+};
+
+// For streams and events, which are the driver's handles: those of CUDA and HIP.
+struct stream_calls : vendor_calls {
   // Repeats the low `unit` bytes of the word, which are 1, 2 or 4.
   virtual void fill(void *to, uint32_t word, size_t unit, size_t count, void *stream) = 0;
 
@@ -37,9 +45,6 @@ struct vendor_calls {
   virtual void wait_for(void *event) = 0;
   virtual float milliseconds_between(void *earlier, void *later) = 0;
 
-  virtual bool has_graphs() const = 0;
-  virtual bool updates_graphs() const = 0;
-  virtual std::unique_ptr<driver_graph> make_graph() = 0;
   virtual void begin_capture(void *stream) = 0;
   virtual std::unique_ptr<driver_graph> end_capture(void *stream) = 0;
 };

@@ -8,7 +8,7 @@
 namespace falx::gpu {
 
 // Lives until the process ends.
-struct vendor_device : vendor_calls {
+struct vendor_device : stream_calls {
   // For any but a launch.
   bool fits_in_graph(const graph_node &node) const;
 

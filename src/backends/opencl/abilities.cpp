@@ -1,8 +1,8 @@
 #include "backends/opencl/abilities.hpp"
 
 #include "abi/architecture.hpp"
+#include "backends/gpu/spirv_device.hpp"
 #include "device/error.hpp"
-#include "device/executor.hpp"
 #include "os/file.hpp"
 
 #include <sycl/aspect.hpp>
@@ -12,10 +12,6 @@
 
 namespace falx::opencl {
 namespace {
-
-// As on the other back ends.
-constexpr uint32_t widest_sub_group = 32;
-constexpr uint32_t narrowest_sub_group = 4;
 
 bool has_spirv(const subject &device, const char *version) {
   return device(CL_DEVICE_IL_VERSION).text().find(concat("SPIR-V_", version)) != std::string::npos;
@@ -51,18 +47,13 @@ bool uses_usm(const subject &device) {
          has_usm(device, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL);
 }
 
-// Empty unless they serve. PoCL's are work-group barriers inside, and go wrong where sub-groups part ways.
-std::vector<size_t> own_sub_group_sizes(const subject &device, const device_facts &facts) {
+// Zero unless they serve. PoCL's are work-group barriers inside, and go wrong where sub-groups part ways.
+uint32_t smallest_own_sub_group(const subject &device, const device_facts &facts) {
   if (!has_extension(device, "cl_intel_subgroups") ||
       !has_extension(device, "cl_intel_required_subgroup_size") ||
       facts.version.find("PoCL") != std::string::npos)
-    return {};
-  const std::vector<size_t> listed = device(CL_DEVICE_SUB_GROUP_SIZES_INTEL).list<size_t>();
-  std::vector<size_t> sizes;
-  for (size_t size = widest_sub_group; size >= narrowest_sub_group && std::ranges::count(listed, size);
-       size /= 2)
-    sizes.push_back(size);
-  return sizes;
+    return 0;
+  return gpu::smallest_sub_group_among(device(CL_DEVICE_SUB_GROUP_SIZES_INTEL).list<size_t>());
 }
 
 void describe_memory(const subject &device, const abilities &able, device_facts &facts) {
@@ -75,7 +66,6 @@ void describe_memory(const subject &device, const abilities &able, device_facts 
   // Falx pads an allocation by less than its alignment.
   const uint64_t padding = able.lifts_allocation_limit ? 0 : allocation_alignment;
   facts.largest_allocation = std::max(device(CL_DEVICE_MAX_MEM_ALLOC_SIZE).number(), padding) - padding;
-  facts.max_functor_bytes = 1 << 20;
   // CPU drivers keep it on a thread's stack, and PoCL does not check that it fits.
   if (!able.features.cpu) return;
   facts.max_private_bytes = 64 << 10;
@@ -121,11 +111,11 @@ std::string why_unusable(const subject &device) {
 }
 
 abilities examine(const subject &device, device_facts &facts) {
-  const std::vector<size_t> sizes = own_sub_group_sizes(device, facts);
+  const uint32_t smallest_sub_group = smallest_own_sub_group(device, facts);
   const abilities able{
       .features = {.cpu = facts.type == device_type::cpu,
                    .local_256_kib = facts.local_memory_bytes >= 256 << 10,
-                   .lanes = !sizes.empty(),
+                   .lanes = smallest_sub_group != 0,
                    .fp64 = has_extension(device, "cl_khr_fp64"),
                    .system_scope = has_atomics(device, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES),
                    .version_1_4 = has_spirv(device, "1.4"),
@@ -139,12 +129,8 @@ abilities examine(const subject &device, device_facts &facts) {
       .lifts_allocation_limit =
           facts.type == device_type::gpu && has_extension(device, "cl_intel_device_attribute_query")};
 
-  facts.sub_group_size = facts.usual_sub_group_size = widest_sub_group;
-  facts.smallest_sub_group_size = sizes.empty() ? narrowest_sub_group : sizes.back();
-  facts.max_group_size = std::min(facts.max_group_size, largest_opencl_group(able.features.cpu));
-  for (uint64_t &extent : facts.max_group_extent) extent = std::min(extent, facts.max_group_size);
+  gpu::complete_facts(facts, able.features, smallest_sub_group);
   facts.vector_bytes = device(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT).number() * sizeof(float);
-  facts.system_scope = able.features.system_scope;
   const uint64_t arithmetic = device(CL_DEVICE_SINGLE_FP_CONFIG).number();
   facts.float_subnormals = (arithmetic & CL_FP_DENORM) != 0;
   facts.exact_float_division = (arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
@@ -154,7 +140,6 @@ abilities examine(const subject &device, device_facts &facts) {
   const auto require = [&](sycl::aspect aspect, bool present) {
     if (!present) facts.absent_aspects.set(static_cast<size_t>(aspect));
   };
-  require(sycl::aspect::fp64, able.features.fp64);
   require(sycl::aspect::atomic64, has_extension(device, "cl_khr_int64_base_atomics") &&
                                       has_extension(device, "cl_khr_int64_extended_atomics"));
   require(sycl::aspect::usm_shared_allocations,

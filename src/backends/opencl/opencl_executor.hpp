@@ -1,27 +1,26 @@
 // Memory, programs and work-group sizes on an OpenCL device.
 #pragma once
 
-#include "backends/gpu/memory_source.hpp"
+#include "backends/gpu/spirv_device.hpp"
 #include "backends/opencl/context.hpp"
 
 namespace falx::opencl {
 
-class opencl_executor final : public executor, public gpu::memory_source {
+class opencl_executor final : public gpu::spirv_executor {
 public:
   opencl_executor(std::shared_ptr<context> owner, cl_device_id device, device_facts facts,
                   const abilities &able)
-      : owner_(std::move(owner)), device_(device), facts_(std::move(facts)), able_(able) {}
+      : spirv_executor(std::move(facts), able.features), owner_(std::move(owner)), device_(device),
+        able_(able) {}
 
   void *allocate(memory_kind kind, size_t bytes) override { return owner_->allocate(kind, bytes, device_); }
   void release(memory_kind, void *memory) override { owner_->release(memory); }
   std::unique_ptr<stream> open_stream(stream_priority priority) override;
 
-  target_description target() const override;
   std::string finish_compiling(std::string code) override { return link(code, {}); }
   std::unique_ptr<program> load(std::string_view binary, const std::filesystem::path &file,
                                 const std::string &symbol) override;
 
-  void divide_range(launch_block &launch, range_use use) const override;
   bool fits_one_grid(const launch_block &launch) const override;
 
   const void *fence_domain() const override { return owner_.get(); }
@@ -37,15 +36,10 @@ public:
 
 private:
   std::string build_options() const;
-  void *upload_constants(opencl_kernel &kernel);
 
   std::shared_ptr<context> owner_;
   cl_device_id device_;
-  device_facts facts_;
   abilities able_;
-
-  std::mutex uploading_;
-  std::unique_ptr<stream> uploads_;
 };
 
 } // namespace falx::opencl

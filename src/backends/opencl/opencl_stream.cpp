@@ -3,9 +3,9 @@
 #include "backends/gpu/fill.hpp"
 #include "backends/gpu/grid.hpp"
 #include "backends/gpu/messages.hpp"
+#include "backends/gpu/milestones.hpp"
 #include "backends/gpu/scratch.hpp"
 #include "backends/opencl/programs.hpp"
-#include "device/backlog_limit.hpp"
 
 #include <deque>
 #include <thread>
@@ -101,8 +101,7 @@ public:
     const auto &code = static_cast<const opencl_program &>(*request.code);
     if (request.scratch_bytes) request.arguments.launch().scratch = scratch_.at_least(request.scratch_bytes);
     messages_.lend_if(code.traits.has_messages, [&](message_buffer *messages) {
-      launch_pieces(code, request.arguments,
-                    {messages, code.constants, code.traits.static_local_bytes + request.local_bytes});
+      launch_pieces(code, request.arguments, code.extras(request, messages));
     });
   }
 
@@ -153,15 +152,7 @@ public:
     });
   }
 
-  void limit_backlog() override {
-    const std::scoped_lock lock(milestones_mutex_);
-    if (shared_event event = last()) milestones_.push_back(std::move(event));
-    backlog_.wait((milestones_passed_ + milestones_.size()) * backlog_limit::period, [&] {
-      for (; !milestones_.empty() && !is_pending(milestones_.front().get()); ++milestones_passed_)
-        milestones_.pop_front();
-      return milestones_passed_ * backlog_limit::period;
-    });
-  }
+  void limit_backlog() override { milestones_.add_and_wait(last(), is_pending); }
 
 private:
   std::shared_ptr<_cl_command_queue> unless_retired() {
@@ -226,9 +217,7 @@ private:
   void launch_pieces(const opencl_program &code, const argument_block &arguments,
                      const launch_extras &extras) {
     launch_block &launch = arguments.launch();
-    const auto [x, y, z] = launch.group_size;
-    const gpu::extents group =
-        code.traits.flat_groups ? gpu::extents{x * y * z, 1, 1} : gpu::extents{x, y, z};
+    const gpu::extents group = code.driver_group(launch);
     const std::scoped_lock lock(code.launching);
     owner_.grant_access(code.kernel.get(), code.granted);
     driver.clSetKernelArg(code.kernel.get(), 1, std::max<size_t>(extras.local_bytes, 1), nullptr);
@@ -258,10 +247,7 @@ private:
   std::shared_ptr<_cl_command_queue> kept_;
   shared_event last_;
 
-  std::mutex milestones_mutex_;
-  std::deque<shared_event> milestones_;
-  uint64_t milestones_passed_ = 0;
-  backlog_limit backlog_;
+  gpu::milestones<_cl_event> milestones_;
 };
 
 } // namespace

@@ -1,19 +1,15 @@
 // From SPIR-V to the driver's binary, and from that to a kernel.
 #pragma once
 
+#include "backends/gpu/spirv_device.hpp"
 #include "backends/opencl/context.hpp"
 
 namespace falx::opencl {
 
-struct opencl_program final : program {
-  opencl_kernel traits; // without code and constants
+struct opencl_program final : gpu::spirv_program {
   owned<cl_program> loaded;
   owned<cl_kernel> kernel;
-  void *constants = nullptr;
-
-  // A cl_kernel holds the arguments of its next launch.
-  mutable std::mutex launching;
-  mutable uint64_t granted = 0;
+  mutable uint64_t granted = 0; // under `launching`
 };
 
 // Throws errc::build with the driver's logs unless `status` is success.

@@ -42,8 +42,8 @@ std::vector<listed_platform> find_platforms(const info_options &options) {
   const auto position = parse_position(options.device);
   std::vector<listed_platform> platforms;
   size_t number = 0;
-  for (const backend_kind backend :
-       {backend_kind::opencl, backend_kind::cuda, backend_kind::hip, backend_kind::native_cpu}) {
+  for (const backend_kind backend : {backend_kind::opencl, backend_kind::cuda, backend_kind::hip,
+                                     backend_kind::native_cpu, backend_kind::level_zero}) {
     if (!chosen.excluder_of(backend).empty()) continue;
     for (const finding &each : survey_of(backend).findings)
       if (each.severity == finding::weight::fault)

@@ -1,0 +1,120 @@
+// Interoperability with Level Zero: platforms, devices, contexts, queues, events and buffers' memory.
+#pragma once
+
+#include <sycl/sycl.hpp>
+
+#include <variant>
+
+// As in <level_zero/ze_api.h>, which programs need not have.
+struct _ze_command_list_handle_t;
+struct _ze_command_queue_handle_t;
+struct _ze_context_handle_t;
+struct _ze_device_handle_t;
+struct _ze_driver_handle_t;
+struct _ze_event_handle_t;
+
+FALX_BEGIN_NAMESPACE
+
+namespace ext::oneapi::level_zero {
+enum class ownership { transfer, keep };
+} // namespace ext::oneapi::level_zero
+
+namespace detail {
+
+using level_zero_ownership = ext::oneapi::level_zero::ownership;
+using level_zero_queue = std::variant<_ze_command_queue_handle_t *, _ze_command_list_handle_t *>;
+
+// NOLINTBEGIN(readability-identifier-naming): the specification's
+struct level_zero_context_input {
+  _ze_context_handle_t *NativeHandle;
+  std::vector<device> DeviceList;
+  level_zero_ownership Ownership{level_zero_ownership::transfer};
+};
+
+struct level_zero_queue_input {
+  level_zero_queue NativeHandle;
+  device Device;
+  level_zero_ownership Ownership{level_zero_ownership::transfer};
+  property_list Properties{};
+};
+
+struct level_zero_event_input {
+  _ze_event_handle_t *NativeHandle;
+  level_zero_ownership Ownership{level_zero_ownership::transfer};
+};
+// NOLINTEND(readability-identifier-naming)
+
+template <class T> struct level_zero_types {};
+template <> struct level_zero_types<platform> : native_types<_ze_driver_handle_t *> {};
+template <> struct level_zero_types<device> : native_types<_ze_device_handle_t *> {};
+template <>
+struct level_zero_types<context> : native_types<level_zero_context_input, _ze_context_handle_t *> {};
+template <> struct level_zero_types<queue> : native_types<level_zero_queue_input, level_zero_queue> {};
+template <> struct level_zero_types<event> : native_types<level_zero_event_input, _ze_event_handle_t *> {};
+template <> struct level_zero_types<executable_graph> : native_types<void, _ze_command_list_handle_t *> {};
+template <class T, int D, class A> struct level_zero_types<buffer<T, D, A>> : native_types<void, void *> {};
+
+} // namespace detail
+
+template <>
+class backend_traits<backend::ext_oneapi_level_zero> : public detail::traits_from<detail::level_zero_types> {
+};
+
+namespace detail {
+
+template <> struct native_form<level_zero_queue> {
+  static level_zero_queue from(void *const *first, void *const * /*end*/) {
+    return static_cast<_ze_command_list_handle_t *>(*first);
+  }
+};
+
+template <> struct native_form<level_zero_context_input> {
+  static std::vector<void *> flatten(const level_zero_context_input &input) {
+    constexpr backend own = backend::ext_oneapi_level_zero;
+    if (input.DeviceList.empty()) raise(errc::invalid, "make_context needs a device in DeviceList.");
+    if (input.Ownership == level_zero_ownership::keep &&
+        input.NativeHandle != get_native<own>(context(input.DeviceList)))
+      raise(
+          errc::feature_not_supported,
+          "Falx uses a ze_context_handle_t until the process ends, so the program cannot keep its ownership. "
+          "Pass ownership::transfer, which never destroys it, or take the context from get_native.");
+    std::vector<void *> objects = {input.NativeHandle};
+    for (const device &each : input.DeviceList) objects.push_back(get_native<own>(each));
+    return objects;
+  }
+};
+
+template <> struct native_form<level_zero_queue_input> {
+  static std::vector<void *> flatten(const level_zero_queue_input &input) {
+    const auto *list = std::get_if<_ze_command_list_handle_t *>(&input.NativeHandle);
+    if (!list)
+      raise(errc::feature_not_supported,
+            "make_queue takes an immediate command list, and no ze_command_queue_handle_t. "
+            "Create one with zeCommandListCreateImmediate.");
+    return {*list, get_native<backend::ext_oneapi_level_zero>(input.Device)};
+  }
+};
+
+template <> struct native_form<level_zero_event_input> {
+  static std::vector<void *> flatten(const level_zero_event_input &input) { return {input.NativeHandle}; }
+};
+
+constexpr uint32_t flag_for(level_zero_ownership who) {
+  return who == level_zero_ownership::transfer ? native_flag::transfers_ownership : 0;
+}
+
+template <> struct native_flags<level_zero_queue_input> {
+  static uint32_t of(const level_zero_queue_input &input) {
+    return flag_for(input.Ownership) |
+           (input.Properties.has_property<property::queue::in_order>() ? 0 : native_flag::out_of_order) |
+           (input.Properties.has_property<property::queue::enable_profiling>() ? native_flag::profiling : 0);
+  }
+};
+
+template <> struct native_flags<level_zero_event_input> {
+  static uint32_t of(const level_zero_event_input &input) { return flag_for(input.Ownership); }
+};
+
+} // namespace detail
+
+FALX_END_NAMESPACE
