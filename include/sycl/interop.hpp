@@ -20,9 +20,9 @@ template <class T> constexpr native_kind native_kind_of() {
   return std::is_base_of_v<bundle_handle, T> ? native_kind::program : native_kind::memory;
 }
 
-// For the inputs that have any `native_flag`.
-template <class Native> struct native_flags {
-  static uint32_t of(const Native & /*input*/) { return 0; }
+// For the inputs that say more than their objects.
+template <class Native> struct native_options {
+  static void add(const Native & /*input*/, native_request & /*request*/) {}
 };
 
 // With `devices`, the result is a bundle in that `state`.
@@ -31,17 +31,19 @@ T adopt(backend origin, native_kind kind, const Native &native, raw_handle owner
         const std::vector<device> *devices = nullptr, bundle_state state = bundle_state::executable) {
   const auto objects = native_form<Native>::flatten(native);
   const handle_span targets = devices ? span_of(*devices) : handle_span();
-  const native_request request{sizeof request,
-                               origin,
-                               kind,
-                               objects.data(),
-                               objects.size(),
-                               owner,
-                               on_error,
-                               &std::terminate,
-                               devices ? &targets : nullptr,
-                               state,
-                               native_flags<Native>::of(native)};
+  native_request request{sizeof request,
+                         origin,
+                         kind,
+                         objects.data(),
+                         objects.size(),
+                         owner,
+                         on_error,
+                         &std::terminate,
+                         devices ? &targets : nullptr,
+                         state,
+                         0,
+                         {}};
+  native_options<Native>::add(native, request);
   return internals::make<T>(object_in(falx_native_adopt(&request)));
 }
 

@@ -13,7 +13,7 @@ target_sources(
   falx_backends PRIVATE
   gpu/spirv_device.cpp level_zero/command_list.cpp level_zero/context.cpp level_zero/driver.cpp level_zero/events.cpp
   level_zero/gpu_device.cpp level_zero/graphs.cpp level_zero/kernels.cpp level_zero/level_zero_backend.cpp
-  level_zero/level_zero_executor.cpp level_zero/list_stream.cpp level_zero/natives.cpp)
+  level_zero/level_zero_executor.cpp level_zero/list_stream.cpp level_zero/native_programs.cpp level_zero/natives.cpp)
 target_link_libraries(falx_backends PUBLIC falx_device falx_os PRIVATE ${FALX_HWLOC})
 
 if(FALX_OCML)

@@ -129,6 +129,7 @@ struct native_access {
   // last use.
   virtual void own_stream(stream & /*adopted*/) {}
   virtual void own_event(fence & /*adopted*/) {}
+  virtual void own_code(const native_object & /*kept*/) {}
 };
 
 } // namespace falx

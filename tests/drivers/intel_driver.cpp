@@ -1,6 +1,6 @@
 // What can be seen of Falx on Intel's GPU driver when that executes nothing. tests/run_on_intel_driver runs
 // it.
-#include <sycl/sycl.hpp>
+#include <sycl/ext/oneapi/backend/level_zero.hpp>
 
 #include <gtest/gtest.h>
 
@@ -51,6 +51,25 @@ TEST_F(intel_driver, copies_fills_and_dependencies_are_accepted) {
                      [=](sycl::id<2> at) { memory[0][0] = static_cast<char>(large[at[1]]); });
   EXPECT_NO_THROW(other.wait_and_throw());
   sycl::free(memory, queue);
+}
+
+TEST_F(intel_driver, a_level_zero_kernel_goes_out_and_comes_back) {
+  constexpr auto ze = sycl::backend::ext_oneapi_level_zero;
+  constexpr auto keep = sycl::ext::oneapi::level_zero::ownership::keep;
+  if (queue.get_backend() != ze) return;
+  queue.parallel_for<class sixteen>(sycl::nd_range<1>(64, 32),
+                                    [](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(16)]] {
+                                      sycl::group_barrier(item.get_sub_group());
+                                    });
+  const sycl::kernel_id id = sycl::get_kernel_id<sixteen>();
+  const sycl::context context = queue.get_context();
+  const auto own = sycl::get_kernel_bundle<sycl::bundle_state::executable>(context, {id});
+  const auto bundle = sycl::make_kernel_bundle<ze, sycl::bundle_state::executable>(
+      {sycl::get_native<ze>(own).at(0), keep}, context);
+  const sycl::kernel again =
+      sycl::make_kernel<ze>({bundle, sycl::get_native<ze>(own.get_kernel(id)), keep}, context);
+  EXPECT_EQ(again.get_info<sycl::info::kernel::num_args>(), 2U);
+  EXPECT_EQ(again.get_info<sycl::info::kernel_device_specific::max_sub_group_size>(queue.get_device()), 16U);
 }
 
 } // namespace

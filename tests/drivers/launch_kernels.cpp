@@ -7,6 +7,7 @@
 #include "api/bundle.hpp"
 #include "device/error.hpp"
 #include "runtime/discovery/visible_devices.hpp"
+#include "runtime/programs/code_generator.hpp"
 #include "runtime/programs/group_limits.hpp"
 #include "tools/falx/stored_kernels.hpp"
 
@@ -15,6 +16,13 @@
 namespace {
 
 using namespace falx;
+
+// Loading it would copy its constants.
+void compile(runtime::kernel &code, runtime::device &target) {
+  const codegen_request request{
+      target.engine().target(), code.description(), code.arguments(), {}, runtime::modules_of(code, target)};
+  target.engine().finish_compiling(runtime::generate_code(request));
+}
 
 // In the largest work-groups that SYCL would allow it.
 void launch(runtime::kernel &code, const program &built, runtime::device &target, stream &line) {
@@ -49,8 +57,10 @@ int main(int count, char **arguments) try {
     // That one is meant to be unresolved.
     if (!api::why_incompatible(code, target).empty() || code.description().name == "calls_host") continue;
     try {
-      const program &built = code.variants_on(target).generic();
-      if (line) launch(code, built, target, *line);
+      if (line)
+        launch(code, code.variants_on(target).generic(), target, *line);
+      else
+        compile(code, target);
       ++passed;
     } catch (const std::exception &problem) {
       std::cout << "FAILED: " << index << ", " << code.label() << ": " << problem.what()

@@ -7,10 +7,10 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
-#include <numeric>
+#include <thread>
 
 extern "C" {
-extern std::atomic<int> mock_live_lists, mock_live_events, mock_nested_runs;
+extern std::atomic<int> mock_live_lists, mock_live_events, mock_nested_runs, mock_destroyed_modules;
 bool mock_is_resident(const void *memory, ze_device_handle_t device);
 }
 
@@ -166,6 +166,40 @@ TEST_F(level_zero, a_graph_runs_as_a_list_that_is_never_submitted_twice_at_once)
   queue.wait();
   EXPECT_EQ(std::vector<int>(values, values + 4), (std::vector{runs, runs, 9, 8}));
   EXPECT_EQ(mock_nested_runs >= nested + runs, has_graphs());
+}
+
+TEST_F(level_zero, the_programs_own_kernel_takes_usm_and_buffers) {
+  constexpr char source[] =
+      "kernel void add(global char *all, char step) { all[get_global_id(0)] += step + get_local_id(0); }";
+  const ze_module_desc_t code{ZE_STRUCTURE_TYPE_MODULE_DESC, nullptr, ZE_MODULE_FORMAT_NATIVE, sizeof source,
+                              reinterpret_cast<const uint8_t *>(source)};
+  const ze_kernel_desc_t entry{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, "add"};
+  ze_module_handle_t module = nullptr;
+  ze_kernel_handle_t native = nullptr;
+  zeModuleCreate(sycl::get_native<ze>(context), sycl::get_native<ze>(device), &code, &module, nullptr);
+  zeKernelCreate(module, &entry, &native);
+  const int destroyed = mock_destroyed_modules;
+  {
+    const auto bundle = sycl::make_kernel_bundle<ze, sycl::bundle_state::executable>({module}, context);
+    const sycl::kernel add = sycl::make_kernel<ze>({bundle, native}, context);
+    EXPECT_EQ(sycl::get_native<ze>(bundle), std::vector{module});
+    EXPECT_EQ(sycl::get_native<ze>(add), native);
+    EXPECT_EQ(add.get_info<sycl::info::kernel_device_specific::work_group_size>(device), 1024U);
+    queue.submit([&](sycl::handler &group) {
+      group.set_args(values, char{10});
+      group.parallel_for(sycl::nd_range<1>(6, 3), add);
+    });
+    queue.wait();
+    EXPECT_EQ(std::vector<int>(values, values + 7), (std::vector{10, 11, 12, 10, 11, 12, 0}));
+    sycl::buffer<char> bytes(values, values + 4);
+    queue.submit([&](sycl::handler &group) {
+      group.set_args(sycl::accessor(bytes, group), char{20});
+      group.parallel_for(sycl::range(4), add);
+    });
+    EXPECT_EQ(sycl::host_accessor(bytes)[3], 31);
+  }
+  // The last owner may be a thread that is just leaving the launch.
+  while (mock_destroyed_modules == destroyed) std::this_thread::yield();
 }
 
 TEST_F(level_zero, events_are_reused) {

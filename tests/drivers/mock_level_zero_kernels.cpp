@@ -4,6 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
+#include <atomic>
 #include <cstring>
 #include <mutex>
 #include <span>
@@ -12,6 +13,7 @@ using namespace mock::level_zero;
 
 struct _ze_module_handle_t {
   std::vector<uint32_t> spirv;
+  std::vector<std::weak_ptr<kernel_state::code>> kernels;
 };
 
 struct kernel_state::code {
@@ -24,6 +26,8 @@ struct kernel_state::code {
 namespace {
 
 constexpr uint32_t spirv_magic = 0x07230203, binary_magic = 0x4b434f4d;
+// OpenCL C that starts with "kernel" counts as a binary too.
+constexpr uint32_t source_magic = 0x6e72656b;
 
 struct opencl_device {
   opencl_device() {
@@ -58,9 +62,12 @@ std::vector<uint32_t> for_pocl(std::vector<uint32_t> words) {
 }
 
 cl_kernel build(const opencl_device &device, const kernel_state::code &code) {
-  const std::vector<uint32_t> words = for_pocl(code.spirv);
+  const bool is_source = code.spirv[0] == source_magic;
+  const std::vector<uint32_t> words = is_source ? code.spirv : for_pocl(code.spirv);
+  const char *text = reinterpret_cast<const char *>(words.data());
   cl_program program =
-      clCreateProgramWithIL(device.context, words.data(), words.size() * sizeof(uint32_t), nullptr);
+      is_source ? clCreateProgramWithSource(device.context, 1, &text, nullptr, nullptr)
+                : clCreateProgramWithIL(device.context, text, words.size() * sizeof(uint32_t), nullptr);
   if (clBuildProgram(program, 0, nullptr, "-cl-fp32-correctly-rounded-divide-sqrt", nullptr, nullptr) !=
       CL_SUCCESS) {
     std::string log(1 << 16, '\0');
@@ -104,21 +111,28 @@ void mock::level_zero::run(const kernel_state &kernel, const ze_group_count_t &g
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
 
+// For tests.
+[[gnu::visibility("default")]] std::atomic<int> mock_destroyed_modules;
+
 // Its binaries are SPIR-V with another first word.
 ze_result_t zeModuleCreate(ze_context_handle_t, ze_device_handle_t, const ze_module_desc_t *wanted,
                            ze_module_handle_t *module, ze_module_build_log_handle_t *log) {
   if (log) *log = reinterpret_cast<ze_module_build_log_handle_t>(new char);
   MOCK_MAY_FAIL();
-  std::vector<uint32_t> words(wanted->inputSize / sizeof(uint32_t));
-  std::memcpy(words.data(), wanted->pInputModule, words.size() * sizeof(uint32_t));
-  if (words.at(0) != (wanted->format == ZE_MODULE_FORMAT_NATIVE ? binary_magic : spirv_magic))
+  std::vector<uint32_t> words((wanted->inputSize + sizeof(uint32_t) - 1) / sizeof(uint32_t));
+  std::memcpy(words.data(), wanted->pInputModule, wanted->inputSize);
+  const bool is_binary = wanted->format == ZE_MODULE_FORMAT_NATIVE;
+  if (is_binary ? words.at(0) != binary_magic && words[0] != source_magic : words.at(0) != spirv_magic)
     return ZE_RESULT_ERROR_INVALID_NATIVE_BINARY;
-  words[0] = spirv_magic;
+  if (words[0] == binary_magic) words[0] = spirv_magic;
   *module = new _ze_module_handle_t{std::move(words)};
   return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t zeModuleDestroy(ze_module_handle_t module) {
+  require(std::ranges::all_of(module->kernels, [](const auto &each) { return each.expired(); }),
+          "a module is destroyed after its kernels");
+  ++mock_destroyed_modules;
   delete module;
   return ZE_RESULT_SUCCESS;
 }
@@ -149,6 +163,7 @@ ze_result_t zeKernelCreate(ze_module_handle_t module, const ze_kernel_desc_t *wa
   MOCK_MAY_FAIL();
   *kernel =
       new _ze_kernel_handle_t{{std::make_shared<kernel_state::code>(module->spirv, wanted->pKernelName)}};
+  module->kernels.push_back((*kernel)->shared);
   return ZE_RESULT_SUCCESS;
 }
 
@@ -157,8 +172,16 @@ ze_result_t zeKernelDestroy(ze_kernel_handle_t kernel) {
   return ZE_RESULT_SUCCESS;
 }
 
+ze_result_t zeKernelSuggestGroupSize(ze_kernel_handle_t, uint32_t items, uint32_t, uint32_t, uint32_t *x,
+                                     uint32_t *y, uint32_t *z) {
+  *x = items % 2 == 0 ? 2 : 1;
+  *y = *z = 1;
+  return ZE_RESULT_SUCCESS;
+}
+
 ze_result_t zeKernelGetProperties(ze_kernel_handle_t, ze_kernel_properties_t *properties) {
   MOCK_MAY_FAIL();
+  properties->numKernelArgs = 2;
   properties->maxSubgroupSize = 16;
   properties->maxNumSubgroups = 64;
   return ZE_RESULT_SUCCESS;

@@ -264,6 +264,7 @@ struct native_request {
   const handle_span *devices; // for a bundle, and null otherwise
   bundle_state state;
   uint32_t flags;
+  raw_handle bundle; // of a kernel whose driver does not tell its program
 };
 
 } // namespace detail

@@ -107,8 +107,24 @@ std::shared_ptr<event_state> adopt_events(backend_kind origin, std::span<void *c
 reply adopt_code(backend_kind origin, std::span<void *const> objects, const native_request &request) {
   const context_ptr owner = share<context_state>(request.context);
   native_access &natives = owner->devices.front()->natives(origin);
-  if (request.kind == native_kind::program)
-    return reply_with(adopt_programs(owner, devices_in(*request.devices), objects, request.state));
+  const auto hand_over = [&](const native_object &kept) {
+    if (request.flags & native_flag::transfers_ownership) natives.own_code(kept);
+  };
+  if (request.kind == native_kind::program) {
+    const bundle_ptr made = adopt_programs(owner, devices_in(*request.devices), objects, request.state);
+    std::ranges::for_each(made->programs, hand_over);
+    return reply_with(made);
+  }
+  if (request.bundle.state) {
+    const bundle_ptr home = share<bundle_state>(request.bundle);
+    if (home->programs.size() != 1 ||
+        natives.context() != home->owner->devices.front()->natives(origin).context())
+      fail(error_kind::invalid, "make_kernel needs the bundle that make_kernel_bundle made of the kernel's "
+                                "module, in the same context.");
+    const native_object kernel = natives.keep(native_kind::kernel, objects.front());
+    hand_over(kernel);
+    return reply_with(std::make_shared<kernel_state>(home, nullptr, kernel));
+  }
   if (request.devices) return reply_with(adopt_kernels(owner, devices_in(*request.devices), objects));
   device_list devices;
   for (const runtime::device *each : owner->devices) devices.push_back(&each->original());

@@ -275,6 +275,7 @@ inline constexpr uint32_t all_kinds_of_usm = 7; // for zeKernelSetIndirectAccess
   X(zeKernelSetArgumentValue, void *, uint32_t, size_t, const void *) \
   X(zeKernelSetGroupSize, void *, uint32_t, uint32_t, uint32_t) \
   X(zeKernelSetIndirectAccess, void *, uint32_t) \
+  X(zeKernelSuggestGroupSize, void *, uint32_t, uint32_t, uint32_t, uint32_t *, uint32_t *, uint32_t *) \
   X(zeMemAllocDevice, void *, const device_allocation *, size_t, size_t, void *, void **) \
   X(zeMemAllocHost, void *, const host_allocation *, size_t, size_t, void **) \
   X(zeMemAllocShared, void *, const device_allocation *, const host_allocation *, size_t, size_t, void *, void **) \

@@ -31,7 +31,14 @@ std::unique_ptr<stream> level_zero_executor::make_stream(void *list, bool in_ord
     if (const shared_event done = commands.own_end()) done->wait();
     commands.collect();
   });
+  const std::scoped_lock lock(lists_mutex_);
+  lists_[list] = &made->list();
   return made;
+}
+
+command_list &level_zero_executor::list_of(void *handle) {
+  const std::scoped_lock lock(lists_mutex_);
+  return *lists_.at(handle);
 }
 
 std::unique_ptr<stream> level_zero_executor::open_stream(stream_priority priority) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/gpu/spirv_device.hpp"
+#include "backends/level_zero/command_list.hpp"
 #include "backends/level_zero/gpu_device.hpp"
 
 namespace falx::level_zero {
@@ -38,11 +39,15 @@ public:
     return std::make_shared<level_zero_executor>(std::move(other), gpu_.handle, facts_, gpu_.able);
   }
   std::unique_ptr<stream> make_stream(void *list, bool in_order);
+  // For the handle of one of its streams.
+  command_list &list_of(void *handle);
 
 private:
   std::string build_options() const;
 
   mutable gpu_device gpu_;
+  std::mutex lists_mutex_;
+  std::map<void *, command_list *> lists_;
 };
 
 } // namespace falx::level_zero

@@ -1,4 +1,4 @@
-// Interoperability with Level Zero: platforms, devices, contexts, queues, events and buffers' memory.
+// Interoperability with Level Zero: platforms, devices, contexts, queues, events, modules and kernels.
 #pragma once
 
 #include <sycl/sycl.hpp>
@@ -12,6 +12,8 @@ struct _ze_context_handle_t;
 struct _ze_device_handle_t;
 struct _ze_driver_handle_t;
 struct _ze_event_handle_t;
+struct _ze_kernel_handle_t;
+struct _ze_module_handle_t;
 
 FALX_BEGIN_NAMESPACE
 
@@ -38,8 +40,14 @@ struct level_zero_queue_input {
   property_list Properties{};
 };
 
-struct level_zero_event_input {
-  _ze_event_handle_t *NativeHandle;
+template <class Object> struct level_zero_input {
+  Object *NativeHandle;
+  level_zero_ownership Ownership{level_zero_ownership::transfer};
+};
+
+struct level_zero_kernel_input {
+  kernel_bundle<bundle_state::executable> KernelBundle;
+  _ze_kernel_handle_t *NativeHandle;
   level_zero_ownership Ownership{level_zero_ownership::transfer};
 };
 // NOLINTEND(readability-identifier-naming)
@@ -50,7 +58,12 @@ template <> struct level_zero_types<device> : native_types<_ze_device_handle_t *
 template <>
 struct level_zero_types<context> : native_types<level_zero_context_input, _ze_context_handle_t *> {};
 template <> struct level_zero_types<queue> : native_types<level_zero_queue_input, level_zero_queue> {};
-template <> struct level_zero_types<event> : native_types<level_zero_event_input, _ze_event_handle_t *> {};
+template <>
+struct level_zero_types<event> : native_types<level_zero_input<_ze_event_handle_t>, _ze_event_handle_t *> {};
+template <> struct level_zero_types<kernel> : native_types<level_zero_kernel_input, _ze_kernel_handle_t *> {};
+template <bundle_state State>
+struct level_zero_types<kernel_bundle<State>>
+    : native_types<level_zero_input<_ze_module_handle_t>, std::vector<_ze_module_handle_t *>> {};
 template <> struct level_zero_types<executable_graph> : native_types<void, _ze_command_list_handle_t *> {};
 template <class T, int D, class A> struct level_zero_types<buffer<T, D, A>> : native_types<void, void *> {};
 
@@ -95,24 +108,39 @@ template <> struct native_form<level_zero_queue_input> {
   }
 };
 
-template <> struct native_form<level_zero_event_input> {
-  static std::vector<void *> flatten(const level_zero_event_input &input) { return {input.NativeHandle}; }
+template <class Object> struct native_form<level_zero_input<Object>> {
+  static std::vector<void *> flatten(const level_zero_input<Object> &input) { return {input.NativeHandle}; }
+};
+
+template <> struct native_form<level_zero_kernel_input> {
+  static std::vector<void *> flatten(const level_zero_kernel_input &input) { return {input.NativeHandle}; }
 };
 
 constexpr uint32_t flag_for(level_zero_ownership who) {
   return who == level_zero_ownership::transfer ? native_flag::transfers_ownership : 0;
 }
 
-template <> struct native_flags<level_zero_queue_input> {
-  static uint32_t of(const level_zero_queue_input &input) {
-    return flag_for(input.Ownership) |
-           (input.Properties.has_property<property::queue::in_order>() ? 0 : native_flag::out_of_order) |
-           (input.Properties.has_property<property::queue::enable_profiling>() ? native_flag::profiling : 0);
+template <> struct native_options<level_zero_queue_input> {
+  static void add(const level_zero_queue_input &input, native_request &request) {
+    request.flags = flag_for(input.Ownership);
+    if (!input.Properties.has_property<property::queue::in_order>())
+      request.flags |= native_flag::out_of_order;
+    if (input.Properties.has_property<property::queue::enable_profiling>())
+      request.flags |= native_flag::profiling;
   }
 };
 
-template <> struct native_flags<level_zero_event_input> {
-  static uint32_t of(const level_zero_event_input &input) { return flag_for(input.Ownership); }
+template <class Object> struct native_options<level_zero_input<Object>> {
+  static void add(const level_zero_input<Object> &input, native_request &request) {
+    request.flags = flag_for(input.Ownership);
+  }
+};
+
+template <> struct native_options<level_zero_kernel_input> {
+  static void add(const level_zero_kernel_input &input, native_request &request) {
+    request.flags = flag_for(input.Ownership);
+    request.bundle = internals::state(input.KernelBundle);
+  }
 };
 
 } // namespace detail
