@@ -187,11 +187,12 @@ TEST_P(kernel_properties, a_kernel_knows_its_architecture) {
             .otherwise([&] { *taken = 4; });
       })
       .wait();
-  const bool expected[] = {false,
-                           device.get_info<syclex::info::device::architecture>() == architecture::x86_64,
-                           device.ext_oneapi_architecture_is(arch_category::nvidia_gpu),
-                           device.ext_oneapi_architecture_is(arch_category::amd_gpu),
-                           device.ext_oneapi_architecture_is(arch_category::intel_gpu)};
+  const bool expected[] = {
+      false, device.get_info<syclex::info::device::architecture>() == architecture::x86_64,
+      device.ext_oneapi_architecture_is(arch_category::nvidia_gpu),
+      device.ext_oneapi_architecture_is(arch_category::amd_gpu),
+      device.ext_oneapi_architecture_is(arch_category::intel_gpu) ||
+          device.get_info<syclex::info::device::architecture>() == architecture::unknown};
   EXPECT_TRUE(expected[taken[0]]);
   EXPECT_EQ(taken[0] == 1, device.is_cpu());
 }

@@ -218,5 +218,8 @@ TEST_P(failing_calls, leave_buffers_whole) {
 
 INSTANTIATE_TEST_SUITE_P(, failing_calls, testing::Values(FALX_MOCKS),
                          [](const auto &each) { return std::string(each.param); });
+#ifdef FALX_LEVEL_ZERO_MOCK
+INSTANTIATE_TEST_SUITE_P(level_zero, failing_calls, testing::Values("level_zero"));
+#endif
 
 } // namespace

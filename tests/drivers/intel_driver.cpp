@@ -38,6 +38,23 @@ TEST_F(intel_driver, kernels_print_without_doubles) {
   sycl::free(value, queue);
 }
 
+// The script also compiles this as for a newer driver, which has instructions for these.
+TEST_F(intel_driver, float_atomics_build_for_each_address_space) {
+  using shared_float = sycl::atomic_ref<float, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+  auto *sums = sycl::malloc_device<float>(1, queue);
+  const auto submit = [&](sycl::handler &group) {
+    const sycl::local_accessor<float> partial(1, group);
+    group.parallel_for<class float_atomics>(sycl::nd_range<1>(64, 32), [=](sycl::nd_item<1> item) {
+      float *either = item.get_local_id(0) < *sums ? sums : &partial[0];
+      shared_float(partial[0]).fetch_max(shared_float(*sums).fetch_add(1));
+      shared_float(*sums).fetch_min(shared_float(partial[0]).fetch_sub(1));
+      shared_float(*either).fetch_add(2);
+    });
+  };
+  EXPECT_NO_THROW(queue.submit(submit).wait_and_throw());
+  sycl::free(sums, queue);
+}
+
 TEST_F(intel_driver, copies_fills_and_dependencies_are_accepted) {
   using triple = std::array<char, 3>;
   std::vector<triple> plain(1000);

@@ -71,11 +71,12 @@ std::mutex memory_mutex;
 auto &allocations = *new std::map<const char *, allocation>;
 
 // It needs `memory_mutex`.
-auto *allocation_at(const void *memory) {
+std::pair<const char *const, allocation> *allocation_at(const void *memory) {
   const auto *address = static_cast<const char *>(memory);
-  auto found = allocations.upper_bound(address);
-  return found != allocations.begin() && (--found, address < found->first + found->second.bytes) ? &*found
-                                                                                                 : nullptr;
+  const auto next = allocations.upper_bound(address);
+  if (next == allocations.begin()) return nullptr;
+  auto &found = *std::prev(next);
+  return address < found.first + found.second.bytes ? &found : nullptr;
 }
 
 ze_result_t allocate(ze_context_handle_t context, ze_memory_type_t kind, const void *extension, size_t bytes,
@@ -124,7 +125,7 @@ size_t allocated_from(const void *memory) {
 
 using namespace mock::level_zero;
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,bugprone-invalid-enum-default-initialization)
 extern "C" {
 
 // For tests.
@@ -297,4 +298,4 @@ ze_result_t zeMemGetAllocProperties(ze_context_handle_t context, const void *mem
                                                                                : ZE_MEMORY_TYPE_UNKNOWN});
 }
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,bugprone-invalid-enum-default-initialization)

@@ -35,9 +35,9 @@
 namespace falx::level_zero {
 
 enum class status : uint32_t { // NOLINT(performance-enum-size): the API's
-#define FALX_ENUMERATOR(name, spelling, number) name = (number),
-  FALX_LEVEL_ZERO_STATUSES(FALX_ENUMERATOR)
-#undef FALX_ENUMERATOR
+#define FALX_LEVEL_ZERO_ENUMERATOR(name, spelling, number) name = (number),
+  FALX_LEVEL_ZERO_STATUSES(FALX_LEVEL_ZERO_ENUMERATOR)
+#undef FALX_LEVEL_ZERO_ENUMERATOR
 };
 
 constexpr uint32_t make_version(uint32_t major, uint32_t minor) { return major << 16 | minor; }

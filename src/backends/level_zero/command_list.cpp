@@ -1,5 +1,7 @@
 #include "backends/level_zero/command_list.hpp"
 
+#include "device/error.hpp"
+
 #include <utility>
 
 namespace falx::level_zero {
@@ -22,6 +24,13 @@ void command_list::follow_earlier_commands() {
     driver.zeCommandListAppendBarrier(handle_, nullptr, 0, nullptr);
 }
 
+// The command will run, so it must not count as failed. Whatever comes next tries the barrier again.
+void command_list::note_command() try {
+  is_unmarked_ = true;
+  if (!in_order_ || is_shared_) mark(owner_.take_event());
+} catch (const error &) { // NOLINT(bugprone-empty-catch)
+}
+
 bool command_list::may_append() const {
   return !is_retired_ && (borrower_ == std::thread::id() || borrower_ == std::this_thread::get_id());
 }
@@ -31,6 +40,7 @@ shared_event command_list::append_timestamp() {
   const std::scoped_lock lock(mutex_);
   follow_earlier_commands();
   driver.zeCommandListAppendWriteGlobalTimestamp(handle_, done->ticks, nullptr, 0, nullptr);
+  is_unmarked_ = true;
   mark(done);
   return done;
 }
@@ -55,8 +65,7 @@ void command_list::lend(const std::function<void()> &borrower) {
   const auto take_back = [&] {
     lock.lock();
     borrower_ = outer;
-    is_unmarked_ = true;
-    if (!in_order_ || is_shared_) mark(owner_.take_event());
+    note_command();
   };
   try {
     borrower();
@@ -116,8 +125,8 @@ void command_list::retire() {
   std::unique_lock lock(mutex_);
   is_retired_ = true;
   // A list that the program keeps may be destroyed as soon as its commands have ended, so it gets no more.
+  if (owns_handle_ || is_unmarked_) mark(owner_.take_event());
   if (!owns_handle_) return;
-  mark(owner_.take_event());
   const shared_event done = last_;
   lock.unlock();
   done->wait(patience_ns);

@@ -21,8 +21,7 @@ public:
     const std::scoped_lock lock(mutex_);
     follow_earlier_commands();
     add(handle_);
-    is_unmarked_ = true;
-    if (!in_order_ || is_shared_) mark(owner_.take_event());
+    note_command();
   }
   shared_event append_timestamp();
   // `keeper` keeps the event alive.
@@ -49,6 +48,7 @@ private:
   // These need `mutex_`.
   void mark(shared_event done, void *awaited = nullptr);
   void follow_earlier_commands();
+  void note_command();
   bool may_append() const;
 
   void keep_until(shared_event done, std::shared_ptr<void> object);

@@ -8,6 +8,7 @@
 #include <sycl/aspect.hpp>
 
 #include <cmath>
+#include <cstring>
 
 namespace falx::level_zero {
 namespace {
@@ -143,9 +144,9 @@ device_facts facts_from(const answers &said, const surveyed_driver &source, cons
   if (general.vendor_id != intel) return facts;
   facts.intel = {general.slices, general.subslices_per_slice, general.eus_per_subslice,
                  general.threads_per_eu};
-  // Ten bits of the major version, eight of the minor one, and then the revision.
-  if (const uint32_t version = said.chip.version)
-    facts.architecture_number = intel_architecture(version >> 22, version >> 14 & 0xff);
+  // Ten bits of the major version, eight of the minor one, and then the revision. An older driver
+  // tells none, which leaves the family.
+  facts.architecture_number = intel_architecture(said.chip.version >> 22, said.chip.version >> 14 & 0xff);
   return facts;
 }
 
