@@ -15,7 +15,9 @@ os::shared_library open_vendor_library(std::initializer_list<const char *> names
       return os::shared_library(name);
     } catch (const std::runtime_error &problem) {
       // The loader names a file that it found by its path, and a missing dependency by that one's name.
-      if (!std::string_view(problem.what()).starts_with(concat(name, ": ")))
+      std::error_code unreadable;
+      if (!std::string_view(problem.what()).starts_with(concat(name, ": ")) ||
+          (*name == '/' && std::filesystem::exists(name, unreadable)))
         throw survey_stop({finding::weight::fault, concat(name, " cannot be loaded: ", problem.what()),
                            "Reinstall the driver, or take the broken copy out of LD_LIBRARY_PATH."});
       if (first_complaint.empty()) first_complaint = problem.what();

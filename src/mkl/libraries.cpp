@@ -65,7 +65,10 @@ const library *open(backend_kind backend, std::span<const char *const> files, co
   return nullptr;
 }
 
-bool driver_predates_cuda_13() {
+// A library takes only the streams of the release that it was built for.
+bool needs_older_library(backend_kind backend) {
+  if (backend != backend_kind::cuda)
+    return backend == backend_kind::hip && !os::is_loaded("libamdhip64.so.7");
   int version = 0;
   driver_of(backend_kind::cuda).find("DriverGetVersion").call(&version);
   return version < 13000;
@@ -92,7 +95,7 @@ const library *library_for(backend_kind backend, domain wanted) {
   const bool is_needed = backend == backend_kind::native_cpu && wanted == domain::lapack;
   if (!known || (!allowed && !is_needed)) return nullptr;
   std::call_once(sought[known - products], [&] {
-    const bool only_older = backend == backend_kind::cuda && driver_predates_cuda_13();
+    const bool only_older = needs_older_library(backend);
     opened[known - products] = open(backend, std::span(known->files).subspan(only_older), known->prefix);
   });
   return opened[known - products];
@@ -106,8 +109,9 @@ const library &driver_of(backend_kind backend) {
     static const library *cuda = required(open(backend, std::array{"libcuda.so.1"}, "cu"));
     return *cuda;
   }
+  static constexpr std::array files{"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"};
   static const library *hip =
-      required(open(backend, std::array{"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"}, "hip"));
+      required(open(backend, std::span(files).subspan(needs_older_library(backend)), "hip"));
   return *hip;
 }
 

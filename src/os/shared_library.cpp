@@ -44,6 +44,15 @@ std::filesystem::path shared_library::path() const {
   return map->l_name;
 }
 
+bool is_loaded(const char *name) {
+  void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+  if (handle)
+    dlclose(handle);
+  else
+    dlerror();
+  return handle != nullptr;
+}
+
 void wait_for_loader() {
   Dl_info unused{};
   dladdr(reinterpret_cast<void *>(&wait_for_loader), &unused);

@@ -25,6 +25,9 @@ private:
   void *handle_;
 };
 
+// Whether the process has a library of this name already.
+bool is_loaded(const char *name);
+
 // Returns once no other thread is opening or closing a library, or running its constructors.
 void wait_for_loader();
 

@@ -19,9 +19,18 @@ if(FALX_OCML)
   falx_add_sycl_program(hip_backend_tests hip_backend.cpp)
   target_include_directories(hip_backend_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(hip_backend_tests PRIVATE mock_hip GTest::gmock_main)
-  falx_add_test(hip_backend ${CMAKE_COMMAND} -E env "MOCK_HIP=MI210,1,1,90a$<SEMICOLON>RX 7900,2,2,1100"
-                LD_LIBRARY_PATH=${drivers} ONEAPI_DEVICE_SELECTOR=hip:* $<TARGET_FILE:hip_backend_tests>)
+  foreach(release 5 6 7)
+    falx_add_test(hip_backend_${release} ${CMAKE_COMMAND} -E env MOCK_HIP_RELEASE=${release}
+                  "MOCK_HIP=MI210,1,1,90a$<SEMICOLON>RX 7900,2,2,1100" LD_LIBRARY_PATH=${drivers}
+                  ONEAPI_DEVICE_SELECTOR=hip:* $<TARGET_FILE:hip_backend_tests>)
+  endforeach()
 endif()
+
+# ROCm's own runtime has every function that Falx loads, and starts even if it may use no GPU.
+falx_add_test(real_hip ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/hip/lib ROCR_VISIBLE_DEVICES=-1
+              ONEAPI_DEVICE_SELECTOR=hip:* $<TARGET_FILE:falx_tool> doctor)
+set_tests_properties(real_hip PROPERTIES PASS_REGULAR_EXPRESSION "the HIP runtime finds no GPU"
+                                         SKIP_REGULAR_EXPRESSION "the library is missing: libamdhip64")
 
 falx_add_sycl_program(failing_calls failing_calls.cpp)
 target_include_directories(failing_calls PRIVATE ${PROJECT_SOURCE_DIR}/src)

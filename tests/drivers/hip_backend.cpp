@@ -1,4 +1,4 @@
-// The HIP back end, against the mock library with a gfx90a and a gfx1100.
+// The HIP back end, against the mock library with a gfx90a and a gfx1100, as each release of ROCm.
 #include "abi/launch_extras.hpp"
 #include "drivers/mock_hip.hpp"
 #include "support/throws.hpp"
@@ -6,6 +6,8 @@
 #include <sycl/sycl.hpp>
 
 #include <gmock/gmock.h>
+
+extern "C" int hipGetLastError();
 
 namespace {
 
@@ -22,6 +24,8 @@ class hip_backend : public testing::Test {
 protected:
   void SetUp() override { mock::take_hip_history(); }
   void TearDown() override { mock::act_as_kernel(nullptr); }
+
+  bool is_release_5() const { return gpus[0].get_info<sycl::info::device::driver_version>() == "HIP 5.7"; }
 
   std::vector<sycl::device> gpus = sycl::device::get_devices(sycl::info::device_type::gpu);
   sycl::queue queue{gpus.at(0), sycl::property::queue::in_order{}};
@@ -59,7 +63,7 @@ TEST_F(hip_backend, a_graph_that_runs_unchanged_becomes_one_of_the_driver) {
     last = mock::take_hip_history();
     ASSERT_EQ(last.launches.size(), 2U);
   }
-  EXPECT_THAT(last.calls, Contains("hipGraphLaunch"));
+  EXPECT_THAT(last.calls, Contains("hipGraphLaunch").Times(is_release_5() ? 0 : 1));
   EXPECT_NE(read_at<falx::launch_block>(last.launches[0].parameters, 0).scratch, nullptr);
   EXPECT_THAT(last.launches[1].grid, ElementsAre(2, 1, 1));
   sycl::free(sum, queue);
@@ -115,6 +119,46 @@ TEST_F(hip_backend, a_launch_of_more_than_32_bits_of_items_goes_in_pieces) {
     groups += piece.grid[0];
   }
   EXPECT_EQ(groups, 5U << 22);
+}
+
+TEST_F(hip_backend, many_rows_and_layers_go_in_pieces) {
+  const auto count_groups = [] {
+    uint64_t groups = 0;
+    for (const mock::hip_launch &piece : mock::take_hip_history().launches)
+      groups += uint64_t{piece.grid[0]} * piece.grid[1] * piece.grid[2];
+    return groups;
+  };
+  queue.parallel_for(sycl::range(100000, 256), [](auto) {}).wait();
+  EXPECT_EQ(count_groups(), 100000U);
+  queue.parallel_for(sycl::nd_range<3>({70000, 70000, 2}, {1, 1, 1}), [](sycl::nd_item<3>) {}).wait();
+  EXPECT_EQ(count_groups(), uint64_t{70000} * 70000 * 2);
+}
+
+TEST_F(hip_backend, atomics_with_the_host_are_claimed_only_if_the_release_can_tell) {
+  EXPECT_EQ(gpus[0].has(sycl::aspect::usm_atomic_host_allocations), !is_release_5());
+}
+
+TEST_F(hip_backend, a_refused_hint_leaves_no_error_for_the_program) {
+  std::array<int, 4> unknown{};
+  queue.prefetch(unknown.data(), sizeof unknown);
+  queue.mem_advise(unknown.data(), sizeof unknown, 1);
+  queue.wait_and_throw();
+  EXPECT_THAT(mock::take_hip_history().calls, Contains("hipMemPrefetchAsync"));
+  EXPECT_EQ(hipGetLastError(), 0);
+}
+
+TEST_F(hip_backend, a_free_on_one_gpu_does_not_break_a_capture_on_another) {
+  if (is_release_5()) GTEST_SKIP() << "it has no graphs";
+  const sycl::queue other(gpus[1]);
+  void *memory = sycl::malloc_device(64, other);
+  sycl::ext::oneapi::experimental::command_graph graph(queue);
+  graph.add([&](sycl::handler &group) {
+    group.ext_codeplay_enqueue_native_command(
+        [&](sycl::interop_handle) { sycl::free(std::exchange(memory, nullptr), other); });
+  });
+  queue.ext_oneapi_graph(graph.finalize()).wait_and_throw();
+  EXPECT_EQ(memory, nullptr);
+  EXPECT_THAT(mock::take_hip_history().calls, Contains("hipGraphLaunch"));
 }
 
 TEST_F(hip_backend, large_captures_go_through_device_memory) {

@@ -14,6 +14,7 @@ struct hip_launch {
   std::array<unsigned, 3> grid, block;
   unsigned shared_bytes;
   std::string parameters;
+  const void *code_object;
 };
 
 struct hip_history {

@@ -17,6 +17,7 @@ enum class status : int {
   not_ready = 600,
   peer_access_already_enabled = 704,
   peer_access_not_enabled = 705,
+  not_supported = 801,
 };
 
 enum class attribute : int {

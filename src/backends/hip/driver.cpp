@@ -1,14 +1,55 @@
 #include "backends/hip/driver.hpp"
 
 #include "backends/vendor_driver.hpp"
+#include "os/file.hpp"
 
+#include <atomic>
+#include <cstdlib>
 #include <cstring>
 
 namespace falx::hip {
 namespace {
 
 const char *(*get_error_name)(status) = nullptr;
+status (*take_last_error)() = nullptr;
 const os::shared_library *opened = nullptr;
+// HIP's static destructors take it apart, and it has no answer for a later call.
+constinit std::atomic<bool> is_shut_down{false};
+
+// What stands between `driver` and one of the library's functions.
+template <auto Member, class Function> struct guarded;
+template <auto Member, class... Parameters> struct guarded<Member, status(Parameters...)> {
+  static status call(Parameters... arguments) {
+    if (is_shut_down) return status::deinitialized;
+    const status result = address(arguments...);
+    // From release 7 on an error stays until it is taken, and the program would find it as its own.
+    if (result != status::success && result != status::not_ready) take_last_error();
+    return result;
+  }
+
+  static inline status (*address)(Parameters...) = nullptr;
+};
+
+template <auto Member, class Function> void load(const os::shared_library &library) {
+  guarded<Member, Function>::address = library.get<Function>((driver.*Member).name);
+  (driver.*Member).address = guarded<Member, Function>::call;
+}
+
+// Streams and pointers mean nothing to another copy, so the one that the program has comes first. The name
+// without a release is last, as it is a link for linkers that may lead to any.
+os::shared_library open_library() {
+  constexpr const char *names[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"};
+  for (const char *name : names)
+    if (os::is_loaded(name)) return os::shared_library(name);
+  // AMD's packages do not put their folder on the loader's path.
+  const std::filesystem::path folder =
+      std::filesystem::path(os::environment("ROCM_PATH").value_or("/opt/rocm")) / "lib";
+  return open_vendor_library(
+      {names[0], names[1], names[2], (folder / names[0]).c_str(), (folder / names[1]).c_str(),
+       (folder / names[2]).c_str(), "libamdhip64.so"},
+      "If this machine has an AMD GPU, install ROCm's HIP runtime of release 5, 6 or 7. "
+      "If that is not in /opt/rocm, set ROCM_PATH.");
+}
 
 template <class Properties> std::string architecture_from(const char *function, int device) {
   gpu::driver_function<vendor, status(Properties *, int)> query{function};
@@ -24,7 +65,9 @@ template <class Properties> std::string architecture_from(const char *function, 
 
 constinit driver_api driver;
 
-const char *vendor::name_of(status result) { return get_error_name(result); }
+const char *vendor::name_of(status result) {
+  return is_shut_down ? "hipErrorDeinitialized" : get_error_name(result);
+}
 
 void vendor::fail_call(const char *call, status result) {
   fail(result == status::out_of_memory ? error_kind::memory_allocation : error_kind::runtime, call,
@@ -32,13 +75,23 @@ void vendor::fail_call(const char *call, status result) {
 }
 
 void open_driver() {
-  const os::shared_library library =
-      open_vendor_library({"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"},
-                          "If this machine has an AMD GPU, install ROCm's HIP runtime.");
+  const os::shared_library library = open_library();
+  take_last_error = library.get<status()>("hipGetLastError");
   get_error_name = library.get<const char *(status)>("hipGetErrorName");
-#define FALX_LOAD(function, ...) driver.function.address = library.get<status(__VA_ARGS__)>(#function);
+#define FALX_LOAD(function, ...) load<&driver_api::function, status(__VA_ARGS__)>(library);
   FALX_HIP_FUNCTIONS(FALX_LOAD)
   opened = new os::shared_library(library);
+}
+
+int count_devices() {
+  int count = 0;
+  const status outcome = driver.hipGetDeviceCount.unchecked(&count);
+  if (outcome == status::no_device || outcome == status::invalid_device) return 0;
+  if (outcome != status::success) vendor::fail_call(driver.hipGetDeviceCount.name, outcome);
+  // This runs before the destructors that HIP has registered by now.
+  std::atexit([] { is_shut_down = true; });
+  driver.hipRuntimeGetVersion(&driver.release);
+  return count;
 }
 
 uint32_t attribute_of(int device, attribute which) {
@@ -47,10 +100,11 @@ uint32_t attribute_of(int device, attribute which) {
   return value;
 }
 
-int device_of_stream(void *stream) { return opened->get<int(void *)>("hipGetStreamDeviceId")(stream); }
+int device_of_stream(void *stream) {
+  return is_shut_down ? -1 : opened->get<int(void *)>("hipGetStreamDeviceId")(stream);
+}
 
 std::string architecture_of(int device) {
-  driver.hipRuntimeGetVersion(&driver.release);
   return driver.release >= release_6 ? architecture_from<properties_6>("hipGetDevicePropertiesR0600", device)
                                      : architecture_from<properties_5>("hipGetDeviceProperties", device);
 }

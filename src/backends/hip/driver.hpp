@@ -15,7 +15,7 @@ struct driver_api {
 #define FALX_MEMBER(function, ...) gpu::driver_function<vendor, status(__VA_ARGS__)> function{#function};
   FALX_HIP_FUNCTIONS(FALX_MEMBER)
 #undef FALX_MEMBER
-  int release = 0; // once a device has been described
+  int release = 0; // once `count_devices` has found any
 };
 
 // Valid after `open_driver`.
@@ -23,6 +23,9 @@ extern driver_api driver;
 
 // Throws if the library is missing.
 void open_driver();
+
+// Starts HIP. Once the process's exit has come back to this point, every call gives `deinitialized`.
+int count_devices();
 
 uint32_t attribute_of(int device, attribute which);
 // Negative for what is no stream.

@@ -43,7 +43,9 @@ route describe(int device, const std::string &version) {
   driver.hipDeviceGetUuid(&id, device);
   driver.hipDeviceTotalMem(&memory_bytes, device);
   const std::string architecture = architecture_of(device);
-  const bool host_atomics = value_of(attribute::host_native_atomic_supported) != 0;
+  // Release 5 refuses the question.
+  const bool host_atomics =
+      driver.release >= release_6 && value_of(attribute::host_native_atomic_supported) != 0;
 
   route result;
   result.facts = {
@@ -106,15 +108,11 @@ void discover(survey &result) {
   open_driver();
   check_device_file(result, "/dev/kfd");
   note_visibility_variables(result, {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"});
-  int count = 0;
-  const status outcome = driver.hipGetDeviceCount.unchecked(&count);
-  if (outcome == status::no_device || outcome == status::invalid_device)
-    throw survey_stop({finding::weight::note, "the HIP runtime finds no GPU"});
-  if (outcome != status::success) vendor::fail_call(driver.hipGetDeviceCount.name, outcome);
+  const int count = count_devices();
+  if (count == 0) throw survey_stop({finding::weight::note, "the HIP runtime finds no GPU"});
 
-  int number = 0;
-  driver.hipRuntimeGetVersion(&number);
-  const std::string version = concat("HIP ", number / 10'000'000, '.', number / 100'000 % 100);
+  const std::string version =
+      concat("HIP ", driver.release / 10'000'000, '.', driver.release / 100'000 % 100);
   surveyed_platform platform{{"AMD HIP BACKEND", "AMD Corporation", version}, "HIP"};
   for (int device = 0; device < count; ++device) platform.routes.push_back(describe(device, version));
   result.platforms.push_back(std::move(platform));

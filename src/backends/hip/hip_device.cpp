@@ -3,11 +3,17 @@
 #include "backends/hip/hip_graph.hpp"
 
 #include <atomic>
+#include <shared_mutex>
 
 namespace falx::hip {
 namespace {
 
 std::atomic<size_t> open_count{0};
+
+// hipDeviceSynchronize fails during a capture on any GPU, and breaks it. A capture therefore starts only
+// between such calls.
+std::atomic<size_t> open_captures{0};
+std::shared_mutex start_of_capture;
 
 } // namespace
 
@@ -17,6 +23,16 @@ void hip_device::enter() {
 }
 
 bool hip_device::is_the_only_one_open() const { return open_count == 1; }
+
+bool hip_device::finish_all() {
+  if (const std::shared_lock lock(start_of_capture); open_captures == 0)
+    return driver.hipDeviceSynchronize.unless(status::deinitialized);
+  // A free waits for its own GPU alone.
+  void *byte = nullptr;
+  driver.hipHostMalloc(&byte, 1, 0);
+  driver.hipHostFree(byte);
+  return true;
+}
 
 void *hip_device::allocate(memory_kind kind, size_t bytes) {
   constexpr status full = status::out_of_memory;
@@ -69,9 +85,17 @@ std::unique_ptr<gpu::driver_graph> hip_device::make_graph() {
   return hip::make_graph(graph);
 }
 
+void hip_device::begin_capture(void *stream) {
+  const std::scoped_lock lock(start_of_capture);
+  driver.hipStreamBeginCapture(stream, capture_relaxed);
+  ++open_captures;
+}
+
 std::unique_ptr<gpu::driver_graph> hip_device::end_capture(void *stream) {
   void *graph = nullptr;
-  driver.hipStreamEndCapture(stream, &graph);
+  const status result = driver.hipStreamEndCapture.unchecked(stream, &graph);
+  --open_captures;
+  if (result != status::success) vendor::fail_call(driver.hipStreamEndCapture.name, result);
   return hip::make_graph(graph);
 }
 

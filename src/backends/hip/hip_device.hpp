@@ -14,7 +14,7 @@ public:
 
   void enter() override;
   bool is_the_only_one_open() const override;
-  bool finish_all() override { return driver.hipDeviceSynchronize.unless(status::deinitialized); }
+  bool finish_all() override;
 
   void *allocate(memory_kind kind, size_t bytes) override;
   void free(memory_kind kind, void *memory) override;
@@ -36,7 +36,7 @@ public:
   // Each change of a kernel's arguments takes memory that is never freed.
   bool updates_graphs() const override { return false; }
   std::unique_ptr<gpu::driver_graph> make_graph() override;
-  void begin_capture(void *stream) override { driver.hipStreamBeginCapture(stream, capture_relaxed); }
+  void begin_capture(void *stream) override;
   std::unique_ptr<gpu::driver_graph> end_capture(void *stream) override;
 
 private:

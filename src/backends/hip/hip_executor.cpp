@@ -57,7 +57,7 @@ public:
   }
 
   bool fits_one_grid(const launch_block &launch) const override {
-    return gpu::fits_grid(launch, gpu::groups_within_32_bits(launch.group_size));
+    return gpu::fits_grid(launch, most_groups(launch.group_size));
   }
 
   bool has_graphs() const override { return gpu_.has_graphs(); }

@@ -1,6 +1,5 @@
 #include "backends/hip/hip_stream.hpp"
 
-#include "backends/gpu/grid.hpp"
 #include "backends/gpu/messages.hpp"
 
 namespace falx::hip {
@@ -16,11 +15,10 @@ public:
     launch_block &launch = request.arguments.launch();
     if (request.scratch_bytes) launch.scratch = scratch_.at_least(request.scratch_bytes);
     messages_.lend_if(code.traits.has_messages, [&](message_buffer *messages) {
-      gpu::for_each_piece(launch, gpu::groups_within_32_bits(launch.group_size),
-                          [&](const gpu::extents &groups) {
-                            gpu::join_arguments(block_, request.arguments, {messages, nullptr, 0});
-                            launch_piece(code, groups, launch.group_size, request.local_bytes);
-                          });
+      gpu::for_each_piece(launch, most_groups(launch.group_size), [&](const gpu::extents &groups) {
+        gpu::join_arguments(block_, request.arguments, {messages, nullptr, 0});
+        launch_piece(code, groups, launch.group_size, request.local_bytes);
+      });
     });
   }
 
@@ -29,10 +27,12 @@ public:
     driver.hipMemcpyAsync(to, from, bytes, copy_by_addresses, native());
   }
 
-  // Both are hints, which HIP refuses for memory that is not managed.
+  // Both are hints, which HIP refuses for memory that is not managed, or that it does not know.
   void prefetch(const void *memory, size_t bytes) override {
     gpu_.enter();
-    driver.hipMemPrefetchAsync.unless(status::invalid_value, memory, bytes, gpu_.number(), native());
+    const status result = driver.hipMemPrefetchAsync.unchecked(memory, bytes, gpu_.number(), native());
+    if (result != status::success && result != status::invalid_value && result != status::not_supported)
+      vendor::fail_call(driver.hipMemPrefetchAsync.name, result);
   }
 
   void advise(const void *memory, size_t bytes, int advice) override {
@@ -84,6 +84,11 @@ private:
 };
 
 } // namespace
+
+// Release 6.3 checks the limits in y and z, and gfx12 has only 16 bits for each of those ids.
+gpu::extents most_groups(const uint64_t (&group_size)[3]) {
+  return {gpu::groups_within_32_bits(group_size)[0], UINT16_MAX, UINT16_MAX};
+}
 
 std::unique_ptr<stream> make_stream(hip_device &gpu, void *existing) {
   return std::make_unique<hip_stream>(gpu, existing);
