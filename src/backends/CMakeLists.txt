@@ -5,7 +5,7 @@ add_library(
   cpu/virtual_memory.cpp cpu/waiting_groups.cpp
   gpu/events.cpp gpu/graph_cache.cpp gpu/grid.cpp gpu/memory_pool.cpp gpu/messages.cpp gpu/native_graphs.cpp
   gpu/vendor_stream.cpp hip/hip_graph.cpp
-  hip/driver.cpp hip/hip_backend.cpp hip/hip_device.cpp hip/hip_executor.cpp hip/hip_stream.cpp hip/natives.cpp
+  hip/driver.cpp hip/hip_backend.cpp hip/hip_device.cpp hip/hip_executor.cpp hip/hip_program.cpp hip/hip_stream.cpp hip/natives.cpp
   opencl/abilities.cpp opencl/context.cpp opencl/driver.cpp opencl/icd_files.cpp opencl/native_memory.cpp
   opencl/native_programs.cpp opencl/natives.cpp opencl/opencl_backend.cpp opencl/opencl_executor.cpp
   opencl/opencl_stream.cpp opencl/programs.cpp opencl/properties.cpp)

@@ -30,7 +30,7 @@ bool has_sub_groups_for(const codegen_request &request) {
   };
   if (request.target.family == target_family::nvptx) return is_within(smallest_gpu_sub_group, warp_size);
   if (request.target.family == target_family::amdgpu)
-    return is_within(smallest_gpu_sub_group, wave_size_of(request.target.architecture));
+    return is_within(smallest_gpu_sub_group, largest_wave_of(request.target.architecture));
   return is_within(cpu::smallest_sub_group_size, cpu::sub_group_size);
 }
 

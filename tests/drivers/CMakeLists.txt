@@ -19,6 +19,7 @@ if(FALX_OCML)
   falx_add_sycl_program(hip_backend_tests hip_backend.cpp)
   target_include_directories(hip_backend_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(hip_backend_tests PRIVATE mock_hip GTest::gmock_main)
+  set_target_properties(hip_backend_tests PROPERTIES CXX_STANDARD 20)
   foreach(release 5 6 7)
     falx_add_test(hip_backend_${release} ${CMAKE_COMMAND} -E env MOCK_HIP_RELEASE=${release}
                   "MOCK_HIP=MI210,1,1,90a$<SEMICOLON>RX 7900,2,2,1100" LD_LIBRARY_PATH=${drivers}

@@ -1,5 +1,7 @@
 // The HIP back end, against the mock library with a gfx90a and a gfx1100, as each release of ROCm.
+#include "abi/amd_kernel.hpp"
 #include "abi/launch_extras.hpp"
+#include "drivers/code_object.hpp"
 #include "drivers/mock_hip.hpp"
 #include "support/throws.hpp"
 
@@ -36,15 +38,66 @@ TEST_F(hip_backend, each_gpu_gets_code_for_its_architecture_and_has_its_sub_grou
   for (const sycl::device &each : gpus)
     sycl::queue(each).parallel_for<class everywhere>(1000, [](auto) {}).wait();
   EXPECT_EQ(mock::take_hip_history().launches.size(), 2U);
-  EXPECT_THAT(gpus[0].get_info<sycl::info::device::sub_group_sizes>(), ElementsAre(32, 64));
-  EXPECT_THAT(gpus[1].get_info<sycl::info::device::sub_group_sizes>(), ElementsAre(32));
-  const auto launch_wide = [](sycl::queue target) {
-    target.parallel_for(sycl::nd_range<1>(64, 64), [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(64)]] {})
-        .wait();
+  for (const sycl::device &each : gpus) {
+    EXPECT_THAT(each.get_info<sycl::info::device::sub_group_sizes>(), ElementsAre(32, 64));
+    sycl::queue target(each, sycl::property::queue::in_order{});
+    target.parallel_for(sycl::nd_range<1>(64, 64), [](sycl::nd_item<1>) {});
+    target.parallel_for(sycl::nd_range<1>(64, 64), [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(64)]] {});
+    target.wait();
+  }
+  std::vector<unsigned> waves;
+  for (const mock::hip_launch &launch : mock::take_hip_history().launches)
+    waves.push_back(mock::code_object(launch.code_object).number(".wavefront_size"));
+  EXPECT_THAT(waves, ElementsAre(64, 64, 32, 64));
+}
+
+void raise_maximum(sycl::queue &queue, int *maximum) {
+  queue.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) {
+    sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(*maximum).fetch_max(
+        static_cast<int>(item.get_local_id(0)));
+  });
+}
+
+falx::device_range range_of(const mock::hip_launch &launch) {
+  return read_at<falx::device_range>(launch.parameters,
+                                     launch.parameters.size() - sizeof(falx::device_range));
+}
+
+TEST_F(hip_backend, only_the_gpus_own_device_memory_is_offered_to_native_atomics) {
+  const auto range_for = [&](int *pointer) {
+    raise_maximum(queue, pointer);
+    queue.wait();
+    return range_of(mock::take_hip_history().launches.at(0));
   };
-  launch_wide(queue);
-  EXPECT_TRUE(throws(sycl::errc::kernel_not_supported, {"sub-groups of 64"},
-                     [&] { launch_wide(sycl::queue(gpus[1])); }));
+  int *own = sycl::malloc_device<int>(100, queue);
+  for (int *inside : {own, own + 99}) {
+    const auto [start, bytes] = range_for(inside);
+    EXPECT_LE(start, reinterpret_cast<uint64_t>(own));
+    EXPECT_GE(start + bytes, reinterpret_cast<uint64_t>(own + 100));
+  }
+  for (int *other : {sycl::malloc_shared<int>(1, queue), sycl::malloc_host<int>(1, queue),
+                     sycl::malloc_device<int>(1, gpus[1], queue.get_context())}) {
+    EXPECT_EQ(range_for(other).bytes, 0U);
+    sycl::free(other, queue);
+  }
+  sycl::free(own, queue);
+}
+
+TEST_F(hip_backend, a_graph_keeps_no_range_of_memory_that_was_freed) {
+  int *maximum = sycl::malloc_device<int>(size_t{130} << 20, queue); // too large to be kept for reuse
+  sycl::ext::oneapi::experimental::command_graph graph(queue);
+  graph.begin_recording(queue);
+  raise_maximum(queue, maximum);
+  raise_maximum(queue, maximum);
+  graph.end_recording();
+  const auto executable = graph.finalize();
+  const auto last_range = [&] {
+    queue.ext_oneapi_graph(executable).wait();
+    return range_of(mock::take_hip_history().launches.at(1));
+  };
+  for (int run = 0; run < 100; ++run) ASSERT_GT(last_range().bytes, 0U);
+  sycl::free(maximum, queue);
+  EXPECT_EQ(last_range().bytes, 0U);
 }
 
 TEST_F(hip_backend, a_graph_that_runs_unchanged_becomes_one_of_the_driver) {

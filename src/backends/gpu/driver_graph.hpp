@@ -17,6 +17,9 @@ struct driver_graph {
     return add(node, scratch, {&launch, 1});
   }
 
+  // Whether its launches, like copies and fills, are stale once the driver has taken addresses back.
+  virtual bool launches_name_memory() const { return false; }
+
   // It does nothing the second time.
   virtual void instantiate() = 0;
   virtual void launch(void *stream) = 0;

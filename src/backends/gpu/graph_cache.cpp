@@ -64,6 +64,7 @@ void graph_cache::order::carry_out(vendor_calls &gpu) try {
     made.names_memory |= std::holds_alternative<graph_node::copy>(node.work) ||
                          std::holds_alternative<graph_node::fill>(node.work);
   }
+  made.names_memory |= made.native->launches_name_memory();
   made.native->instantiate();
   trace::log(trace::kernels, "made a driver's graph of ", nodes.size(), " nodes");
   is_done = true;

@@ -38,7 +38,12 @@ void *hip_device::allocate(memory_kind kind, size_t bytes) {
   constexpr status full = status::out_of_memory;
   void *made = nullptr;
   switch (kind) {
-  case memory_kind::device: return driver.hipMalloc.unless(full, &made, bytes) ? made : nullptr;
+  case memory_kind::device: {
+    if (!driver.hipMalloc.unless(full, &made, bytes)) return nullptr;
+    const std::scoped_lock lock(ranges_mutex_);
+    ranges_[reinterpret_cast<uint64_t>(made)] = bytes;
+    return made;
+  }
   case memory_kind::shared:
     return driver.hipMallocManaged.unless(full, &made, bytes, attach_global) ? made : nullptr;
   default:
@@ -48,7 +53,16 @@ void *hip_device::allocate(memory_kind kind, size_t bytes) {
   }
 }
 
+device_range hip_device::range_around(uint64_t address) {
+  const std::scoped_lock lock(ranges_mutex_);
+  const auto below = ranges_.lower_bound(address);
+  if (below == ranges_.end() || address - below->first >= below->second) return {};
+  return {below->first, below->second};
+}
+
 void hip_device::free(memory_kind kind, void *memory) {
+  if (const std::scoped_lock lock(ranges_mutex_); kind == memory_kind::device)
+    ranges_.erase(reinterpret_cast<uint64_t>(memory));
   (kind == memory_kind::host ? driver.hipHostFree : driver.hipFree).unless(status::deinitialized, memory);
 }
 
@@ -82,7 +96,7 @@ float hip_device::milliseconds_between(void *earlier, void *later) {
 std::unique_ptr<gpu::driver_graph> hip_device::make_graph() {
   void *graph = nullptr;
   driver.hipGraphCreate(&graph, 0);
-  return hip::make_graph(graph);
+  return hip::make_graph(*this, graph);
 }
 
 void hip_device::begin_capture(void *stream) {
@@ -96,7 +110,7 @@ std::unique_ptr<gpu::driver_graph> hip_device::end_capture(void *stream) {
   const status result = driver.hipStreamEndCapture.unchecked(stream, &graph);
   --open_captures;
   if (result != status::success) vendor::fail_call(driver.hipStreamEndCapture.name, result);
-  return hip::make_graph(graph);
+  return hip::make_graph(*this, graph);
 }
 
 } // namespace falx::hip

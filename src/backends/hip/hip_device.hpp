@@ -1,8 +1,11 @@
 // An AMD GPU, in the terms that HIP shares with CUDA.
 #pragma once
 
+#include "abi/amd_kernel.hpp"
 #include "backends/gpu/vendor_stream.hpp"
 #include "backends/hip/driver.hpp"
+
+#include <map>
 
 namespace falx::hip {
 
@@ -18,6 +21,7 @@ public:
 
   void *allocate(memory_kind kind, size_t bytes) override;
   void free(memory_kind kind, void *memory) override;
+  device_range range_around(uint64_t address);
   void fill(void *to, uint32_t word, size_t unit, size_t count, void *stream) override;
 
   void *create_stream(stream_priority priority) override;
@@ -42,6 +46,9 @@ public:
 private:
   int number_;
   std::once_flag opened_;
+  std::mutex ranges_mutex_;
+  std::map<uint64_t, uint64_t, std::greater<>>
+      ranges_; // the sizes of its device allocations, by their starts
 };
 
 } // namespace falx::hip

@@ -2,6 +2,7 @@
 
 #include "backends/gpu/grid.hpp"
 #include "backends/gpu/native_graphs.hpp"
+#include "backends/hip/hip_program.hpp"
 #include "backends/hip/hip_stream.hpp"
 #include "backends/hip/natives.hpp"
 
@@ -36,8 +37,7 @@ public:
     driver.hipModuleLoadData(&module, kept->data());
     if (const std::scoped_lock lock(mutex_); module) images_.push_back(std::move(kept));
 
-    auto result = std::make_unique<hip_program>();
-    std::memcpy(&result->traits, binary.data() + binary.size() - sizeof(amd_traits), sizeof(amd_traits));
+    auto result = std::make_unique<hip_program>(binary);
     driver.hipModuleGetFunction(&result->function, module, symbol.c_str());
     const auto property = [&](function_attribute which) {
       int value = 0;

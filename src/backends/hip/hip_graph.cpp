@@ -1,8 +1,7 @@
 #include "backends/hip/hip_graph.hpp"
 
 #include "backends/gpu/fill.hpp"
-#include "backends/gpu/grid.hpp"
-#include "backends/hip/hip_stream.hpp"
+#include "backends/hip/hip_program.hpp"
 
 namespace falx::hip {
 namespace {
@@ -13,7 +12,7 @@ std::array<uint32_t, 3> narrow(const uint64_t (&sizes)[3]) {
 
 class hip_graph final : public gpu::driver_graph {
 public:
-  explicit hip_graph(void *handle) : graph_(handle) {}
+  hip_graph(hip_device &gpu, void *handle) : gpu_(gpu), graph_(handle) {}
   hip_graph(const hip_graph &) = delete;
   hip_graph &operator=(const hip_graph &) = delete;
   ~hip_graph() override {
@@ -22,6 +21,7 @@ public:
   }
 
   void *handle() const override { return graph_; }
+  bool launches_name_memory() const override { return has_ranges_; }
 
   void *add(const graph_node &node, void *scratch, std::span<void *const> after) override {
     void *added = nullptr;
@@ -32,7 +32,8 @@ public:
       const auto &code = static_cast<const hip_program &>(*launch->code);
       const launch_block &sizes = launch->arguments.launch();
       std::vector<std::byte> block;
-      gpu::join_arguments(block, launch->arguments, {});
+      code.write_parameters(block, launch->arguments, nullptr, gpu_);
+      has_ranges_ |= !code.atomic_pointers.empty();
       if (scratch) reinterpret_cast<launch_block *>(block.data())->scratch = scratch;
       size_t bytes = block.size();
       std::array extra = launch_buffer(block.data(), bytes);
@@ -62,12 +63,16 @@ public:
   void launch(void *stream) override { driver.hipGraphLaunch(executable_, stream); }
 
 private:
+  hip_device &gpu_;
   void *graph_;
+  bool has_ranges_ = false;
   void *executable_ = nullptr;
 };
 
 } // namespace
 
-std::unique_ptr<gpu::driver_graph> make_graph(void *handle) { return std::make_unique<hip_graph>(handle); }
+std::unique_ptr<gpu::driver_graph> make_graph(hip_device &gpu, void *handle) {
+  return std::make_unique<hip_graph>(gpu, handle);
+}
 
 } // namespace falx::hip

@@ -1,6 +1,7 @@
 #include "backends/hip/hip_stream.hpp"
 
 #include "backends/gpu/messages.hpp"
+#include "backends/hip/hip_program.hpp"
 
 namespace falx::hip {
 namespace {
@@ -16,7 +17,7 @@ public:
     if (request.scratch_bytes) launch.scratch = scratch_.at_least(request.scratch_bytes);
     messages_.lend_if(code.traits.has_messages, [&](message_buffer *messages) {
       gpu::for_each_piece(launch, most_groups(launch.group_size), [&](const gpu::extents &groups) {
-        gpu::join_arguments(block_, request.arguments, {messages, nullptr, 0});
+        code.write_parameters(block_, request.arguments, messages, gpu_);
         launch_piece(code, groups, launch.group_size, request.local_bytes);
       });
     });
@@ -84,11 +85,6 @@ private:
 };
 
 } // namespace
-
-// Release 6.3 checks the limits in y and z, and gfx12 has only 16 bits for each of those ids.
-gpu::extents most_groups(const uint64_t (&group_size)[3]) {
-  return {gpu::groups_within_32_bits(group_size)[0], UINT16_MAX, UINT16_MAX};
-}
 
 std::unique_ptr<stream> make_stream(hip_device &gpu, void *existing) {
   return std::make_unique<hip_stream>(gpu, existing);

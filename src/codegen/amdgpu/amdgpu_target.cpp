@@ -4,6 +4,7 @@
 #include "abi/launch_extras.hpp"
 #include "codegen/amdgpu/address_spaces.hpp"
 #include "codegen/amdgpu/matrix_cores.hpp"
+#include "codegen/amdgpu/native_atomics.hpp"
 #include "codegen/amdgpu/ocml.hpp"
 #include "codegen/libraries.hpp"
 #include "codegen/passes/lane_order.hpp"
@@ -25,8 +26,21 @@ constexpr char item_name[] = "__falx_item";
 // HIP promises 4096 bytes of parameters, aligned to 16, and hidden ones take some of that.
 constexpr uint64_t largest_block_by_value = 3072;
 constexpr uint64_t largest_alignment_by_value = 16;
-// ROCm's releases from 4 on read this one.
-constexpr uint32_t code_object_version = 400;
+
+// Version 5 is that of ROCm 6. The early releases of ROCm 5 read only 4, and know only the older chips.
+uint32_t code_object_version(StringRef architecture) {
+  return architecture.starts_with("gfx90") || architecture.starts_with("gfx10") ? 400 : 500;
+}
+
+uint32_t wave_size(const codegen_request &request) {
+  return std::max<uint32_t>(request.kernel.sub_group_size, wave_size_of(request.target.architecture));
+}
+
+void pass_by_value(Function &entry, uint64_t bytes) {
+  LLVMContext &context = entry.getContext();
+  entry.addParamAttr(0,
+                     Attribute::getWithByRefType(context, ArrayType::get(Type::getInt8Ty(context), bytes)));
+}
 
 uint64_t block_bytes(const codegen_request &request) {
   return request.arguments.size + sizeof(launch_extras);
@@ -43,9 +57,7 @@ Function &define_entry(Module &module, const codegen_request &request, const amd
   entry.setConvergent();
   entry.addFnAttr("uniform-work-group-size", "true");
   entry.addParamAttr(0, Attribute::getWithAlignment(context, Align(request.arguments.alignment)));
-  if (!traits.block_in_memory)
-    entry.addParamAttr(
-        0, Attribute::getWithByRefType(context, ArrayType::get(builder.getInt8Ty(), block_bytes(request))));
+  if (!traits.block_in_memory) pass_by_value(entry, block_bytes(request));
 
   if (const auto size = known_group_size(request.known)) {
     const auto [x, y, z] = *size;
@@ -80,8 +92,8 @@ class amdgpu_target final : public target {
 public:
   explicit amdgpu_target(const codegen_request &request)
       : target(request, std::make_unique<kernel_module>(Triple("spirv64-unknown-unknown"), "generic", "")),
-        final_(
-            std::make_unique<kernel_module>(Triple("amdgcn-amd-amdhsa"), request.target.architecture, "")) {
+        final_(std::make_unique<kernel_module>(Triple("amdgcn-amd-amdhsa"), request.target.architecture,
+                                               wave_size(request) == 64 ? "+wavefrontsize64" : "")) {
     set_entry(declare_item(module(), request));
     module().setDataLayout(host_data_layout);
     final_->module().setDataLayout(final_->module().getDataLayoutStr() + "-i128:128"); // as on the host
@@ -103,7 +115,7 @@ public:
                                "function(scalarizer),globaldce", "check-self-contained", "lower-traps"},
             .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml",
                                 "force-inlining", "flatten"},
-            .after_optimise = {"reveal-varying-operands", "order-neighbour-reads"}};
+            .after_optimise = {"reveal-varying-operands", "order-neighbour-reads", "use-native-atomics"}};
   }
 
   std::vector<pass> own_passes() override {
@@ -117,7 +129,15 @@ public:
          [this] {
            Function *item = module().getFunction(item_name);
            amdgpu::link_math(kernel(), item ? *item : entry(), request().target.architecture);
-           module().setModuleFlag(Module::Error, "amdhsa_code_object_version", code_object_version);
+           module().setModuleFlag(Module::Error, "amdhsa_code_object_version",
+                                  code_object_version(request().target.architecture));
+         }},
+        {"use-native-atomics", "Takes one instruction in place of a loop where an atomic is on device memory",
+         [this] {
+           const uint64_t bytes = block_bytes(request());
+           atomic_pointers_ = amdgpu::use_native_atomics(kernel(), entry(), bytes);
+           if (entry().hasParamAttribute(0, Attribute::ByRef))
+             pass_by_value(entry(), bytes + atomic_pointers_.size() * sizeof(device_range));
          }},
     };
   }
@@ -131,7 +151,7 @@ public:
 
   void link_builtins() override {
     kernel().link({libraries::tiled_range, libraries::subsets_in_step, libraries::amdgpu, libraries::launch});
-    define_constant(module(), builtin::wave_size, wave_size_of(request().target.architecture));
+    define_constant(module(), builtin::wave_size, wave_size(request()));
     define_constant(module(), builtin::sub_group_capacity, lane_count());
   }
 
@@ -146,6 +166,8 @@ public:
     if (form != output_form::binary) return kernel().emit(form);
     traits_.has_messages = has_messages;
     return link_shared_object(kernel().emit(form), {})
+        .append(reinterpret_cast<const char *>(atomic_pointers_.data()),
+                atomic_pointers_.size() * sizeof(uint32_t))
         .append(reinterpret_cast<const char *>(&traits_), sizeof traits_);
   }
 
@@ -173,6 +195,7 @@ private:
   std::unique_ptr<kernel_module> final_;
   gpu_local_memory local_memory_;
   amd_traits traits_;
+  std::vector<uint32_t> atomic_pointers_;
 };
 
 } // namespace
@@ -183,9 +206,9 @@ std::unique_ptr<target> make_amdgpu_target(const codegen_request &request) {
     throw compile_error("this Falx was built without ROCm's device libraries, so it has no AMD target");
   if (!is_supported_amd(architecture))
     throw compile_error("'" + architecture + "' is not an AMD architecture from gfx900 on");
-  if (request.kernel.sub_group_size > wave_size_of(architecture))
+  if (request.kernel.sub_group_size > largest_wave_of(architecture))
     throw compile_error(formatv("it requires sub-groups of {0}, and {1} has waves of {2}",
-                                request.kernel.sub_group_size, architecture, wave_size_of(architecture)));
+                                request.kernel.sub_group_size, architecture, largest_wave_of(architecture)));
   return std::make_unique<amdgpu_target>(request);
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/programs/kernel_code.hpp"
 
+#include "abi/amd_kernel.hpp"
 #include "abi/checker.hpp"
 #include "device/error.hpp"
 #include "runtime/checking.hpp"
@@ -11,8 +12,10 @@ namespace falx::runtime {
 
 uint32_t kernel_code::sub_group_size_on(const device &target) const {
   if (const uint64_t required = description_on(target).sub_group_size) return required;
+  const device_facts &facts = target.facts();
+  if (!code_for(target)) return facts.usual_sub_group_size;
   // A vendor's builtins work on whole waves.
-  return code_for(target) ? target.facts().sub_group_size : target.facts().usual_sub_group_size;
+  return facts.backend == backend_kind::hip ? wave_size_of(facts.architecture) : facts.sub_group_size;
 }
 
 void kernel_code::warn_if_left_out(const device &target) const {

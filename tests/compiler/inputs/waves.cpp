@@ -16,3 +16,14 @@ void launch(sycl::handler &group, int *values) {
                                     own = sycl::reduce_over_group(item.get_sub_group(), own, sycl::plus<>());
                                   });
 }
+
+template <class T>
+using counter = sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+
+void count(sycl::handler &group, float *floats, double *doubles, int *largest) {
+  group.parallel_for<class counters>(128, [=](size_t me) {
+    counter<float>(floats[me]).fetch_add(floats[me + 128]);
+    counter<double>(doubles[me]).fetch_add(1);
+    counter<int>(largest[me]).fetch_max(7);
+  });
+}
