@@ -3,10 +3,12 @@
 #include "abi/amd_kernel.hpp"
 #include "abi/launch_extras.hpp"
 #include "codegen/amdgpu/address_spaces.hpp"
+#include "codegen/amdgpu/id_ranges.hpp"
 #include "codegen/amdgpu/matrix_cores.hpp"
 #include "codegen/amdgpu/native_atomics.hpp"
 #include "codegen/amdgpu/ocml.hpp"
 #include "codegen/libraries.hpp"
+#include "codegen/nvptx/wide_copies.hpp"
 #include "codegen/passes/lane_order.hpp"
 #include "codegen/passes/rewriting.hpp"
 #include "codegen/shared_object.hpp"
@@ -111,17 +113,26 @@ public:
                            "allow-undefined-values", "mark-vendor-code"},
             .before_builtins = {"lower-matrices", "fence-idle-loops"},
             .after_builtins = {"force-inlining"},
+            .after_flatten = {"bound-ids"},
             .after_simplify = {"remove-capture-copies", "lower-vendor-builtins",
                                "function(scalarizer),globaldce", "check-self-contained", "lower-traps"},
             .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml",
                                 "force-inlining", "flatten"},
-            .after_optimise = {"reveal-varying-operands", "order-neighbour-reads", "use-native-atomics"}};
+            .after_optimise = {"reveal-varying-operands", "widen-copies", "order-neighbour-reads",
+                               "use-native-atomics"}};
   }
 
   std::vector<pass> own_passes() override {
     return {
         {"lower-matrices", "Puts each joint_matrix in registers, and its products on MFMA or WMMA",
          [this] { amdgpu::lower_to_matrix_cores(kernel(), request().target.architecture, lane_count()); }},
+        {"bound-ids", "Gives the ids their ranges", [this] { amdgpu::bound_ids(module(), request().known); }},
+        {"widen-copies",
+         "Turns the copy of a struct into wide loads and stores, and its variable into registers",
+         [this] {
+           widen_copies(entry());
+           kernel().run("function(instsimplify,sroa)");
+         }},
         {"place-variables", "Moves variables to AMD's address spaces",
          [this] { amdgpu::place_variables(entry()); }},
         {"retarget", "Moves the code to a module for AMD, behind a kernel's entry", [this] { retarget(); }},

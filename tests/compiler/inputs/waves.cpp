@@ -27,3 +27,9 @@ void count(sycl::handler &group, float *floats, double *doubles, int *largest) {
     counter<int>(largest[me]).fetch_max(7);
   });
 }
+
+void swap_halves(sycl::handler &group, sycl::float16 *values) {
+  group.parallel_for<class swaps>(sycl::nd_range<1>(128, 64), [=](sycl::nd_item<1> item) {
+    if (const size_t me = item.get_global_id(0); me < 128) std::swap(values[me], values[me + 128]);
+  });
+}
