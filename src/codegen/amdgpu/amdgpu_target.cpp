@@ -7,6 +7,7 @@
 #include "codegen/amdgpu/matrix_cores.hpp"
 #include "codegen/amdgpu/native_atomics.hpp"
 #include "codegen/amdgpu/ocml.hpp"
+#include "codegen/amdgpu/short_divisions.hpp"
 #include "codegen/libraries.hpp"
 #include "codegen/nvptx/wide_copies.hpp"
 #include "codegen/passes/lane_order.hpp"
@@ -119,7 +120,7 @@ public:
             .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml",
                                 "force-inlining", "flatten"},
             .after_optimise = {"reveal-varying-operands", "widen-copies", "order-neighbour-reads",
-                               "use-native-atomics"}};
+                               "hide-short-dividends", "use-native-atomics"}};
   }
 
   std::vector<pass> own_passes() override {
@@ -143,6 +144,8 @@ public:
            module().setModuleFlag(Module::Error, "amdhsa_code_object_version",
                                   code_object_version(request().target.architecture));
          }},
+        {"hide-short-dividends", "Keeps LLVM from dividing integers of 23 or 24 bits as floats",
+         [this] { amdgpu::hide_short_dividends(entry()); }},
         {"use-native-atomics", "Takes one instruction in place of a loop where an atomic is on device memory",
          [this] {
            const uint64_t bytes = block_bytes(request());
