@@ -1,5 +1,6 @@
 #include "api/device_info.hpp"
 
+#include "abi/amd_kernel.hpp"
 #include "api/sub_devices.hpp"
 #include "runtime/programs/kernel.hpp"
 
@@ -26,15 +27,18 @@ std::vector<std::string> extensions_of(const runtime::device &subject) {
 }
 
 // Programs take a GPU with one size for NVIDIA's or AMD's, and the smallest size for one that kernels may get
-// unasked. So a part of a warp is listed only once a kernel requires it.
+// unasked. So a part of a warp, or RDNA's double wave, is listed only once a kernel requires it.
 std::vector<size_t> sub_group_sizes_of(const runtime::device &subject) {
   const device_facts &facts = subject.facts();
   if (!facts.smallest_partial_sub_group)
     return powers_of_two(facts.smallest_sub_group_size, facts.sub_group_size);
   std::vector<size_t> sizes = powers_of_two(facts.smallest_partial_sub_group, facts.sub_group_size);
   const uint64_t required = runtime::required_sub_group_sizes(subject);
-  std::erase_if(sizes,
-                [&](size_t size) { return size < facts.smallest_sub_group_size && !(required & size); });
+  const size_t wave =
+      facts.backend == backend_kind::hip ? wave_size_of(facts.architecture) : facts.sub_group_size;
+  std::erase_if(sizes, [&](size_t size) {
+    return (size < facts.smallest_sub_group_size || size > wave) && !(required & size);
+  });
   return sizes;
 }
 

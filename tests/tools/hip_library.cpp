@@ -1,7 +1,7 @@
 // REQUIRES: amd
 // UNSUPPORTED: real-hip
 // RUN: rm -rf %t && mkdir -p %t/rocm/lib %t/other && falx++ %s -o %t/program
-// RUN: %mocks MOCK_HIP=Card,1,1,90a ONEAPI_DEVICE_SELECTOR=hip:0
+// RUN: %mocks MOCK_HIP=Card,1,1,1100 ONEAPI_DEVICE_SELECTOR=hip:0
 //
 // Objects that are older than HIP's own outlive it, and the mock aborts at a call that comes so late.
 // RUN: for release in 5 6 7; do MOCK_HIP_RELEASE=$release %t/program 2>&1 | FileCheck -DRELEASE=$release %s; done
@@ -47,6 +47,8 @@ struct application {
 
 int main() {
   sycl::queue &queue = app.queue.emplace();
+  // No kernel here requires waves of 64.
+  if (queue.get_device().get_info<sycl::info::device::sub_group_sizes>() != std::vector<size_t>{32}) return 1;
   std::puts(queue.get_device().get_info<sycl::info::device::driver_version>().c_str());
   for (const auto kind : {sycl::usm::alloc::device, sycl::usm::alloc::host, sycl::usm::alloc::shared})
     app.memory.push_back(sycl::malloc(64, queue, kind));
