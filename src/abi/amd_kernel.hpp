@@ -2,6 +2,8 @@
 // pointers that need a `device_range`, and then these traits.
 #pragma once
 
+#include <falx/kernel_abi.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -27,6 +29,11 @@ inline constexpr uint32_t usual_amd_sub_group = 32;
 // "gfx90a" has 64, and "gfx1030" 32.
 constexpr uint32_t wave_size_of(std::string_view architecture) {
   return architecture.starts_with("gfx9") ? 64 : 32;
+}
+
+// A vendor's builtins work on whole waves, and only waves can wait for each other.
+constexpr bool needs_whole_waves(bool is_vendor_code, uint32_t required_progress) {
+  return is_vendor_code || (required_progress & progress::of_sub_groups) != 0;
 }
 
 // Chips with waves of 32 also have those of 64, for a kernel that requires them, but for gfx1250 and its kin.

@@ -85,7 +85,8 @@ codegen_request stored_kernels::request_for(const image &home, const kernel_desc
   codegen_request request{target_named(target), own ? own->kernels[index] : kernel,
                           layout_for(kernel, needed)};
   request.architecture_number = architecture_number_of(request.target);
-  if (own && !is_nvidia(target) && request.kernel.sub_group_size == 0)
+  if (request.target.family == target_family::amdgpu && request.kernel.sub_group_size == 0 &&
+      needs_whole_waves(own != nullptr, request.kernel.progress))
     request.kernel.sub_group_size = wave_size_of(target);
   if (own || !home.bitcode.empty()) request.modules = modules_for(needed, index, target);
   return request;

@@ -51,6 +51,22 @@ TEST_F(hip_backend, each_gpu_gets_code_for_its_architecture_and_has_its_sub_grou
   EXPECT_THAT(waves, ElementsAre(64, 64, 32, 64));
 }
 
+TEST_F(hip_backend, sub_groups_that_may_wait_for_each_other_are_whole_waves) {
+  namespace ext = sycl::ext::oneapi::experimental;
+  constexpr auto waits =
+      ext::sub_group_progress<ext::forward_progress_guarantee::concurrent, ext::execution_scope::work_group>;
+  queue.parallel_for<class waiting>(sycl::nd_range<1>(128, 128), ext::properties{waits},
+                                    [](sycl::nd_item<1>) {});
+  const auto bundle = sycl::get_kernel_bundle<waiting, sycl::bundle_state::executable>(queue.get_context());
+  const sycl::kernel kernel = bundle.get_kernel<waiting>();
+  EXPECT_EQ(kernel.get_info<sycl::info::kernel_device_specific::max_sub_group_size>(gpus[0]), 64U);
+  EXPECT_EQ(kernel.get_info<sycl::info::kernel_device_specific::max_sub_group_size>(gpus[1]), 32U);
+  EXPECT_TRUE(throws(sycl::errc::feature_not_supported, {"share a wave", "sub-groups of 64"}, [&] {
+    queue.parallel_for(sycl::nd_range<1>(128, 128), ext::properties{waits, ext::sub_group_size<32>},
+                       [](sycl::nd_item<1>) {});
+  }));
+}
+
 void raise_maximum(sycl::queue &queue, int *maximum) {
   queue.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) {
     sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(*maximum).fetch_max(

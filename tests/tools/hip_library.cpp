@@ -31,6 +31,7 @@ namespace {
 
 struct application {
   ~application() {
+    if (!queue) return;
     queue->wait();
     for (void *each : memory) sycl::free(each, *queue);
     buffer.reset();

@@ -13,9 +13,9 @@ namespace falx::runtime {
 uint32_t kernel_code::sub_group_size_on(const device &target) const {
   if (const uint64_t required = description_on(target).sub_group_size) return required;
   const device_facts &facts = target.facts();
-  if (!code_for(target)) return facts.usual_sub_group_size;
-  // A vendor's builtins work on whole waves.
-  return facts.backend == backend_kind::hip ? wave_size_of(facts.architecture) : facts.sub_group_size;
+  const bool takes_waves = facts.backend == backend_kind::hip &&
+                           needs_whole_waves(code_for(target) != nullptr, description_on(target).progress);
+  return takes_waves ? wave_size_of(facts.architecture) : facts.usual_sub_group_size;
 }
 
 void kernel_code::warn_if_left_out(const device &target) const {

@@ -1,5 +1,6 @@
 #include "runtime/programs/launch.hpp"
 
+#include "abi/amd_kernel.hpp"
 #include "device/error.hpp"
 #include "device/trace.hpp"
 #include "runtime/memory/usm.hpp"
@@ -101,6 +102,12 @@ void check_progress(const device &target, const kernel_launch &launch, uint32_t 
          missing & progress::of_sub_groups ? "sub-groups" : "work-items", ", which ", target.label(),
          " does not guarantee. The queries work_item_progress_capabilities and "
          "sub_group_progress_capabilities tell in advance.");
+  if (!(needed & progress::of_sub_groups) || target.facts().backend != backend_kind::hip) return;
+  if (const uint32_t wave = wave_size_of(target.facts().architecture);
+      launch.code->sub_group_size_on(target) < wave)
+    fail(error_kind::feature_not_supported, launch.code->label(),
+         " requires forward progress of sub-groups that share a wave, which ", target.label(),
+         " cannot give. Require sub-groups of ", wave, ", or of no size.");
 }
 
 void check_residency(device &target, const kernel_launch &launch) {
