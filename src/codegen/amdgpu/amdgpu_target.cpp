@@ -39,6 +39,11 @@ uint32_t wave_size(const codegen_request &request) {
   return std::max<uint32_t>(request.kernel.sub_group_size, wave_size_of(request.target.architecture));
 }
 
+// With gfx11's 16-bit registers, LLVM 22 can lose a conversion to half, and read another register instead.
+std::string features_for(const codegen_request &request) {
+  return wave_size(request) == 64 ? "-real-true16,+wavefrontsize64" : "-real-true16";
+}
+
 void pass_by_value(Function &entry, uint64_t bytes) {
   LLVMContext &context = entry.getContext();
   entry.addParamAttr(0,
@@ -96,7 +101,7 @@ public:
   explicit amdgpu_target(const codegen_request &request)
       : target(request, std::make_unique<kernel_module>(Triple("spirv64-unknown-unknown"), "generic", "")),
         final_(std::make_unique<kernel_module>(Triple("amdgcn-amd-amdhsa"), request.target.architecture,
-                                               wave_size(request) == 64 ? "+wavefrontsize64" : "")) {
+                                               features_for(request))) {
     set_entry(declare_item(module(), request));
     module().setDataLayout(host_data_layout);
     final_->module().setDataLayout(final_->module().getDataLayoutStr() + "-i128:128"); // as on the host

@@ -33,3 +33,7 @@ void swap_halves(sycl::handler &group, sycl::float16 *values) {
     if (const size_t me = item.get_global_id(0); me < 128) std::swap(values[me], values[me + 128]);
   });
 }
+
+void bend(sycl::handler &group, sycl::half *results, sycl::half x) {
+  group.parallel_for<class narrow>(128, [=](size_t me) { results[me] = sycl::tanh(x); });
+}
