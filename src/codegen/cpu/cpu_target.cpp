@@ -16,6 +16,7 @@
 #include "codegen/cpu/local_atomics.hpp"
 #include "codegen/cpu/lock_step.hpp"
 #include "codegen/cpu/named_traps.hpp"
+#include "codegen/cpu/note_subscripts.hpp"
 #include "codegen/cpu/quick_tier.hpp"
 #include "codegen/cpu/spin_waits.hpp"
 #include "codegen/cpu/uniform_barriers.hpp"
@@ -110,6 +111,7 @@ public:
       own.before_builtins.emplace_back("keep-checker-notes");
     else if (request().kernel.kind != launch_kind::single_task)
       own.before_builtins.emplace_back("mark-spin-waits");
+    if (request().check) own.after_load.emplace_back("note-subscripts");
     if (is_vectorised())
       add_vector_path(own);
     else
@@ -141,6 +143,8 @@ public:
          [this] { has_long_loops_ = has_long_loops(module()); }},
         {"choose-tier", "Decides whether the kernel is compiled quickly, or fully",
          [this] { choose_tier(); }},
+        {"note-subscripts", "Notes the subscripts of arrays for the checker",
+         [this] { note_subscripts(module()); }},
         {"keep-checker-notes", "Keeps the calls that only the checker reads",
          [this] { keep_checker_notes(module()); }},
         {"mark-spin-waits", "Yields in loops that may wait for another work-item", [this] { mark_waits(); }},
