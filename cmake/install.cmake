@@ -1,5 +1,5 @@
 # What is installed, and the packages. No installed file names the prefix, so it can be moved.
-install(TARGETS falx++ sycl-ls falx_tool DESTINATION bin)
+install(TARGETS sycl-ls falx_tool DESTINATION bin)
 install(TARGETS falx falx_mkl DESTINATION lib)
 install(TARGETS falx-codegen falx-link falx_plugin DESTINATION lib/${FALX_PRIVATE_NAME})
 install(FILES ${FALX_PRIVATE}/falx.cfg DESTINATION lib/${FALX_PRIVATE_NAME})
