@@ -63,7 +63,7 @@ void command_group::set_native_kernel(std::shared_ptr<kernel_state> kernel,
          "handler::use_kernel_bundle.");
   claim_action(node_type::kernel);
   work_.native_kernel = std::make_shared<native_launch>(std::move(kernel), space);
-  work_.data_on_host = true;
+  work_.data_on_host = !has_native_pointers(target());
 }
 
 void command_group::set_task(task_kind kind, program_function task) {
