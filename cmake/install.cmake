@@ -6,6 +6,18 @@ install(FILES ${FALX_PRIVATE}/falx.cfg DESTINATION lib/${FALX_PRIVATE_NAME})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include FILES_MATCHING PATTERN "*.hpp" PATTERN "*.def"
         PATTERN "*.h" PATTERN CMakeFiles EXCLUDE)
 
+# /usr/include must stay behind the C++ library's folders, whose headers go on to the C library's.
+install(CODE "set(private_folder lib/${FALX_PRIVATE_NAME})")
+install(CODE [[
+  if(CMAKE_INSTALL_PREFIX MATCHES "(^|/DEB/.*)/usr/?$")
+    file(GLOB configurations "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${private_folder}/*.cfg")
+    foreach(file IN LISTS configurations)
+      file(READ "${file}" text)
+      string(REPLACE "-isystem <CFGDIR>" "-idirafter <CFGDIR>" text "${text}")
+      file(WRITE "${file}" "${text}")
+    endforeach()
+  endif()]])
+
 # The manual is laid out as in the source tree, so that its links hold.
 install(FILES README.md CHANGELOG.md LICENSE.txt NOTICES.md DESTINATION share/doc/falx)
 install(FILES CONTRIBUTING.md DESTINATION share/doc/falx OPTIONAL)
