@@ -114,11 +114,11 @@ std::optional<device_pattern> parse_route(const std::string &term) {
 std::vector<device_pattern> parse_visibility_mask(const char *origin, std::string_view value) {
   std::vector<device_pattern> patterns;
   for (const std::string &group : terms_of(origin, value, ';')) {
-    std::optional<backend_word> listing; // whose devices follow
+    std::optional<backend_kind> listing; // whose devices follow
     for (const std::string &word : terms_of(origin, group, ',')) {
       const size_t colon = word.find(':');
       const std::string head = clean(word.substr(0, colon));
-      const std::optional<backend_word> named = parse_backend(head);
+      const std::optional<backend_kind> named = parse_backend(head);
       if (!named && (!listing || colon != std::string::npos)) refuse_in_mask(origin, head, "a back end");
       if (named) listing = colon == std::string::npos ? std::nullopt : named;
       device_pattern pattern{.backend = named ? named : listing};
@@ -126,7 +126,7 @@ std::vector<device_pattern> parse_visibility_mask(const char *origin, std::strin
       patterns.push_back(std::move(pattern));
     }
   }
-  if (!patterns.empty()) patterns.push_back({.backend = backend_word{backend_kind::native_cpu}});
+  if (!patterns.empty()) patterns.push_back({.backend = backend_kind::native_cpu});
   return patterns;
 }
 
@@ -141,9 +141,8 @@ void redirect_opencl_cpu(std::vector<device_pattern> &patterns, const std::vecto
   };
   if (std::ranges::any_of(devices, is_it) || std::ranges::any_of(patterns, discards_it)) return;
   for (device_pattern &each : patterns)
-    if (!each.discards && each.backend == backend_word{backend_kind::opencl} &&
-        each.type == device_type::cpu) {
-      each.backend = backend_word{backend_kind::native_cpu};
+    if (!each.discards && each.backend == backend_kind::opencl && each.type == device_type::cpu) {
+      each.backend = backend_kind::native_cpu;
       each.index.reset(); // it counted OpenCL's devices
     }
 }

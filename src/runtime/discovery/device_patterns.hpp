@@ -16,7 +16,7 @@ using sub_device_path = std::vector<std::optional<unsigned>>;
 // Matches a device that has all the parts that are given.
 struct device_pattern {
   bool discards = false;
-  std::optional<backend_word> backend;
+  std::optional<backend_kind> backend;
   std::optional<device_type> type;
   std::optional<unsigned> index;
   sub_device_path path;
@@ -24,7 +24,7 @@ struct device_pattern {
   std::optional<uint32_t> vendor_id;
   std::vector<text_condition> texts;
 
-  bool allows(backend_kind kind) const { return !backend || backend->kind == kind; }
+  bool allows(backend_kind kind) const { return !backend || backend == kind; }
   bool matches_kind(const device_facts &facts) const {
     return allows(facts.backend) && (!type || type == facts.type);
   }

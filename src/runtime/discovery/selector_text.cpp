@@ -25,7 +25,7 @@ void check_length(const char *origin, std::string_view value) {
          longest, ".");
 }
 
-std::optional<backend_word> parse_backend(std::string_view word) {
+std::optional<backend_kind> parse_backend(std::string_view word) {
   constexpr std::string_view old_prefix = "ext_oneapi_";
   if (word.starts_with(old_prefix)) word.remove_prefix(old_prefix.size());
   constexpr std::pair<std::string_view, std::string_view> aliases[] = {
@@ -33,8 +33,7 @@ std::optional<backend_word> parse_backend(std::string_view word) {
   for (const auto &[alias, name] : aliases)
     if (word == alias) word = name;
   for (const backend_kind each : all_backends)
-    if (word == name_of(each)) return backend_word{each};
-  if (word == "level_zero") return backend_word{};
+    if (word == name_of(each)) return each;
   return std::nullopt;
 }
 
