@@ -5,6 +5,11 @@
 // RUN: check gfx908 wide FIRST && check gfx90a wide SECOND && check gfx942 wide THIRD
 // RUN: check gfx1100 narrow WMMA && check gfx1201 narrow WMMA
 // RUN: falx-codegen %t.o --target=gfx90a --kernel=narrow | not grep v_mfma
+//
+// Each product is used where it stands, or it could sink into a branch that only some lanes take.
+// RUN: falx-codegen %t.o --target=gfx1100 --kernel=narrow --emit=ir | FileCheck %s --check-prefix=PINNED
+// PINNED: [[PRODUCT:%[0-9a-z.]+]] = {{.*}}@llvm.amdgcn.wmma
+// PINNED-NEXT: asm sideeffect "", "=v,0"({{.*}} [[PRODUCT]])
 // FIRST-DAG: v_mfma_f32_16x16x16f16
 // FIRST-DAG: v_mfma_f32_16x16x4f32
 // FIRST-DAG: v_mfma_i32_16x16x16i8

@@ -5,6 +5,7 @@
 #include "abi/amd_kernel.hpp"
 #include "codegen/matrix/fragments.hpp"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 
 namespace falx::codegen::amdgpu {
@@ -124,9 +125,21 @@ private:
                                     left == fp16 ? Intrinsic::amdgcn_wmma_f32_16x16x16_f16
                                                  : Intrinsic::amdgcn_wmma_f32_16x16x16_bf16,
                                     {x, y, sums});
-      return regroup(code, sums, c[0]->getType());
+      return regroup(code, pin(code, sums), c[0]->getType());
     };
     return matrix_instruction{tile, tile, tile, of_bytes ? sint32 : fp32, emit};
+  }
+
+  // A product needs all lanes, but LLVM 22 would sink it into a branch that only some take, such as a
+  // store's.
+  static Value *pin(builder &code, Value *product) {
+    Type *type = product->getType();
+    CallInst *use =
+        code.CreateCall(InlineAsm::get(FunctionType::get(type, type, false), "", "=v,0", true), product);
+    use->setConvergent();
+    use->setDoesNotThrow();
+    use->setOnlyAccessesInaccessibleMemory();
+    return use;
   }
 
   bool is_rdna3_;
