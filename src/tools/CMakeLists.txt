@@ -16,3 +16,5 @@ target_link_libraries(falx_tool PRIVATE falx_api falx_listing falx_mkl_libraries
 target_sources(falx_tool PRIVATE falx/stored_kernels.cpp)
 set_target_properties(falx_tool PROPERTIES OUTPUT_NAME falx)
 falx_compile_kernels(falx_tool falx/test_kernel.cpp)
+target_sources(falx_tool PRIVATE falx/selftest/benchmarks.cpp falx/selftest/checks.cpp falx/selftest/selftest.cpp)
+falx_compile_kernels(falx_tool falx/selftest/benchmarks.cpp falx/selftest/checks.cpp)

@@ -116,9 +116,10 @@ void discover(survey &result) {
   surveyed_platform platform{{"AMD HIP BACKEND", "AMD Corporation", version}, "HIP"};
   for (int device = 0; device < count; ++device) platform.routes.push_back(describe(device, version));
   result.platforms.push_back(std::move(platform));
-  result.findings.push_back({finding::weight::note,
-                             "Falx's HIP back end has not yet run on hardware, only against a mock library",
-                             "Check a program's results against another device."});
+  result.findings.push_back(
+      {finding::weight::note,
+       "Falx's HIP back end has not yet run on hardware, only on a mock library and an emulator",
+       "Run 'falx selftest', which checks each GPU's results."});
 }
 
 } // namespace falx::hip
