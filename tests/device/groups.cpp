@@ -261,7 +261,7 @@ TEST_P(groups, a_copy_of_a_group_keeps_its_values) {
 // On the CPU such a shuffle goes through memory, whose address must be right on both sides of the barrier.
 TEST_P(groups, a_shuffle_with_computed_sources_is_repeated_after_a_barrier) {
   auto sources = shared<unsigned>(64);
-  auto out = shared<unsigned>(64);
+  auto out = shared<unsigned>(65);
   for (unsigned i = 0; i < 64; ++i) sources[i] = i * 7 % 4;
   queue
       .parallel_for(sycl::nd_range<1>(64, 64),
@@ -271,9 +271,10 @@ TEST_P(groups, a_shuffle_with_computed_sources_is_repeated_after_a_barrier) {
                       const unsigned first = select_from_group(item.get_sub_group(), me, source);
                       item.barrier();
                       out[me] = select_from_group(item.get_sub_group(), first + me * 100, source);
+                      if (me == 0) out[64] = item.get_sub_group().get_local_linear_range();
                     })
       .wait();
-  const size_t width = device.get_info<sycl::info::device::sub_group_sizes>().back();
+  const size_t width = out[64];
   const auto source_of = [&](size_t i) { return i / width * width + sources[i]; };
   EXPECT_TRUE(each_is(out, 64, [&](size_t i) { return source_of(source_of(i)) + source_of(i) * 100; }));
 }

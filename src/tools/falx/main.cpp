@@ -1,5 +1,6 @@
 // falx: looks at devices and drivers, and traces, checks and bundles programs.
 #include "tools/falx/commands.hpp"
+#include "tools/falx/selftest/selftest.hpp"
 
 #include <falx/builtins.hpp>
 
@@ -61,6 +62,8 @@ int main(int argc, char **argv) try {
   add_probing("doctor",
               "Check each back end, and run a kernel on each usable device; exits with 1 on a fault",
               run_doctor);
+
+  add_selftest(app, status);
 
   info_options shown;
   CLI::App *info =
