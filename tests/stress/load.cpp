@@ -4,6 +4,7 @@
 
 #include <malloc.h>
 
+#include <cstring>
 #include <future>
 #include <thread>
 
@@ -57,8 +58,21 @@ TEST_P(load, commands_past_the_backlog_limit_can_wait_for_their_submitter) {
   EXPECT_EQ(total, count);
 }
 
-// Returns the bytes that each call of `submit(gate)` keeps while that event is not complete. It is the median
-// over groups of calls, as a driver's compiler may take memory in the background.
+// Of glibc's first arena. Other threads have their own, where a driver's compiler may take any amount.
+size_t bytes_of_main_thread() {
+  char report[1 << 16] = {};
+  FILE *text = fmemopen(report, sizeof report - 1, "w");
+  malloc_info(0, text);
+  std::fclose(text);
+  const auto first = [&](const char *type) {
+    return std::strtoull(std::strstr(std::strstr(report, type), "size=\"") + std::strlen("size=\""), nullptr,
+                         10);
+  };
+  return first("type=\"current\"") - first("type=\"fast\"") - first("type=\"rest\"");
+}
+
+// Returns the bytes that each call of `submit(gate)` keeps while that event is not complete, as the median
+// over groups of calls.
 template <class Submit> size_t bytes_held_by_each(sycl::queue &queue, unsigned count, Submit submit) {
   std::promise<void> opened;
   const sycl::event gate =
@@ -66,11 +80,11 @@ template <class Submit> size_t bytes_held_by_each(sycl::queue &queue, unsigned c
   submit(gate); // compiles the kernel
   constexpr unsigned group_size = 20;
   std::vector<size_t> growth;
-  size_t before = bytes_in_use();
+  size_t before = bytes_of_main_thread();
   for (unsigned index = 1; index < count; ++index) {
     submit(gate);
     if (index % group_size != 0) continue;
-    const size_t after = bytes_in_use();
+    const size_t after = bytes_of_main_thread();
     growth.push_back(std::max(after, before) - before);
     before = after;
   }
