@@ -34,6 +34,7 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["FALX_CACHE_DIR"] = os.path.join(build, "cache")
 config.environment["FALX_VERIFY_IR"] = "1"
+config.environment["FALX_TEST_EFFORT"] = os.environ.get("FALX_TEST_EFFORT", "1")
 config.substitutions.append(("%build", build))
 
 # After %mocks, the only drivers are the mocks, with no devices until their variables list some.

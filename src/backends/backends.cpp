@@ -8,11 +8,21 @@
 #include "backends/opencl/opencl_backend.hpp"
 #include "device/trace.hpp"
 #include "os/floating_point.hpp"
+#include "os/sanitizers.hpp"
 
+#include <cstdlib>
 #include <mutex>
 
 namespace falx {
 namespace {
+
+// Intel's GPU driver opens libraries with RTLD_DEEPBIND, even without a GPU, and a sanitizer then ends the
+// process. This is set at load time, when no other thread reads the environment.
+[[gnu::constructor]] void keep_intel_driver_from_deep_binding() {
+  if (!os::has_any_sanitizer()) return;
+  setenv("NEOReadDebugKeys", "1", 0);
+  setenv("DisableDeepBind", "1", 0);
+}
 
 void discover(backend_kind backend, survey &result) {
   switch (backend) {

@@ -61,6 +61,8 @@ void clean_free_stack() {
 
 } // namespace
 
+bool has_any_sanitizer() { return __sanitizer_install_malloc_and_free_hooks != nullptr; }
+
 bool has_memory_sanitizer() { return __msan_unpoison; }
 
 bool set_in_library(bool is_inside) {

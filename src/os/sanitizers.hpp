@@ -6,6 +6,8 @@
 
 namespace falx::os {
 
+// AddressSanitizer counts too.
+bool has_any_sanitizer();
 bool has_memory_sanitizer();
 
 // Says whose code the thread runs from now on, and returns what held before. In the library's code,

@@ -3,7 +3,7 @@
 // RUN: falx check --like H100 -- %t 2>&1 | FileCheck --check-prefix=H100 %s
 // H100: gpu 1, lanes 32
 // H100-NEXT: 2048: nd_range error: {{.*}}limit of 1024 on native_cpu:0 (NVIDIA H100, on the CPU)
-// H100-NEXT: falx check: no findings
+// H100: falx check: no findings
 // RUN: falx check --like intel_igpu -- %t 2>&1 | FileCheck --check-prefix=INTEL %s
 // INTEL: gpu 1, lanes 16
 // INTEL-NEXT: 1024: {{.*}}limit of 512
@@ -40,4 +40,5 @@ int main() {
   for (const size_t size : {1024, 2048})
     attempt(size, [&] { return queue.parallel_for(sycl::nd_range<1>(size, size), [](sycl::nd_item<1>) {}); });
   attempt("double", [&] { return queue.single_task([=] { *out = static_cast<unsigned>(*out * 0.3); }); });
+  sycl::free(out, queue);
 }

@@ -24,12 +24,12 @@ bool in_one_library(const void *a, const void *b) {
 
 } // namespace
 
-checked_launch::checked_launch(const hooks &calls, runtime::kernel_launch &launch, const program &code,
-                               uint32_t sub_group_size)
+checked_launch::checked_launch(const hooks &calls, allocation_opener open, runtime::kernel_launch &launch,
+                               const program &code, uint32_t sub_group_size)
     : hooks(calls), serial(++launch_count), geometry(launch.arguments.launch()), kind(launch.kind),
       dimensions(launch.dimensions),
       group_size(geometry.group_size[0] * geometry.group_size[1] * geometry.group_size[2]),
-      sub_group_size(sub_group_size), local_bytes(launch.local_bytes), code_(*launch.code),
+      sub_group_size(sub_group_size), local_bytes(launch.local_bytes), open_(open), code_(*launch.code),
       accessors_(std::move(launch.extents)), arguments_begin_(number(launch.arguments.data())),
       arguments_bytes_(launch.arguments.size()) {
   std::byte *arguments = launch.arguments.data();
@@ -71,7 +71,7 @@ region checked_launch::make_region(region::kind what, uint64_t begin, uint64_t b
 access_marks *checked_launch::marks_of(const void *start) {
   const std::scoped_lock lock(marks_mutex_);
   const auto [found, is_new] = marks_by_start_.try_emplace(start);
-  if (marked_allocation opened = is_new ? open_for_kernel(start) : marked_allocation(); opened.marks)
+  if (marked_allocation opened = is_new ? open_(start) : marked_allocation(); opened.marks)
     found->second = marked_.emplace_back(std::move(opened)).marks.get();
   return found->second;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abi/checker.hpp"
-#include "runtime/check/command_checker.hpp"
+#include "runtime/check/usm_history.hpp"
 #include "runtime/programs/kernel_launch.hpp"
 
 #include <array>
@@ -22,9 +22,11 @@ struct region : bounds {
 
 class checked_launch : public hooks {
 public:
+  using allocation_opener = marked_allocation (*)(const void *start);
+
   // Also puts its address in the launch's arguments.
-  checked_launch(const hooks &calls, runtime::kernel_launch &launch, const program &code,
-                 uint32_t sub_group_size);
+  checked_launch(const hooks &calls, allocation_opener open, runtime::kernel_launch &launch,
+                 const program &code, uint32_t sub_group_size);
 
   // For an origin in global memory.
   region region_around(uint64_t origin, const void *kernel_code);
@@ -63,6 +65,7 @@ private:
 
   access_marks *marks_of(const void *start);
 
+  allocation_opener open_;
   const runtime::kernel &code_;
   std::vector<runtime::accessor_extent> accessors_;
   uint64_t arguments_begin_, arguments_bytes_;

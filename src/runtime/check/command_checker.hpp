@@ -5,12 +5,6 @@
 
 namespace falx::check {
 
-// What a launch has used of one allocation.
-struct marked_allocation {
-  history_ptr memory;
-  std::unique_ptr<access_marks> marks;
-};
-
 // For a running kernel that reaches the allocation. It is empty for reserved addresses.
 marked_allocation open_for_kernel(const void *start);
 

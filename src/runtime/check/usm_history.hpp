@@ -38,4 +38,10 @@ struct usm_history {
 
 using history_ptr = std::shared_ptr<usm_history>;
 
+// What a launch has used of one allocation.
+struct marked_allocation {
+  history_ptr memory;
+  std::unique_ptr<access_marks> marks;
+};
+
 } // namespace falx::check

@@ -1,6 +1,7 @@
 #include "runtime/commands/recording.hpp"
 
 #include "runtime/check/checked_launch.hpp"
+#include "runtime/check/command_checker.hpp"
 #include "runtime/check/work_item_hooks.hpp"
 #include "runtime/checking.hpp"
 #include "runtime/memory/device_variables.hpp"
@@ -83,7 +84,7 @@ private:
 };
 
 std::shared_ptr<void> make_checker(kernel_launch &launch, const program &code, const device &target) {
-  return std::make_shared<check::checked_launch>(check::work_item_hooks, launch, code,
+  return std::make_shared<check::checked_launch>(check::work_item_hooks, check::open_for_kernel, launch, code,
                                                  launch.code->sub_group_size_on(target));
 }
 

@@ -60,9 +60,9 @@ void expect(const std::string &what, const std::vector<T> &values, Expected expe
     if (agrees) continue;
     std::ostringstream text;
     text.precision(std::numeric_limits<T>::max_digits10);
-    text << "wrong result in " << what << ": element " << index << " of " << values.size() << " is "
-         << +actual << ", not " << +right;
-    throw std::runtime_error(text.str());
+    text << +actual << ", not " << +right;
+    throw std::runtime_error("wrong result in " + what + ": element " + std::to_string(index) + " of " +
+                             std::to_string(values.size()) + " is " + text.str());
   }
 }
 
