@@ -75,11 +75,12 @@ cl::opt<bool> show_passes_option("show-passes",
                                  cl::cat(category));
 cl::opt<bool> show_times_option("show-times", cl::cat(category),
                                 cl::desc("Print each pass's time over all kernels, in place of their code"));
-cl::opt<tier> tier_option("tier", cl::desc("Of code for the CPU"), cl::init(tier::full), cl::cat(category),
-                          cl::values(clEnumValN(tier::full, "full", "Fully optimised (default)"),
-                                     clEnumValN(tier::quick, "quick", "Ready sooner, and slower"),
-                                     clEnumValN(tier::debug, "debug", "For stepping through a build with -g -O0"),
-                                     clEnumValN(tier::quick_if_it_pays, "auto", "As for a first launch")));
+cl::opt<tier>
+    tier_option("tier", cl::desc("Of code for the CPU"), cl::init(tier::full), cl::cat(category),
+                cl::values(clEnumValN(tier::full, "full", "Fully optimised (default)"),
+                           clEnumValN(tier::quick, "quick", "Ready sooner, and slower"),
+                           clEnumValN(tier::debug, "debug", "For stepping through a build with -g -O0"),
+                           clEnumValN(tier::quick_if_it_pays, "auto", "As for a first launch")));
 cl::list<std::string> after_option("show-after", cl::CommaSeparated, cl::value_desc("pass,...|all"),
                                    cl::cat(category),
                                    cl::desc("Print the IR after these passes, in place of the code"));
