@@ -36,10 +36,11 @@ void pass_signal_on(int number, siginfo_t *info, void *context) {
 
 void take_trap(int number, siginfo_t *info, void *context) {
   constexpr greg_t write_bit = 2, fetch_bit = 16; // of a page fault's error code
+  constexpr int by_watchpoint = 4;                // TRAP_HWBKPT, which glibc 2.28 lacks
   const int program_errno = errno;
   const greg_t *registers = static_cast<ucontext_t *>(context)->uc_mcontext.gregs;
   const bool was_expected =
-      number == SIGTRAP ? info->si_code == TRAP_HWBKPT && trap_takers.watchpoint(registers[REG_RIP])
+      number == SIGTRAP ? info->si_code == by_watchpoint && trap_takers.watchpoint(registers[REG_RIP])
                         : info->si_code == SEGV_ACCERR && !(registers[REG_ERR] & fetch_bit) &&
                               trap_takers.page_fault(reinterpret_cast<uintptr_t>(info->si_addr),
                                                      registers[REG_ERR] & write_bit, registers[REG_RIP]);
