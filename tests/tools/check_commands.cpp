@@ -99,7 +99,7 @@ void overrun(sycl::queue &queue) {
 
 // None of this is wrong.
 void order_in_other_ways(sycl::queue &queue) {
-  auto *bytes = sycl::malloc_shared<char>(size_t{4} * count, queue);
+  auto *bytes = sycl::malloc_shared<uint8_t>(size_t{4} * count, queue);
   const auto write_all = [=](sycl::handler &group) {
     group.parallel_for(4 * count, [=](int i) { bytes[i] = 1; });
   };

@@ -57,6 +57,7 @@ void long_wait::look_for_cycle(command &awaited) {
   wait_graph &graph = wait_graph::get();
   std::vector<holder> blockers;
   std::unique_lock lock(graph.mutex);
+  blockers.reserve(graph.accessors.size());
   for (const auto &[accessor, each] : graph.accessors) blockers.push_back(each);
   lock.unlock();
   std::erase_if(blockers, [&](const holder &each) { return !each.held->holds_up(awaited); });
