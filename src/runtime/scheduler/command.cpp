@@ -2,11 +2,9 @@
 
 #include "device/error.hpp"
 #include "os/machine.hpp"
-#include "runtime/scheduler/endless_waits.hpp"
 #include "runtime/scheduler/host_threads.hpp"
 
 #include <cassert>
-#include <set>
 #include <utility>
 
 namespace falx::runtime {
@@ -37,24 +35,6 @@ void command::describe(trace::record::kind what, std::string_view name, std::str
 
 std::string command::spell() const {
   return kind_ == kind::held ? "a host accessor or a write-back" : name_of_action(work_);
-}
-
-std::string command::spell_unless_started() {
-  const std::scoped_lock lock(mutex_);
-  return state_ == state::blocked ? spell() : "a command";
-}
-
-bool command::holds_up(const command &later) {
-  std::set<command_ptr> seen;
-  for (std::vector unvisited = {shared_from_this()}; !unvisited.empty();) {
-    const command_ptr next = std::move(unvisited.back());
-    unvisited.pop_back();
-    const std::scoped_lock lock(next->mutex_);
-    if (next.get() == &later) return later.is_pending();
-    for (const dependent &each : next->dependents_)
-      if (seen.insert(each.later).second) unvisited.push_back(each.later);
-  }
-  return false;
 }
 
 bool command::known_complete() const {
@@ -319,23 +299,6 @@ void command::complete() {
   work_ = {}; // only now, as its captures may wait for those
   settled_ = true;
   settled_.notify_all();
-}
-
-void command::wait() {
-  if (is_pending()) {
-    if (queue_ && queue_->target().lost_in_fork()) queue_->target().engine(); // throws
-    if (os::forks.lost_work)
-      fail(error_kind::runtime, "this process was forked while the work that it waits for was running.");
-    add_observer();
-    long_wait waiting;
-    for (std::unique_lock lock(mutex_);
-         !advanced_.wait_for(lock, long_wait::patience, [&] { return !is_pending(); }); lock.lock()) {
-      lock.unlock();
-      waiting.look_for_cycle(*this);
-    }
-  }
-  if (state_ == state::issued) entry_.line->wait(entry_);
-  if (active_inspector) active_inspector->saw_complete(*this);
 }
 
 command::status command::poll() {

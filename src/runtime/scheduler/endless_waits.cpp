@@ -1,6 +1,8 @@
+// The wait for a command, and its search for the host accessors that hold it up.
 #include "runtime/scheduler/endless_waits.hpp"
 
 #include "device/error.hpp"
+#include "os/fork.hpp"
 
 #include <set>
 #include <thread>
@@ -79,6 +81,41 @@ void long_wait::look_for_cycle(command &awaited) {
              cause->thread == std::this_thread::get_id() ? "The same thread made that accessor"
                                                          : "The thread that made it waits for this one",
              ", so the wait cannot end. End the accessor's scope first. 'falx check' shows both lines.")));
+}
+
+std::string command::spell_unless_started() {
+  const std::scoped_lock lock(mutex_);
+  return state_ == state::blocked ? spell() : "a command";
+}
+
+bool command::holds_up(const command &later) {
+  std::set<command_ptr> seen;
+  for (std::vector unvisited = {shared_from_this()}; !unvisited.empty();) {
+    const command_ptr next = std::move(unvisited.back());
+    unvisited.pop_back();
+    const std::scoped_lock lock(next->mutex_);
+    if (next.get() == &later) return later.is_pending();
+    for (const dependent &each : next->dependents_)
+      if (seen.insert(each.later).second) unvisited.push_back(each.later);
+  }
+  return false;
+}
+
+void command::wait() {
+  if (is_pending()) {
+    if (queue_ && queue_->target().lost_in_fork()) queue_->target().engine(); // throws
+    if (os::forks.lost_work)
+      fail(error_kind::runtime, "this process was forked while the work that it waits for was running.");
+    add_observer();
+    long_wait waiting;
+    for (std::unique_lock lock(mutex_);
+         !advanced_.wait_for(lock, long_wait::patience, [&] { return !is_pending(); }); lock.lock()) {
+      lock.unlock();
+      waiting.look_for_cycle(*this);
+    }
+  }
+  if (state_ == state::issued) entry_.line->wait(entry_);
+  if (active_inspector) active_inspector->saw_complete(*this);
 }
 
 } // namespace falx::runtime
