@@ -69,6 +69,20 @@
   X(arguments, query)                                                                                        \
   X(extras, none)                                                                                            \
   X(print, none)                                                                                             \
+  /* Failures; see codegen/passes/failures.hpp. `fail` takes a text, and does not return. */                 \
+  X(fail, none)                                                                                              \
+  X(fail_with, none)                                                                                         \
+  X(note_line, none)                                                                                         \
+  X(report_failure, none)                                                                                    \
+  X(has_failed, none)                                                                                        \
+  X(leave_reduction, none)                                                                                   \
+  X(leave_root_group, none)                                                                                  \
+  /* The device heap, in devicelib/heap.cpp, and the address of errno. */                                    \
+  X(allocate, none)                                                                                          \
+  X(free, none)                                                                                              \
+  X(block_bytes, none)                                                                                       \
+  X(heap_bytes, none)                                                                                        \
+  X(error_number, none)                                                                                      \
   /* See devicelib/subsets_in_turns.cpp. */                                                                  \
   X(exchange, none)                                                                                          \
   /* See codegen/passes/lane_order.hpp. */                                                                   \

@@ -1,5 +1,7 @@
 #include "abi/device_library.hpp"
 
+#include "abi/builtin_table.hpp"
+
 #include <algorithm>
 #include <span>
 
@@ -16,9 +18,23 @@ constexpr std::string_view math[] = {
 constexpr std::string_view own_math[] = {
     "cabs", "cacos", "cacosh", "carg", "casin", "casinh", "catan", "catanh", "ccos", "ccosh", "cexp", "clog",
     "cpow", "cproj", "csin", "csinh", "csqrt", "ctan", "ctanh", "fdim"};
+constexpr std::string_view strings[] = {
+    "isalnum", "isalpha", "isascii", "isblank", "iscntrl", "isdigit", "isgraph", "islower", "isprint", "ispunct",
+    "isspace", "isupper", "isxdigit", "memccpy", "mempcpy", "memrchr", "stpcpy", "stpncpy", "strcasecmp", "strcat",
+    "strchr", "strcmp", "strcoll", "strcpy", "strcspn", "strncasecmp", "strncat", "strncmp", "strncpy", "strnlen",
+    "strpbrk", "strrchr", "strspn", "strstr", "strtok_r", "strxfrm", "tolower", "toupper", "wcslen", "wmemchr",
+    "wmemcmp", "wmemcpy", "wmemmove", "wmemset"};
+constexpr std::string_view integers[] = {
+    "__errno_location", "atoi", "atol", "atoll", "div", "ffs", "ffsl", "ffsll", "imaxabs", "imaxdiv", "ldiv", "lldiv"};
+constexpr std::string_view parsers[] = {"strtoimax", "strtol", "strtoll", "strtoul", "strtoull", "strtoumax"};
+constexpr std::string_view allocators[] = {
+    "aligned_alloc", "calloc", "malloc", "posix_memalign", "strdup", "strndup"};
+// Mangled: what may follow the first parameter of operator new and operator delete.
+constexpr std::string_view further_parameters[] = {
+    "", "RKSt9nothrow_t", "St11align_val_t", "St11align_val_tRKSt9nothrow_t", "m", "mSt11align_val_t"};
 constexpr std::string_view others[] = {
     "__assert_fail", "__divdc3", "__divsc3", "__muldc3", "__mulsc3", "abs", "labs", "llabs", "memchr", "memcmp",
-    "memcpy", "memmove", "memset", "printf", "strlen"};
+    "memcpy", "memmove", "memset", "printf", "strlen", "bsearch", "qsort", "lgamma_r", "lgammaf_r"};
 // clang-format on
 
 bool has_either_precision(std::span<const std::string_view> list, std::string_view name) {
@@ -26,13 +42,48 @@ bool has_either_precision(std::span<const std::string_view> list, std::string_vi
          (name.ends_with('f') && std::ranges::count(list, name.substr(0, name.size() - 1)) > 0);
 }
 
+bool has(std::span<const std::string_view> list, std::string_view name) {
+  return std::ranges::count(list, name) > 0;
+}
+
+bool is_parser(std::string_view name) {
+  constexpr std::string_view c23 = "__isoc23_";
+  return has(parsers, name.starts_with(c23) ? name.substr(c23.size()) : name);
+}
+
+bool is_operator(std::string_view name, std::string_view start) {
+  return name.starts_with(start) && has(further_parameters, name.substr(start.size()));
+}
+
+bool is_new(std::string_view name) {
+  return (is_operator(name, "_Znwm") || is_operator(name, "_Znam")) && !name.substr(5).starts_with('m');
+}
+
+bool frees(std::string_view name) {
+  return name == "free" || name == "realloc" || is_operator(name, "_ZdlPv") || is_operator(name, "_ZdaPv");
+}
+
+// Of any arithmetic type but long double.
+bool is_sort_of_libcxx(std::string_view name) {
+  constexpr std::string_view start = "_ZNSt3__16__sortIRNS_6__lessI";
+  return name.starts_with(start) && !name.substr(start.size()).starts_with('e');
+}
+
 } // namespace
+
+bool uses_heap(std::string_view name) { return is_new(name) || frees(name) || has(allocators, name); }
+
+bool may_fail(std::string_view name) {
+  return name == builtin::fail || name == builtin::fail_with || frees(name) ||
+         (is_new(name) && !name.ends_with("nothrow_t"));
+}
 
 bool is_math_function(std::string_view name) { return has_either_precision(math, name); }
 
 bool devices_have(std::string_view name) {
   return name.starts_with("__falx_") || is_math_function(name) || has_either_precision(own_math, name) ||
-         std::ranges::count(others, name) > 0;
+         has(others, name) || has(strings, name) || has(integers, name) || is_parser(name) ||
+         uses_heap(name) || is_sort_of_libcxx(name);
 }
 
 bool vendor_has(std::string_view architecture, std::string_view name) {

@@ -11,6 +11,11 @@ bool is_math_function(std::string_view name);
 // Those, Falx's builtins, and what the device library defines.
 bool devices_have(std::string_view name);
 
+// Of those: new, delete, malloc and their kin.
+bool uses_heap(std::string_view name);
+// And those that can end their work-item with a failure.
+bool may_fail(std::string_view name);
+
 // The builtins of that GPU's vendor, and its math library. No name is one of an empty architecture.
 bool vendor_has(std::string_view architecture, std::string_view name);
 

@@ -1,8 +1,16 @@
-// The parts of the C library that kernels may call, but for the math that each target has.
-#include <stddef.h> // NOLINT(modernize-deprecated-headers): the device library is freestanding
+// The C library's functions on memory, and the math that not every target has.
+#include "devicelib/library_function.hpp"
 
-// No out-of-line copy may remain, as code generation turns the intrinsics back into calls of these names.
-#define FALX_LIBRARY extern "C" [[gnu::always_inline]]
+namespace {
+
+// The gamma function changes its sign at each of its poles.
+template <class T> int sign_of_gamma(T x) {
+  if (x == 0) return __builtin_signbit(x) ? -1 : 1;
+  const T below = __builtin_elementwise_floor(x);
+  return x < 0 && x != below && __builtin_elementwise_floor(below / 2) != below / 2 ? -1 : 1;
+}
+
+} // namespace
 
 FALX_LIBRARY void *memcpy(void *to, const void *from, size_t size) {
   return __builtin_memcpy(to, from, size);
@@ -36,6 +44,15 @@ FALX_LIBRARY size_t strlen(const char *text) {
 FALX_LIBRARY int abs(int x) { return x < 0 ? -x : x; }
 FALX_LIBRARY long labs(long x) { return x < 0 ? -x : x; }
 FALX_LIBRARY long long llabs(long long x) { return x < 0 ? -x : x; }
+
+FALX_LIBRARY double lgamma_r(double x, int *sign) {
+  *sign = sign_of_gamma(x);
+  return __builtin_lgamma(x);
+}
+FALX_LIBRARY float lgammaf_r(float x, int *sign) {
+  *sign = sign_of_gamma(x);
+  return __builtin_lgammaf(x);
+}
 
 // NVIDIA's version is a subtraction in assembly, and with constant operands its ties are not rounded to even.
 FALX_LIBRARY float fdimf(float x, float y) { return x <= y ? 0 : x - y; }

@@ -110,8 +110,6 @@ private:
     const StringRef name = callee->getName();
     if (any_of(path_, [&](const Instruction *each) { return each->getFunction() == callee; }))
       return "calls " + readable(*callee) + " recursively, which devices cannot do. Use a loop";
-    if (name == "__cxa_allocate_exception" || name == "__cxa_rethrow")
-      return "throws an exception, which devices cannot do. Set a flag, or use assert";
     if (name.starts_with("_ZNKSt9type_info") || name == "__cxa_bad_typeid" || name == "__dynamic_cast")
       return "calls " + readable(*callee) + ", but devices have no RTTI. Do without typeid and dynamic_cast";
     // Only Intel's compiler defines these, whatever their declaration says.
@@ -120,10 +118,6 @@ private:
     if (!callee->isDeclaration() || callee->isIntrinsic() || devices_have(name) ||
         vendor_has(architecture_, name) || roots_.imports.contains(name) || ends_the_program(call))
       return {};
-    if (name.starts_with("_Zn") || name.starts_with("_Zd") ||
-        is_contained({"malloc", "calloc", "realloc", "free"}, name))
-      return "calls " + readable(*callee) +
-             ", but devices have no heap. Allocate before the kernel, or use an array";
     return "calls " + readable(*callee) +
            ", which this file does not define. Define it here, or declare it SYCL_EXTERNAL";
   }

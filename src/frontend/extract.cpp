@@ -2,10 +2,12 @@
 
 #include "abi/builtin_table.hpp"
 #include "frontend/device_variables.hpp"
+#include "frontend/failure_lines.hpp"
 #include "frontend/floating_point.hpp"
 #include "frontend/host_constructs.hpp"
 #include "frontend/long_double.hpp"
 #include "frontend/normalise.hpp"
+#include "frontend/parses/string_members.hpp"
 #include "frontend/standard_library.hpp"
 #include "frontend/virtual_tables.hpp"
 
@@ -79,9 +81,7 @@ void export_alias(Module &device, const GlobalAlias &alias) {
   builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
 }
 
-} // namespace
-
-std::unique_ptr<Module> extract_device_code(const Module &host, const device_roots &roots) {
+std::unique_ptr<Module> extract_from(const Module &host, const device_roots &roots) {
   const constant_set candidates = reachable(host, roots);
   ValueToValueMapTy mapping;
   std::unique_ptr<Module> device =
@@ -97,6 +97,7 @@ std::unique_ptr<Module> extract_device_code(const Module &host, const device_roo
   expose_host_constructs(*device);
   fold_long_doubles(*device);
   keep_only(*device, reachable(*device, roots));
+  note_failure_lines(*device);
 
   for (GlobalValue &global : device->global_values())
     if (!global.isDeclaration()) global.setLinkage(GlobalValue::InternalLinkage);
@@ -115,6 +116,19 @@ std::unique_ptr<Module> extract_device_code(const Module &host, const device_roo
   device->setSourceFileName("");
   device->setModuleInlineAsm("");
   device->getComdatSymbolTable().clear();
+  return device;
+}
+
+} // namespace
+
+std::unique_ptr<Module> extract_device_code(const Module &host, const device_roots &roots) {
+  std::unique_ptr<Module> device = extract_from(host, roots);
+  const std::unique_ptr<Module> fuller =
+      lacks_string_members(*device) ? parse_with_string_members(host) : nullptr;
+  if (!fuller) return device;
+  take_device_roots(*fuller);
+  device = extract_from(*fuller, roots);
+  if (host.debug_compile_units().empty()) StripDebugInfo(*device);
   return device;
 }
 

@@ -1,6 +1,7 @@
 #include "frontend/host_constructs.hpp"
 
 #include "abi/device_library.hpp"
+#include "frontend/failure_lines.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -55,12 +56,13 @@ void expose_host_constructs(Module &device) {
 }
 
 bool needs_positions(const Module &device) {
-  return any_of(device, [](const Function &function) {
-    return !function.getSubprogram() && !constructs_in(function).empty();
-  });
+  return lacks_failure_lines(device) || any_of(device, [](const Function &function) {
+           return !function.getSubprogram() && !constructs_in(function).empty();
+         });
 }
 
 void note_host_constructs(Module &device, const Module &positioned) {
+  copy_failure_lines(device, positioned);
   for (Function &function : device) {
     const Function *same = positioned.getFunction(function.getName());
     if (!same) continue;

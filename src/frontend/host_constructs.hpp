@@ -9,10 +9,10 @@ namespace falx::frontend {
 // Inlines the functions of <immintrin.h>, so that each use is an instruction in the program's own function.
 void expose_host_constructs(llvm::Module &device);
 
-// Whether there are any, and they lack positions.
+// Whether any of those, or of the notes of failure_lines.hpp, lacks its position.
 bool needs_positions(const llvm::Module &device);
 
-// `positioned` is the same code with line tables, or the module itself.
+// For both. `positioned` is the same code with line tables, or the module itself.
 void note_host_constructs(llvm::Module &device, const llvm::Module &positioned);
 
 } // namespace falx::frontend

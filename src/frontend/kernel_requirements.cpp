@@ -2,6 +2,7 @@
 
 #include "abi/builtin_table.hpp"
 #include "frontend/device_variables.hpp"
+#include "frontend/run_time_needs.hpp"
 
 #include <falx/builtins.hpp>
 #include <falx/matrix_format.hpp>
@@ -111,6 +112,17 @@ public:
   need_finder(const Module &source, device_roots &roots) : source_(source), roots_(roots) {}
 
   std::vector<attribute_report> reports;
+
+  // These have no host variable, so the key stands in for its address.
+  void add_run_time_needs(const Module &device) {
+    IRBuilder<> types(device.getContext());
+    for (const Function &function : device)
+      for (const constant_description &constant : run_time_needs(function)) {
+        Constant *address = ConstantExpr::getIntToPtr(types.getInt64(constant.key), types.getPtrTy());
+        const auto *entry = roots_.constants.insert({address, constant}).first;
+        found_[&function].constants.insert(entry - roots_.constants.begin());
+      }
+  }
 
   void name_constants(Module &host, Module &device) {
     for (GlobalVariable &variable : make_early_inc_range(device.globals())) {
@@ -311,6 +323,7 @@ std::vector<attribute_report> find_kernel_requirements(Module &host, const Modul
                                                        device_roots &roots) {
   need_finder finder(source, roots);
   finder.name_constants(host, device);
+  finder.add_run_time_needs(device);
   for (auto &[entry, kernel] : roots.kernels) finder.describe(*device.getFunction(kernel.symbol), kernel);
   std::set<uint32_t> constants;
   for (const Function *external : roots.externals) {

@@ -1,10 +1,19 @@
 #include "frontend/long_double.hpp"
 
+#include "frontend/standard_library.hpp"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include <cmath>
+#include <cstring>
 
 namespace falx::frontend {
 namespace {
@@ -32,6 +41,88 @@ void run_passes(Function &function, StringRef pipeline) {
   cantFail(builder.parsePassPipeline(passes, pipeline));
   passes.run(function, functions);
   removeUnreachableBlocks(function);
+}
+
+// LLVM folds no math in this type. The compiler's own long double is the program's, unless it cross-compiles.
+void fold_library_math(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *call = dyn_cast<CallInst>(&instruction);
+    const auto *operand =
+        call && call->arg_size() == 1 ? dyn_cast<ConstantFP>(call->getArgOperand(0)) : nullptr;
+    if (!operand || operand->getType() != call->getType() ||
+        operand->getType()->getFPMantissaWidth() != std::numeric_limits<long double>::digits)
+      continue;
+    StringRef name = call->getCalledOperand()->getName();
+    name = name.consume_front("llvm.") ? name.split('.').first
+                                       : name.drop_back(name.ends_with('l') ? 1 : name.size());
+    const auto compute = StringSwitch<long double (*)(long double)>(name)
+                             .Case("exp", expl)
+                             .Case("log", logl)
+                             .Case("log2", log2l)
+                             .Case("log10", log10l)
+                             .Case("sqrt", sqrtl)
+                             .Case("acos", acosl)
+                             .Case("atan", atanl)
+                             .Default(nullptr);
+    if (!compute) continue;
+    const APInt bits = operand->getValue().bitcastToAPInt();
+    long double number = 0;
+    std::memcpy(&number, bits.getRawData(), sizeof number);
+    number = compute(number);
+    uint64_t words[2] = {};
+    std::memcpy(words, &number, bits.getBitWidth() / 8);
+    call->replaceAllUsesWith(ConstantFP::get(
+        call->getType(), APFloat(operand->getValue().getSemantics(), APInt(bits.getBitWidth(), words))));
+    call->eraseFromParent();
+  }
+}
+
+// As an engine's min and max are, and std::max.
+bool is_tiny(const Function &function, int depth = 4) {
+  constexpr unsigned most_instructions = 32;
+  if (function.isIntrinsic()) return true;
+  if (depth == 0 || function.isDeclaration() || function.getInstructionCount() > most_instructions)
+    return false;
+  return all_of(instructions(function), [&](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    return !call || (call->getCalledFunction() && is_tiny(*call->getCalledFunction(), depth - 1));
+  });
+}
+
+void inline_tiny_callees(Function &function) {
+  SmallVector<CallBase *> calls;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction)) calls.push_back(call);
+  while (!calls.empty()) {
+    CallBase *call = calls.pop_back_val();
+    const Function *callee = call->getCalledFunction();
+    InlineFunctionInfo inlined;
+    if (callee && !callee->isDeclaration() && !is_from_sycl(*callee) && is_tiny(*callee) &&
+        InlineFunction(*call, inlined).isSuccess())
+      append_range(calls, inlined.InlinedCallSites);
+  }
+}
+
+void ask_for_unrolling(Function &function) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  for (Instruction &instruction : instructions(function))
+    if (Loop *loop = loops.getLoopFor(instruction.getParent());
+        loop && is_long_double(*instruction.getType()))
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.full");
+}
+
+// libstdc++'s generate_canonical takes logarithms of an engine's range, and loops as often as those say.
+bool fold_harder(Function &function) {
+  constexpr int most_rounds = 4;
+  inline_tiny_callees(function);
+  for (int round = 0; round < most_rounds && has_long_double(function); ++round) {
+    run_passes(function, "sroa,sccp,instsimplify,simplifycfg,sroa,sccp,dce");
+    fold_library_math(function);
+    ask_for_unrolling(function);
+    run_passes(function, "sccp,simplifycfg,sroa,loop(loop-rotate,loop-unroll-full),sccp,instsimplify,adce");
+  }
+  return !has_long_double(function);
 }
 
 // Callees are folded first, so only those that need their caller's constants are inlined.
@@ -73,7 +164,7 @@ private:
       run_passes(function, pipeline);
       if (!has_long_double(function) && unfolded_calls(function).empty()) return true;
     }
-    return false;
+    return fold_harder(function) && unfolded_calls(function).empty();
   }
 
   bool fold(Function &function) const {

@@ -79,7 +79,10 @@ void normalise_body(Function &function) {
       call->eraseFromParent();
     else if (name.starts_with("llvm.threadlocal.address"))
       bypass(*call);
-    else if (is_contained({"__memcpy_chk", "__memmove_chk", "__memset_chk", "__printf_chk"}, name))
+    else if (is_contained({"__memcpy_chk", "__memmove_chk", "__memset_chk", "__printf_chk", "__mempcpy_chk",
+                           "__stpcpy_chk", "__stpncpy_chk", "__strcat_chk", "__strcpy_chk", "__strncat_chk",
+                           "__strncpy_chk", "__wmemcpy_chk", "__wmemmove_chk", "__wmemset_chk"},
+                          name))
       remove_fortification(*call, name);
   }
   remove_dead_code(function);

@@ -1,5 +1,7 @@
 #include "frontend/standard_library.hpp"
 
+#include "frontend/throws.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -90,8 +92,17 @@ bool is_from_standard_library(const Function &function) {
 bool is_from_sycl(const Function &function) { return scope_of(function).starts_with("4sycl"); }
 
 void adapt_standard_library(Module &device) {
-  if (Function *allocate = device.getFunction("__cxa_allocate_exception"))
-    trap_at_calls(*allocate, is_from_standard_library);
+  lower_throws(device);
+  // glibc's inline versions read the tables of the locale.
+  for (const char *name : {"tolower", "toupper"})
+    if (Function *function = device.getFunction(name); function && function->hasAvailableExternallyLinkage())
+      function->deleteBody();
+  // One is an empty tag, and the other says whether a shared_ptr may count without atomics.
+  for (const char *name : {"_ZSt7nothrow", "__libc_single_threaded"})
+    if (GlobalVariable *variable = device.getNamedGlobal(name); variable && variable->isDeclaration()) {
+      variable->setInitializer(Constant::getNullValue(variable->getValueType()));
+      variable->setConstant(true);
+    }
   // It calls itself only for a variant that an exception has left without a value.
   for (Function &function : device)
     if (function.getName().starts_with("_ZNSt7variantI") && function.getName().contains("E4swapER"))

@@ -18,13 +18,13 @@ add_library(
   programs/launch_facts.cpp programs/launch_history.cpp programs/launch_memo.cpp
   programs/precompiled.cpp programs/promotion.cpp
   programs/preparation.cpp programs/range_shapes.cpp programs/shape_trial.cpp programs/variants.cpp
-  programs/wait_notice.cpp
+  programs/device_heaps.cpp programs/wait_notice.cpp
   replay/fused_chains.cpp replay/fusion_history.cpp replay/graph_builder.cpp replay/hold_timer.cpp
   replay/launch_batcher.cpp replay/partition.cpp replay/sequence_predictor.cpp replay/step_order.cpp
   scheduler/buffers/access_order.cpp scheduler/buffers/buffer_storage.cpp scheduler/buffers/replicas.cpp
   scheduler/action.cpp scheduler/background_commands.cpp scheduler/command.cpp scheduler/endless_waits.cpp
   scheduler/host_threads.cpp scheduler/recent_kernels.cpp scheduler/stream_pool.cpp scheduler/stream_queue.cpp
   scheduler/postponement.cpp scheduler/sanitizer_notes.cpp scheduler/timeline.cpp
-  scheduler/work_queue.cpp)
+  scheduler/failure_log.cpp scheduler/work_queue.cpp)
 target_link_libraries(falx_runtime PUBLIC falx_backends)
 target_include_directories(falx_runtime INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)

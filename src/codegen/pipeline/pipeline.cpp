@@ -25,6 +25,7 @@ pass_names canonical_passes(const target &device) {
   if (!has_group_scope) add({"unroll-element-loops"});
   add({"flatten"});
   add(own.after_inlining);
+  add({"end-failed-items", "place-errno"});
   add({"define-null-accesses"});
   if (!has_group_scope) add({"mark-lane-order"});
   add({"unroll-small-loops", "resolve-fast-math"});
@@ -44,7 +45,9 @@ pass_names pipeline_for(const target &device) {
   if (device.request().fusion) add({"join-parts"});
   add({"hide-inexact-math"});
 
+  add({"spread-failures"});
   add(own.before_builtins);
+  add({"link-run-time-support"});
   add({"link-builtins"});
   add(own.after_builtins);
   add({"flatten", "bind-parameters"});

@@ -8,6 +8,7 @@
 #include "codegen/passes/capture_copies.hpp"
 #include "codegen/passes/computed_gotos.hpp"
 #include "codegen/passes/element_loops.hpp"
+#include "codegen/passes/failures.hpp"
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/hierarchy.hpp"
 #include "codegen/passes/host_constructs.hpp"
@@ -24,6 +25,7 @@
 #include "codegen/passes/private_captures.hpp"
 #include "codegen/passes/promote_arguments.hpp"
 #include "codegen/passes/range_ids.hpp"
+#include "codegen/passes/run_time_support.hpp"
 #include "codegen/passes/small_loops.hpp"
 #include "codegen/passes/specialization_constants.hpp"
 #include "codegen/passes/undefined_functions.hpp"
@@ -71,7 +73,10 @@ std::vector<pass> shared_passes(target &device) {
       {"remove-host-constructs", "Expands or rejects the host's intrinsics that the target lacks",
        [&] { remove_host_constructs(device.kernel(), request); }},
       {"link-c-library", "Links the functions of the C library that are not math",
-       [&] { device.kernel().link({libraries::c_library, libraries::complex}); }},
+       [&] {
+         device.kernel().link({libraries::c_library, libraries::complex, libraries::c_strings,
+                               libraries::c_integers, libraries::allocation, libraries::sorting});
+       }},
       {"place-constants", "Reads specialization constants from the argument block",
        [&] { place_constants(device.module(), request.arguments); }},
       {"copy-captures", "Copies the functor to private memory, if the kernel could tell",
@@ -114,6 +119,13 @@ std::vector<pass> shared_passes(target &device) {
       {"force-inlining", "Marks all functions for inlining", [&] { force_inlining(device.entry()); }},
       {"flatten", "Inlines the marked functions, and all that reach a builtin",
        [&] { flatten(device.kernel(), device.entry()); }},
+      {"end-failed-items", "Has a work-item that fails say why, and return",
+       [&] { end_failed_items(device.kernel(), device.entry(), request); }},
+      {"place-errno", "Gives each work-item its errno", [&] { place_errno(device.module()); }},
+      {"spread-failures", "Ends the work-items that wait for one that has failed",
+       [&] { spread_failures(device.kernel(), device.entry(), request); }},
+      {"link-run-time-support", "Links the report of a failure, and the device heap",
+       [&] { link_run_time_support(device.kernel(), request.target.family); }},
       {"define-null-accesses",
        "Makes an access through a constant null pointer trap, or use spare local memory",
        [&] {

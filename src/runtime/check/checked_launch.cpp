@@ -4,6 +4,7 @@
 #include "runtime/check/findings.hpp"
 #include "runtime/checking.hpp"
 #include "runtime/memory/usm.hpp"
+#include "runtime/programs/device_heaps.hpp"
 
 #include <dlfcn.h>
 
@@ -104,7 +105,7 @@ region checked_launch::region_around(uint64_t origin, const void *kernel_code) {
             concat("a ", name_of(found->kind), " USM allocation")};
   // On the CPU, oneMKL's scratch memory is the host's own.
   if (origin - arguments_begin_ <= arguments_bytes_ || in_one_library(pointer, kernel_code) ||
-      code_.description().name.starts_with("falx::mkl::"))
+      runtime::is_in_a_heap(pointer) || code_.description().name.starts_with("falx::mkl::"))
     return {{0, UINT64_MAX}, region::kind::own};
   return {{origin, 0}};
 }

@@ -6,12 +6,21 @@
 #include "runtime/checking.hpp"
 #include "runtime/memory/device_variables.hpp"
 #include "runtime/memory/usm.hpp"
+#include "runtime/programs/device_heaps.hpp"
 #include "runtime/programs/launch.hpp"
 
 #include <cassert>
+#include <cstring>
 
 namespace falx::runtime {
 namespace {
+
+// 0 if the kernel does not have it.
+uint64_t offset_of_constant(const kernel_launch &launch, uint64_t key) {
+  const std::vector<placed_constant> &all = launch.code->arguments().constants;
+  const auto found = std::ranges::find(all, key, &placed_constant::key);
+  return found == all.end() ? 0 : found->offset;
+}
 
 class binder {
 public:
@@ -62,6 +71,8 @@ private:
       if (constant.variable_bytes > 0)
         new (launch.arguments.data() + constant.offset)
             std::byte *(instance_of(constant.id, constant.variable_bytes, queue_));
+    if (const uint64_t offset = offset_of_constant(launch, device_heap_key))
+      new (launch.arguments.data() + offset) device_heap *(heap_of(target_));
   }
 
   void bind_buffers(kernel_launch &launch) const {
@@ -161,6 +172,11 @@ action choose_code_for(recording &&bound, device &target) {
   if (!code) return {};
   std::shared_ptr<void> checker = is_checked() ? make_checker(launch, *code, target) : nullptr;
   const uint64_t scratch = scratch_bytes(launch);
+  const uint64_t failure_offset = offset_of_constant(launch, failure_channel_key);
+  if (failure_offset != 0 && launch.is_replayed) {
+    const failure_channel channel = failure_log::for_graphs_on(target).channel_for(launch.code->label());
+    std::memcpy(launch.arguments.data() + failure_offset, &channel, sizeof channel);
+  }
   const bool keeps_origin = !launch.is_replayed && is_worth_fusing(count_items(launch));
   launch_action made{{code, std::move(launch.arguments), launch.local_bytes, scratch, std::move(checker),
                       launch.is_cooperative, launch.better, launch.code},
@@ -168,6 +184,7 @@ action choose_code_for(recording &&bound, device &target) {
                      std::move(launch.streams),
                      std::move(launch.promote),
                      std::move(launch.timer)};
+  made.failure_offset = failure_offset;
   if (keeps_origin) made.origin = std::make_shared<kernel_launch>(std::move(launch));
   return made;
 }

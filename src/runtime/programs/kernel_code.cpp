@@ -2,6 +2,8 @@
 
 #include "abi/amd_kernel.hpp"
 #include "abi/checker.hpp"
+#include "abi/device_heap.hpp"
+#include "abi/failures.hpp"
 #include "device/error.hpp"
 #include "runtime/checking.hpp"
 
@@ -39,7 +41,9 @@ void kernel_code::lay_out() {
       for (size_t index = 0; const constant_description &constant : each->constants) {
         const host_address &id = static_cast<const program_image *>(each)->constant_ids[index++];
         const auto placed = std::ranges::find(arguments_.constants, constant.key, &placed_constant::key);
-        if (placed != arguments_.constants.end())
+        // The others are the runtime's own, and belong to no variable of the host.
+        if (placed != arguments_.constants.end() && constant.key != failure_channel_key &&
+            constant.key != device_heap_key)
           arguments_.used.push_back({id, placed->offset, constant.size, constant.variable_bytes});
       }
   });

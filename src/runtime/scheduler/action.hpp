@@ -37,6 +37,7 @@ struct launch_action {
   promoter promote;
   launch_timer timer;
   std::shared_ptr<kernel_launch> origin; // without its arguments; only if it is worth fusing
+  uint64_t failure_offset = 0;           // of the failure_channel among its arguments, if it may fail
 };
 
 struct copy_action {

@@ -7,6 +7,7 @@
 #include "runtime/scheduler/sanitizer_notes.hpp"
 
 #include <cassert>
+#include <cstring>
 #include <utility>
 
 namespace falx::runtime {
@@ -16,13 +17,38 @@ template <class Action> auto timeline::naming_device(Action action) {
   try {
     return action();
   } catch (const error &problem) {
+    if (problem.kind() == error_kind::runtime) deliver_failures(); // which is the likely cause
     if (problem.kind() == error_kind::runtime) owner_.note_failure();
     fail(problem.kind(), "on ", owner_.label(), ": ", problem.cause(),
          problem.kind() == error_kind::runtime ? launched_.spell_in_flight() : "");
   }
 }
 
+void timeline::expect_failures(action &work) {
+  if (std::holds_alternative<graph_action>(work) && !graph_failures_)
+    graph_failures_ = failure_log::find_for_graphs_on(owner_);
+  auto *launch = std::get_if<launch_action>(&work);
+  if (!launch || launch->failure_offset == 0) return;
+  if (!own_failures_) {
+    own_failures_ = std::make_unique<failure_log>(owner_, *stream_);
+    failures_ = own_failures_.get();
+  }
+  const failure_channel channel = own_failures_->channel_for(*launch->label);
+  std::memcpy(launch->request.arguments.data() + launch->failure_offset, &channel, sizeof channel);
+}
+
+bool timeline::has_failure() const {
+  return std::ranges::any_of(std::array{failures_.load(), graph_failures_.load()},
+                             [](failure_log *log) { return log && log->has_failure(); });
+}
+
+void timeline::deliver_failures() {
+  for (failure_log *log : {failures_.load(), graph_failures_.load()})
+    if (log) log->deliver();
+}
+
 void timeline::note_completed(uint64_t position) {
+  deliver_failures();
   for (uint64_t seen = completed_; seen < position && !completed_.compare_exchange_weak(seen, position);) {
   }
   if (trace::on(trace::records)) trace_finished();
@@ -78,7 +104,7 @@ bool timeline::try_promotion(action &work) {
   auto *launch = std::get_if<launch_action>(&work);
   if (!launch || !launch->promote || is_shared_) return is_empty(work);
   if (!known_reached(isolated_after_)) {
-    if (!stream_->idle()) return false;
+    if (!stream_->idle() || has_failure()) return false;
     note_completed(issued_);
   }
   std::optional<promoted_launch> promoted = launch->promote(launch->request.arguments);
@@ -135,6 +161,7 @@ void timeline::issue(const std::shared_ptr<timeline_entry> &next, action &work,
       if (const std::shared_ptr<timeline_entry> last = last_.lock();
           last && last->observers > 0 && !known_reached(issued_))
         fence_the_end();
+      expect_failures(work);
       if (awaited.empty() && try_batching(*next, work)) {
         isolated_after_ = issued_ + 1;
         return note_kernels(work);

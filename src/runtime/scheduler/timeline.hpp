@@ -6,6 +6,7 @@
 #include "runtime/scheduler/action.hpp"
 #include "runtime/scheduler/batcher.hpp"
 #include "runtime/scheduler/busy_list.hpp"
+#include "runtime/scheduler/failure_log.hpp"
 #include "runtime/scheduler/recent_kernels.hpp"
 
 #include <atomic>
@@ -92,7 +93,11 @@ private:
     std::shared_ptr<fence> start, end;
   };
 
+  // It throws instead if a kernel has failed, once for each failure.
   void note_completed(uint64_t position);
+  void expect_failures(action &work);
+  bool has_failure() const;
+  void deliver_failures();
   // Records the times of the traced commands that have finished.
   void trace_finished();
   void fence_the_end();
@@ -113,6 +118,8 @@ private:
   std::unique_ptr<stream> stream_;
   std::unique_ptr<batcher> own_batcher_;
   std::atomic<batcher *> batcher_{nullptr};
+  std::unique_ptr<failure_log> own_failures_;
+  std::atomic<failure_log *> failures_{nullptr}, graph_failures_{nullptr}; // once its kernels may fail
   std::atomic<uint64_t> issued_{0};
   std::atomic<uint64_t> completed_{0};
   std::atomic<bool> is_shared_{false};
