@@ -4,6 +4,7 @@ falx_add_sycl_program(onemkl_bench libraries/onemkl.cpp)
 target_link_libraries(onemkl_bench PRIVATE falx_mkl)
 add_dependencies(falx_bench onemkl_bench)
 falx_add_sycl_program(matrix_bench matrix/sycl.cpp)
+falx_add_sycl_program(calls_bench calls/sycl.cpp)
 
 # bench/run.py compiles the CUDA and OpenMP versions for the machine that it runs on. This target gives clang-tidy a command.
 add_library(openmp_bench OBJECT openmp.cpp libraries/openblas.cpp)

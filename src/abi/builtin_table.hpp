@@ -60,6 +60,10 @@
 #define FALX_INTERNAL_BUILTINS(X)                                                                            \
   /* In a kernel image. It takes the key of a constant_description, and returns the value's address. */      \
   X(constant_with_key, none)                                                                                 \
+  /* Also there, in place of the reads of virtual tables. See frontend/virtual_calls.hpp. */                 \
+  X(virtual_function, none)                                                                                  \
+  X(member_function, none)                                                                                   \
+  X(table_offset, none)                                                                                      \
   /* In host code, and defined by libfalx. */                                                                \
   X(add_image, none)                                                                                         \
   X(remove_image, none)                                                                                      \

@@ -104,6 +104,7 @@ std::string identify_request(const codegen_request &request) {
                  {"tier", request.wanted_tier},
                  {"wants_plan", request.wants_plan},
                  {"wants_summary", request.wants_summary},
+                 {"stack_bytes", request.stack_bytes},
                  {"fusion", to_binary(request.fusion ? write_fusion_plan(*request.fusion) : "")},
                  {"modules", std::move(modules)}});
 }
@@ -137,6 +138,7 @@ codegen_request read_request(std::string_view bytes, std::map<std::string, std::
                           message.at("tier"),
                           message.at("wants_plan"),
                           message.at("wants_summary")};
+  request.stack_bytes = message.at("stack_bytes");
   for (const json &each : message.at("modules")) {
     const auto [module, is_new] = received.try_emplace(each.at(0));
     if (is_new) module->second = take(each.at(1));

@@ -62,11 +62,13 @@ struct placed_constant {
   bool operator==(const placed_constant &) const = default;
 };
 
-// The whole argument block: a launch_block, the functor, and then the specialization constants.
+// The whole argument block: a launch_block, the functor, the specialization constants, and then the addresses
+// of the call targets.
 struct argument_layout {
   uint64_t size = 0;
   uint64_t alignment = 1;
   std::vector<placed_constant> constants;
+  std::vector<linked_target> targets;
 
   bool operator==(const argument_layout &) const = default;
 };
@@ -99,6 +101,7 @@ struct codegen_request {
   bool wants_plan = false;    // in place of code, for one of the pointers that have `host_bytes`
   bool wants_summary = false; // in place of code: see access_summary.hpp
   std::shared_ptr<const fusion_plan> fusion; // the other commands that its work-items do
+  uint64_t stack_bytes = 0; // of each work-item, for recursion; 0 stands for the target's usual size
 };
 
 struct codegen_reply {

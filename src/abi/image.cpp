@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(kernel_description, symbol, name
                                                 functor_alignment, accessors, fields, kind, dimensions,
                                                 constants, aspects, group_size, sub_group_size, attributes,
                                                 is_left_out, max_group_size, max_group_items, progress,
-                                                captures)
+                                                captures, calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(constant_description, key, size, alignment, variable_bytes)
 
 static void to_json(nlohmann::json &stored, const target_code &code) {
@@ -32,7 +32,8 @@ static void from_json(const nlohmann::json &stored, target_code &code) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(image, kernels, exports, imports, constants,
-                                                constants_of_exports, content_hash, targets)
+                                                constants_of_exports, content_hash, targets,
+                                                call_target_count, salt, calls_of_exports)
 
 namespace {
 
@@ -49,9 +50,7 @@ struct image_header {
 
 size_t padded(size_t size) { return (size + image_alignment - 1) / image_alignment * image_alignment; }
 
-[[noreturn]] void damaged(const std::string &why) {
-  throw std::runtime_error("the kernel image is damaged (" + why + "). Rebuild the program.");
-}
+[[noreturn]] void damaged(const std::string &why) { throw damaged_image(why); }
 
 // Beyond any device's limits, and small enough that no sum of them overflows.
 bool is_sound(uint64_t size, uint64_t alignment) {
@@ -88,6 +87,7 @@ bool is_sound(const image &contents) {
     return own.symbol.empty() || (is_sound(own) && own.functor_size == common.functor_size);
   };
   return are_listed(contents.constants_of_exports) &&
+         contents.call_target_count <= contents.call_targets.size() &&
          std::ranges::all_of(contents.targets,
                              [&](const target_code &each) {
                                return std::ranges::equal(each.kernels, contents.kernels, agrees);
@@ -149,7 +149,9 @@ std::vector<const image *> images_needed_by(const image &start, std::span<const 
 
 std::string write_image(const image &contents) {
   std::string description;
-  nlohmann::json::to_cbor(nlohmann::json(contents), description);
+  nlohmann::json keys = contents;
+  keys["call_targets"] = to_binary(contents.call_targets);
+  nlohmann::json::to_cbor(keys, description);
   image_header header{{}, image_version, contents.bitcode.size(), description.size()};
   std::memcpy(header.magic, magic.data(), magic.size());
   std::string bytes(reinterpret_cast<const char *>(&header), sizeof header);
@@ -172,7 +174,9 @@ image read_image(std::string_view &bytes) {
 
   image result;
   try {
-    decode(body.substr(header.bitcode_size, header.description_size)).get_to(result);
+    const nlohmann::json keys = decode(body.substr(header.bitcode_size, header.description_size));
+    keys.get_to(result);
+    result.call_targets = from_binary(keys.value("call_targets", to_binary("")));
   } catch (const nlohmann::json::exception &error) {
     damaged(error.what());
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/aspects.hpp"
+#include "abi/call_targets.hpp"
 
 #include <falx/kernel_abi.hpp>
 
@@ -75,6 +76,7 @@ struct kernel_description {
   std::vector<uint64_t> max_group_size; // in SYCL's order
   uint64_t max_group_items = UINT64_MAX;
   uint32_t progress = 0; // the bits that it needs
+  call_needs calls;
 
   bool operator==(const kernel_description &) const = default;
 };
@@ -101,6 +103,11 @@ struct image {
   std::string content_hash; // of the bitcode
   std::string_view bitcode; // empty if the file compiles only for its `targets`
   std::vector<target_code> targets;
+
+  std::string call_targets; // for `read_call_targets`
+  uint32_t call_target_count = 0;
+  std::string salt; // of their symbols
+  call_needs calls_of_exports;
 };
 
 // What a device of that architecture runs of the image's kernel. Null stands for the portable code.

@@ -63,7 +63,7 @@ void kernel_command::check_support(const runtime::kernel &code, const queue_stat
 }
 
 runtime::kernel_launch kernel_command::record(const sycl::detail::kernel_call &call) const {
-  runtime::kernel &code = runtime::kernel_of(*call.kernel);
+  runtime::kernel &code = runtime::kernel_of(*call.kernel).for_loaded_libraries();
   for (const queue_state *queue : queues_)
     if (queue) check_support(code, *queue);
   runtime::kernel_launch launch{.code = bundle_ ? &bundle_->version_of(code) : &code,
@@ -90,6 +90,7 @@ void kernel_command::add_constants(runtime::kernel_launch &launch) const {
 
 void kernel_command::complete(runtime::kernel_launch &launch, std::span<const accessor_ref> streams) {
   add_constants(launch);
+  launch.code->write_addresses(launch.arguments.data());
   launch.local_bytes = launch.kind >= launch_kind::nd_range ? local_bytes_ : 0;
   launch.extents = std::move(local_extents_);
   if (!runtime::is_checked()) return;

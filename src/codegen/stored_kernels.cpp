@@ -3,6 +3,7 @@
 #include "abi/amd_kernel.hpp"
 #include "abi/cpu_kernel.hpp"
 #include "abi/gpu_kernel.hpp"
+#include "abi/kernel_links.hpp"
 #include "abi/precompiled.hpp"
 #include "codegen/cpu/cpu_target.hpp"
 #include "codegen/kernel_module.hpp"
@@ -79,16 +80,15 @@ codegen_request stored_kernels::request_for(const image &home, const kernel_desc
   std::vector<const image *> all;
   all.reserve(images_.size());
   for (const image &each : images_) all.push_back(&each);
-  const std::vector<const image *> needed = images_needed_by(home, all);
+  const kernel_links links = link_kernel(home, kernel, {all});
   const size_t index = &kernel - home.kernels.data();
   const target_code *own = target_code_for(home, index, target);
-  codegen_request request{target_named(target), own ? own->kernels[index] : kernel,
-                          layout_for(kernel, needed)};
+  codegen_request request{target_named(target), own ? own->kernels[index] : kernel, links.arguments};
   request.architecture_number = architecture_number_of(request.target);
   if (request.target.family == target_family::amdgpu && request.kernel.sub_group_size == 0 &&
       needs_whole_waves(own != nullptr, request.kernel.progress))
     request.kernel.sub_group_size = wave_size_of(target);
-  if (own || !home.bitcode.empty()) request.modules = modules_for(needed, index, target);
+  if (own || !home.bitcode.empty()) request.modules = modules_for(links.images, index, target);
   return request;
 }
 

@@ -1,10 +1,14 @@
 #include "frontend/check_device_code.hpp"
 
+#include "abi/builtin_table.hpp"
 #include "abi/device_library.hpp"
+#include "frontend/device_variables.hpp"
 #include "frontend/long_double.hpp"
+#include "frontend/parses/parse_again.hpp"
 #include "frontend/standard_library.hpp"
 #include "frontend/virtual_tables.hpp"
 
+#include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -36,14 +40,6 @@ bool ends_the_program(const CallBase &call) {
   return call.doesNotReturn() || isa<UnreachableInst>(next);
 }
 
-// The callee comes from a table, whose address is in the object that it is called on.
-bool is_virtual(const CallBase &call) {
-  const auto *entry = dyn_cast<LoadInst>(call.getCalledOperand());
-  const auto *table =
-      entry ? dyn_cast<LoadInst>(entry->getPointerOperand()->stripInBoundsOffsets()) : nullptr;
-  return table && is_contained(call.args(), table->getPointerOperand());
-}
-
 // "std::cout" if the instruction uses that, in libstdc++ or libc++. A manipulator may use a part of it.
 std::string standard_stream_in(const Instruction &instruction) {
   for (const Value *operand : instruction.operand_values()) {
@@ -65,12 +61,11 @@ bool continues_output(const Instruction &instruction) {
   return StringRef(name).contains("std::ostream") || StringRef(name).contains("::basic_ostream<");
 }
 
-std::string problem_with_operand(const Instruction &user, const Value &operand) {
+std::string problem_with_operand(const Value &operand) {
   if (is_long_double(*operand.getType())) return "uses 'long double', which devices lack. Use 'double'";
   const auto *variable = dyn_cast<GlobalVariable>(operand.stripInBoundsOffsets());
-  if (!variable) return {};
-  // A dynamic_cast to a final class only compares virtual tables.
-  if (variable->getName().starts_with("_ZTI") || (isa<CmpInst>(user) && is_virtual_table(*variable)))
+  if (!variable || is_virtual_table(*variable) || is_device_global(*variable)) return {};
+  if (variable->getName().starts_with("_ZTI"))
     return "uses the " + readable(*variable) +
            ", but devices have no RTTI. Do without typeid and dynamic_cast";
   if (!variable->isConstant())
@@ -82,10 +77,49 @@ std::string problem_with_operand(const Instruction &user, const Value &operand) 
   return {};
 }
 
+std::string problem_with_call(const CallBase &call, const device_rules &rules) {
+  if (call.isInlineAsm())
+    return !rules.architecture.empty()
+               ? ""
+               : "has inline assembly, which is for one processor. Write it in C++, or put it "
+                 "under __NVPTX__ or __AMDGCN__ and name that target in -fsycl-targets";
+  const auto *callee = dyn_cast<Function>(call.getCalledOperand());
+  if (!callee) return {};
+  const StringRef name = callee->getName();
+  if (name.starts_with("_ZNKSt9type_info") || name == "__cxa_bad_typeid" || name == "__dynamic_cast")
+    return "calls " + readable(*callee) + ", but devices have no RTTI. Do without typeid and dynamic_cast";
+  // Only Intel's compiler defines these, whatever their declaration says.
+  if (callee->isDeclaration() && (name.contains("__spirv_") || name.starts_with("__builtin_IB_")))
+    return "calls " + readable(*callee) + ", which is a builtin of DPC++. Use the SYCL function for it";
+  if (!callee->isDeclaration() || callee->isIntrinsic() || devices_have(name) ||
+      vendor_has(rules.architecture, name) || rules.roots.imports.contains(name) || ends_the_program(call))
+    return {};
+  // Its own file offers it.
+  if (!is_from_standard_library(*callee) &&
+      (rules.is_optional ? may_be_virtual(*callee) : is_virtual(*callee)))
+    return {};
+  return "calls " + readable(*callee) +
+         ", which this file does not define. Define it here, or declare it SYCL_EXTERNAL";
+}
+
+// The last of -Wpedantic and -Wno-pedantic counts.
+std::optional<DiagnosticSeverity> severity_of_extensions() {
+  if (!host_preprocessor()) return std::nullopt;
+  const clang::DiagnosticOptions &options = host_preprocessor()->getDiagnostics().getDiagnosticOptions();
+  if (options.PedanticErrors) return DS_Error;
+  std::optional<DiagnosticSeverity> severity;
+  if (options.Pedantic) severity = DS_Warning;
+  for (const std::string &flag : options.Warnings) {
+    if (flag == "pedantic" && !severity) severity = DS_Warning;
+    if (flag == "error=pedantic") severity = DS_Error;
+    if (flag == "no-pedantic") severity.reset();
+  }
+  return severity;
+}
+
 class checker {
 public:
-  checker(const device_roots &roots, std::string_view architecture)
-      : roots_(roots), architecture_(architecture) {}
+  explicit checker(const device_rules &rules) : rules_(rules) {}
 
   void check(const Function &root, const std::string &origin) {
     origin_ = origin;
@@ -95,31 +129,18 @@ public:
   std::vector<device_error> errors;
 
 private:
-  std::string problem_with_call(const CallBase &call) const {
-    if (call.isInlineAsm())
-      return !architecture_.empty()
-                 ? ""
-                 : "has inline assembly, which is for one processor. Write it in C++, or put it "
-                   "under __NVPTX__ or __AMDGCN__ and name that target in -fsycl-targets";
-    const auto *callee = dyn_cast<Function>(call.getCalledOperand());
-    if (!callee)
-      return is_virtual(call)
-                 ? "calls a virtual function, which devices cannot do. Use a template, or mark its class "
-                   "final"
-                 : "calls through a function pointer, which devices cannot do. Pass a lambda instead";
-    const StringRef name = callee->getName();
+  // Empty if SYCL allows it. The library's own throws are left alone, as programs cannot avoid them.
+  std::string extension_in(const CallBase &call) const {
+    const Function *callee = call.getCalledFunction();
+    if (const auto *source = dyn_cast<CallInst>(call.getCalledOperand());
+        source && source->getCalledOperand()->getName() == builtin::virtual_function)
+      return "calls a virtual function";
+    if (!callee) return call.isInlineAsm() ? "" : "calls through a function pointer";
     if (any_of(path_, [&](const Instruction *each) { return each->getFunction() == callee; }))
-      return "calls " + readable(*callee) + " recursively, which devices cannot do. Use a loop";
-    if (name.starts_with("_ZNKSt9type_info") || name == "__cxa_bad_typeid" || name == "__dynamic_cast")
-      return "calls " + readable(*callee) + ", but devices have no RTTI. Do without typeid and dynamic_cast";
-    // Only Intel's compiler defines these, whatever their declaration says.
-    if (callee->isDeclaration() && (name.contains("__spirv_") || name.starts_with("__builtin_IB_")))
-      return "calls " + readable(*callee) + ", which is a builtin of DPC++. Use the SYCL function for it";
-    if (!callee->isDeclaration() || callee->isIntrinsic() || devices_have(name) ||
-        vendor_has(architecture_, name) || roots_.imports.contains(name) || ends_the_program(call))
-      return {};
-    return "calls " + readable(*callee) +
-           ", which this file does not define. Define it here, or declare it SYCL_EXTERNAL";
+      return "calls " + readable(*callee) + " recursively";
+    if (callee->isDeclaration() && uses_heap(callee->getName())) return "uses the device heap";
+    return callee->getName() == builtin::fail && !is_from_library(*call.getFunction()) ? "throws an exception"
+                                                                                       : "";
   }
 
   void visit(const Function &function) {
@@ -128,18 +149,18 @@ private:
     for (const Instruction &instruction : instructions(function)) {
       path_.push_back(&instruction);
       const scope_exit step_back([&] { path_.pop_back(); });
-      if (const std::string stream = standard_stream_in(instruction); !stream.empty()) {
-        add_error("writes to " + stream + ", which only the host has. Use printf, or a sycl::stream");
-        has_output = true;
-      }
-      if (has_output && continues_output(instruction)) continue;
+      const bool starts_output = !standard_stream_in(instruction).empty();
+      if (has_output && !starts_output && continues_output(instruction)) continue;
+      has_output |= starts_output;
       const auto *call = dyn_cast<CallBase>(&instruction);
-      std::string problem = call ? problem_with_call(*call) : "";
-      for (const Value *operand : instruction.operand_values())
-        if (problem.empty()) problem = problem_with_operand(instruction, *operand);
-      if (!problem.empty()) add_error(problem);
-      for (const Value *operand : instruction.operand_values())
-        if (const auto *callee = dyn_cast<Function>(operand)) visit(*callee);
+      if (const std::string problem = rules_.problem_with(instruction); !problem.empty())
+        add_error(problem, false);
+      else if (const std::string extension = call && is_pedantic_ ? extension_in(*call) : "";
+               !extension.empty())
+        add_error(extension + ", which is an extension of SYCL [-Wpedantic]", true);
+      if (starts_output) continue;
+      for (const Use &operand : instruction.operands())
+        if (const Function *callee = required_by(operand)) visit(*callee);
     }
   }
 
@@ -151,37 +172,57 @@ private:
   }
 
   // It stands at the last step in the program's own code, and there is one for each line.
-  void add_error(const std::string &problem) {
+  void add_error(const std::string &problem, bool is_extension) {
     const auto is_own = [](const Instruction *step) { return !is_from_library(*step->getFunction()); };
     const auto last_own = find_if(reverse(path_), is_own);
     const Instruction &blamed = last_own == path_.rend() ? *path_.back() : **last_own;
     const DebugLoc &position = blamed.getDebugLoc();
-    if (!blamed_lines_.emplace(blamed.getFunction(), position ? position.getLine() : 0).second) return;
+    if (!blamed_lines_.emplace(blamed.getFunction(), position ? position.getLine() : 0, is_extension).second)
+      return;
 
     std::string message = "device code " + problem;
     if (&blamed != path_.back()) message += spell_step(*path_.back());
     for (const Instruction *step : make_filter_range(reverse(path_), is_own)) message += spell_step(*step);
-    errors.push_back({blamed.getFunction(), position, message + "\n    in " + origin_});
+    errors.push_back({blamed.getFunction(), position, message + "\n    in " + origin_, is_extension});
   }
 
-  const device_roots &roots_;
-  std::string_view architecture_;
+  device_rules rules_;
+  bool is_pedantic_ = severity_of_extensions().has_value();
   std::string origin_;
   SmallPtrSet<const Function *, 32> visited_;
   SmallVector<const Instruction *> path_; // the calls from the root, and last the instruction at hand
-  std::set<std::pair<const Function *, unsigned>> blamed_lines_;
+  std::set<std::tuple<const Function *, unsigned, bool>> blamed_lines_;
 };
 
 } // namespace
 
 // Clang finds the function's position by its name when there is no debug information.
 void device_error::report() const {
-  function->getContext().diagnose(DiagnosticInfoUnsupported(*function, message, position));
+  // Each parse of a file finds the same extensions.
+  static StringSet<> reported;
+  if (is_extension && !reported.insert(message).second) return;
+  function->getContext().diagnose(DiagnosticInfoUnsupported(
+      *function, message, position, is_extension ? severity_of_extensions().value_or(DS_Warning) : DS_Error));
+}
+
+const Function *required_by(const Use &operand) {
+  const auto *function = dyn_cast<Function>(operand);
+  return function && takes_address(operand) && is_from_standard_library(*function) ? nullptr : function;
+}
+
+std::string device_rules::problem_with(const Instruction &instruction) const {
+  if (const std::string stream = standard_stream_in(instruction); !stream.empty())
+    return "writes to " + stream + ", which only the host has. Use printf, or a sycl::stream";
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  std::string problem = call ? problem_with_call(*call, *this) : "";
+  for (const Value *operand : instruction.operand_values())
+    if (problem.empty()) problem = problem_with_operand(*operand);
+  return problem;
 }
 
 std::vector<device_error> check_device_code(const Module &device, const device_roots &roots,
                                             std::string_view architecture) {
-  checker code(roots, architecture);
+  checker code({roots, architecture});
   for (const auto &[entry, kernel] : roots.kernels)
     code.check(*device.getFunction(kernel.symbol), "kernel '" + kernel.name + "' at " + kernel.source);
   for (const Function *external : roots.externals)

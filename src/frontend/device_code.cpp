@@ -1,5 +1,6 @@
 #include "frontend/device_code.hpp"
 
+#include "frontend/call_targets.hpp"
 #include "frontend/extract.hpp"
 #include "frontend/host_constructs.hpp"
 #include "frontend/kernel_requirements.hpp"
@@ -20,14 +21,16 @@ void with_positions(LLVMContext &context, parse_options how,
   if (!parsed.succeeded) return;
   const std::unique_ptr<Module> source = cantFail(parseBitcodeFile({parsed.bitcode, ""}, context));
   const device_roots roots = take_device_roots(*source);
-  use(*extract_device_code(*source, roots), roots);
+  use(*extract_device_code(*source, roots, how.architecture), roots);
 }
 
 void extract(device_code &code, Module &host, const Module &source) {
   if (code.roots.empty()) return;
-  code.device = extract_device_code(source, code.roots);
+  code.device = extract_device_code(source, code.roots, code.how.architecture);
   code.attribute_reports = find_kernel_requirements(host, source, *code.device, code.roots);
-  code.errors = check_device_code(*code.device, code.roots, code.how.architecture);
+  for (device_error &each : check_device_code(*code.device, code.roots, code.how.architecture))
+    (each.is_extension ? code.extensions : code.errors).push_back(std::move(each));
+  describe_call_targets(host, source, *code.device, code.roots);
 }
 
 } // namespace
@@ -42,9 +45,11 @@ void device_code::report(LLVMContext &context) const {
   if (!parsed.succeeded) context.emitError("the errors above are from the parse of this file " + spell(how));
   for (const std::string &mismatch : roots.mismatches) context.emitError(mismatch);
   for (const attribute_report &each : attribute_reports) each.report();
-  if (errors.empty()) return;
+  std::vector<device_error> found = errors;
+  append_range(found, extensions);
+  if (found.empty()) return;
   bool found_again = false;
-  if (!errors.front().position)
+  if (!found.front().position)
     with_positions(context, how, [&](const Module &positioned, const device_roots &its_roots) {
       for (const device_error &error : check_device_code(positioned, its_roots, how.architecture)) {
         error.report();
@@ -52,7 +57,7 @@ void device_code::report(LLVMContext &context) const {
       }
     });
   if (!found_again)
-    for (const device_error &error : errors) error.report();
+    for (const device_error &error : found) error.report();
 }
 
 void device_code::note_positions() {
@@ -76,7 +81,11 @@ device_code parse_device_code(Module &host, const device_roots &of_host, const p
   code.source = cantFail(parseBitcodeFile({code.parsed.bitcode, ""}, host.getContext()));
   code.parsed.bitcode = std::string();
   code.roots = take_matching_roots(*code.source, of_host, spell(how));
-  if (earlier) code.roots.constants = earlier->roots.constants;
+  if (earlier) {
+    code.roots.constants = earlier->roots.constants;
+    code.roots.call_targets = earlier->roots.call_targets;
+    code.roots.call_target_positions = earlier->roots.call_target_positions;
+  }
   extract(code, host, *code.source);
   return code;
 }

@@ -15,6 +15,7 @@ struct device_code {
   std::unique_ptr<llvm::Module> device; // null if there are no roots
   std::vector<attribute_report> attribute_reports;
   std::vector<device_error> errors;
+  std::vector<device_error> extensions; // under -Wpedantic
 
   bool is_valid() const { return parsed.succeeded && roots.mismatches.empty() && errors.empty(); }
   std::string first_error() const;

@@ -120,6 +120,7 @@ device_roots take_device_roots(Module &host) {
     roots.on_host.push_back({kernel.first, take_name_tag(*kernel.first)});
   declare_other_name_tags(host, roots);
   removeFromUsedLists(host, [&](Constant *used) { return roots.kernels.contains(dyn_cast<Function>(used)); });
+  roots.offers = find_offers(host, roots.imports);
   return roots;
 }
 
@@ -153,6 +154,7 @@ void remove_matched_roots(device_roots &of_host, const device_roots &matched) {
   of_host.kernels.remove_if([&](const auto &kernel) { return entries.contains(kernel.first); });
   of_host.externals.clear();
   of_host.external_aliases.clear();
+  if (of_host.kernels.empty()) of_host.offers.clear();
 }
 
 } // namespace falx::frontend

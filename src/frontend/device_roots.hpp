@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/image.hpp"
+#include "frontend/offers.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -31,6 +32,17 @@ struct host_kernel {
   llvm::Constant *name_tag;
 };
 
+// Of a function and all that it calls.
+struct function_needs {
+  aspect_set aspects;
+  std::set<uint32_t> constants;
+};
+
+struct host_target {
+  call_target target;
+  llvm::Constant *address = nullptr;
+};
+
 struct device_roots {
   llvm::MapVector<llvm::Function *, kernel_description> kernels;
   llvm::SetVector<llvm::Function *> externals;
@@ -38,13 +50,20 @@ struct device_roots {
   llvm::StringSet<> imports;                               // declared SYCL_EXTERNAL, and defined elsewhere
   llvm::StringMap<function_notes> notes;                   // by symbol
   llvm::SmallVector<host_kernel> on_host;                  // one for each kernel
+  std::vector<offer> offers;
 
   // The specialization constants and device_globals, by their host variables.
   llvm::MapVector<llvm::Constant *, constant_description> constants;
   std::vector<uint32_t> constants_of_exports;
-  std::vector<std::string> mismatches; // errors, where captures differ from the host's
+  std::vector<std::string> mismatches;   // errors, where captures differ from the host's
+  llvm::StringMap<function_needs> needs; // by symbol, where there are any
 
-  bool empty() const { return kernels.empty() && externals.empty(); }
+  std::vector<host_target> call_targets;
+  llvm::StringMap<uint32_t> call_target_positions; // by name
+  call_needs calls_of_exports;
+
+  bool has_only_offers() const { return kernels.empty() && externals.empty(); }
+  bool empty() const { return has_only_offers() && offers.empty(); }
 };
 
 // Removes Falx's annotations from the module, so that they keep no host code alive. The name tags of other

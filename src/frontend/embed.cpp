@@ -4,10 +4,12 @@
 #include "abi/device_library.hpp"
 #include "abi/hash.hpp"
 #include "frontend/breakpoint_lines.hpp"
+#include "frontend/call_targets.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace falx::frontend {
@@ -54,15 +56,16 @@ template <class T> void add_once(std::vector<T> &list, const T &element) {
 void add_symbols(image &contents, const device_code &code) {
   for (const uint32_t constant : code.roots.constants_of_exports)
     add_once(contents.constants_of_exports, constant);
+  contents.calls_of_exports.add(code.roots.calls_of_exports);
   if (!code.device) return;
   for (const Function *external : code.roots.externals)
     if (!external->hasLocalLinkage()) add_once(contents.exports, external->getName().str());
   for (const GlobalAlias *alias : code.roots.external_aliases)
     add_once(contents.exports, alias->getName().str());
   for (const Function &function : *code.device)
-    if (const StringRef name = function.getName(); function.isDeclaration() && !function.isIntrinsic() &&
-                                                   !is_reserved_name(name) &&
-                                                   !vendor_has(code.how.architecture, name))
+    if (const StringRef name = function.getName();
+        function.isDeclaration() && !function.isIntrinsic() && !is_reserved_name(name) &&
+        !name.contains(function_suffix) && !vendor_has(code.how.architecture, name))
       add_once(contents.imports, name.str());
 }
 
@@ -77,12 +80,28 @@ void add_target_code(image &contents, const device_roots &portable, const device
     const kernel_description *own = by_host_entry.lookup(on_host.entry);
     for (const uint32_t constant : added.kernels.emplace_back(own ? *own : kernel_description()).constants)
       add_once(common.constants, constant);
+    common.calls.add(added.kernels.back().calls);
   }
+}
+
+// The salt is a hash of all that the symbols stand for, as two files may mean different things by one name.
+void add_call_targets(image &contents, ArrayRef<device_code> parses) {
+  std::vector<call_target> targets;
+  for (const host_target &each : parses.back().roots.call_targets) targets.push_back(each.target);
+  if (targets.empty()) return;
+  contents.call_target_count = targets.size();
+  contents.call_targets = write_call_targets(targets);
+  std::string all = contents.call_targets;
+  for (const device_code &code : parses) all += to_bitcode(code);
+  contents.salt = content_hash(all);
+  for (const device_code &code : parses)
+    if (code.device) add_salt(*code.device, contents.salt);
 }
 
 std::string make_image(ArrayRef<device_code> parses) {
   const device_roots &portable = parses.front().roots;
   image contents;
+  add_call_targets(contents, parses);
   for (const auto &kernel : portable.kernels) contents.kernels.push_back(kernel.second);
   for (const auto &constant : parses.back().roots.constants) contents.constants.push_back(constant.second);
   for (const device_code &code : parses) add_symbols(contents, code);
@@ -104,14 +123,20 @@ GlobalVariable *add_global(Module &host, const Twine &name, Constant *value, boo
   return global;
 }
 
-Function *make_caller(Module &host, StringRef runtime_function, Constant *image) {
+// A file that only offers call targets does not need libfalx, and is of use only where that is loaded.
+Function *make_caller(Module &host, StringRef runtime_function, Constant *image, bool is_optional) {
   IRBuilder<> builder(host.getContext());
   Function *caller = Function::Create(FunctionType::get(builder.getVoidTy(), false),
                                       GlobalValue::InternalLinkage, runtime_function + ".caller", host);
   builder.SetInsertPoint(BasicBlock::Create(host.getContext(), "", caller));
-  builder.CreateCall(host.getOrInsertFunction(runtime_function, builder.getVoidTy(), builder.getPtrTy()),
-                     image);
-  builder.CreateRetVoid();
+  builder.SetInsertPoint(builder.CreateRetVoid());
+  FunctionCallee callee = host.getOrInsertFunction(runtime_function, builder.getVoidTy(), builder.getPtrTy());
+  if (is_optional) {
+    cast<Function>(callee.getCallee())->setLinkage(GlobalValue::ExternalWeakLinkage);
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(callee.getCallee()),
+                                                     builder.GetInsertPoint(), false));
+  }
+  builder.CreateCall(callee, image);
   return caller;
 }
 
@@ -129,6 +154,8 @@ void embed_device_code(Module &host, ArrayRef<device_code> parses) {
   SmallVector<Constant *> addresses;
   for (const host_kernel &kernel : roots.on_host) addresses.push_back(kernel.name_tag);
   for (const auto &constant : parses.back().roots.constants) addresses.push_back(constant.first);
+  for (const host_target &each : parses.back().roots.call_targets)
+    addresses.push_back(each.address ? each.address : ConstantPointerNull::get(types.getPtrTy()));
   GlobalVariable *table =
       add_global(host, "falx.host_addresses",
                  ConstantArray::get(ArrayType::get(types.getPtrTy(), addresses.size()), addresses), true);
@@ -138,8 +165,10 @@ void embed_device_code(Module &host, ArrayRef<device_code> parses) {
                                           ConstantPointerNull::get(types.getPtrTy()), table}),
                  false);
 
-  appendToGlobalCtors(host, make_caller(host, builtin::add_image, image), registration_priority);
-  appendToGlobalDtors(host, make_caller(host, builtin::remove_image, image), registration_priority);
+  const bool is_optional = roots.has_only_offers();
+  appendToGlobalCtors(host, make_caller(host, builtin::add_image, image, is_optional), registration_priority);
+  appendToGlobalDtors(host, make_caller(host, builtin::remove_image, image, is_optional),
+                      registration_priority);
 
   for (const auto &[index, kernel] : enumerate(roots.on_host)) {
     GlobalVariable *handle =

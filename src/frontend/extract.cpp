@@ -1,14 +1,17 @@
 #include "frontend/extract.hpp"
 
 #include "abi/builtin_table.hpp"
+#include "frontend/call_targets.hpp"
 #include "frontend/device_variables.hpp"
 #include "frontend/failure_lines.hpp"
 #include "frontend/floating_point.hpp"
 #include "frontend/host_constructs.hpp"
 #include "frontend/long_double.hpp"
 #include "frontend/normalise.hpp"
+#include "frontend/optional_code.hpp"
 #include "frontend/parses/string_members.hpp"
 #include "frontend/standard_library.hpp"
+#include "frontend/virtual_calls.hpp"
 #include "frontend/virtual_tables.hpp"
 
 #include <llvm/IR/DebugInfo.h>
@@ -34,11 +37,16 @@ constant_set reachable(const Module &module, const device_roots &roots) {
   };
   for (const auto &kernel : roots.kernels) pending.push_back(module.getFunction(kernel.first->getName()));
   for (const Function *external : roots.externals) pending.push_back(module.getFunction(external->getName()));
+  for (const offer &each : roots.offers)
+    if (const GlobalValue *offered = module.getNamedValue(each.object)) pending.push_back(offered);
 
   while (!pending.empty()) {
     const Constant *next = pending.pop_back_val();
-    if (!found.insert(next).second || is_virtual_table(*next)) continue;
-    visit_operands(*next);
+    if (!found.insert(next).second) continue;
+    if (is_virtual_table(*next))
+      append_range(pending, words_of(cast<GlobalVariable>(*next)));
+    else
+      visit_operands(*next);
     if (const auto *function = dyn_cast<Function>(next))
       for (const Instruction &instruction : instructions(*function)) visit_operands(instruction);
   }
@@ -69,27 +77,17 @@ void resolve_aliases(Module &module) {
   for (GlobalAlias &alias : module.aliases()) alias.replaceAllUsesWith(alias.getAliasee());
 }
 
-// Other files call such an alias by its own name.
-void export_alias(Module &device, const GlobalAlias &alias) {
-  Function *target = device.getFunction(alias.getAliaseeObject()->getName());
-  Function *exported =
-      Function::Create(target->getFunctionType(), GlobalValue::WeakODRLinkage, alias.getName(), device);
-  exported->setAttributes(target->getAttributes());
-  IRBuilder<> builder(BasicBlock::Create(device.getContext(), "", exported));
-  CallInst *call = builder.CreateCall(target, SmallVector<Value *>(make_pointer_range(exported->args())));
-  call->setAttributes(target->getAttributes());
-  builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
-}
-
-std::unique_ptr<Module> extract_from(const Module &host, const device_roots &roots) {
+std::unique_ptr<Module> extract_from(const Module &host, const device_roots &roots,
+                                     std::string_view architecture) {
   const constant_set candidates = reachable(host, roots);
   ValueToValueMapTy mapping;
   std::unique_ptr<Module> device =
       CloneModule(host, mapping, [&](const GlobalValue *global) { return candidates.contains(global); });
 
   resolve_aliases(*device);
+  trim_virtual_tables(*device);
+  lower_table_reads(*device);
   normalise_for_device(*device);
-  empty_virtual_tables(*device);
   adapt_standard_library(*device);
   assume_default_environment(*device);
   keep_complex_products_apart(*device);
@@ -98,6 +96,9 @@ std::unique_ptr<Module> extract_from(const Module &host, const device_roots &roo
   fold_long_doubles(*device);
   keep_only(*device, reachable(*device, roots));
   note_failure_lines(*device);
+  guard_optional_code(*device, roots, architecture);
+  keep_only(*device, reachable(*device, roots));
+  mark_fallible_calls(*device, roots);
 
   for (GlobalValue &global : device->global_values())
     if (!global.isDeclaration()) global.setLinkage(GlobalValue::InternalLinkage);
@@ -106,7 +107,9 @@ std::unique_ptr<Module> extract_from(const Module &host, const device_roots &roo
   for (const Function *external : roots.externals)
     if (!external->hasLocalLinkage())
       device->getFunction(external->getName())->setLinkage(GlobalValue::WeakODRLinkage);
-  for (const GlobalAlias *alias : roots.external_aliases) export_alias(*device, *alias);
+  // Other files call an alias by its own name.
+  for (const GlobalAlias *alias : roots.external_aliases)
+    export_as(*device->getFunction(alias->getAliaseeObject()->getName()), alias->getName());
 
   assert(device->alias_empty() && "GPUs have no aliases");
   assert(!device->getFunction(builtin::on_device) && "each test for the device is folded");
@@ -121,13 +124,24 @@ std::unique_ptr<Module> extract_from(const Module &host, const device_roots &roo
 
 } // namespace
 
-std::unique_ptr<Module> extract_device_code(const Module &host, const device_roots &roots) {
-  std::unique_ptr<Module> device = extract_from(host, roots);
+void export_as(Function &function, const Twine &name) {
+  Function *exported =
+      Function::Create(function.getFunctionType(), GlobalValue::WeakODRLinkage, name, function.getParent());
+  exported->setAttributes(function.getAttributes());
+  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", exported));
+  CallInst *call = builder.CreateCall(&function, SmallVector<Value *>(make_pointer_range(exported->args())));
+  call->setAttributes(function.getAttributes());
+  builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
+}
+
+std::unique_ptr<Module> extract_device_code(const Module &host, const device_roots &roots,
+                                            std::string_view architecture) {
+  std::unique_ptr<Module> device = extract_from(host, roots, architecture);
   const std::unique_ptr<Module> fuller =
       lacks_string_members(*device) ? parse_with_string_members(host) : nullptr;
   if (!fuller) return device;
   take_device_roots(*fuller);
-  device = extract_from(*fuller, roots);
+  device = extract_from(*fuller, roots, architecture);
   if (host.debug_compile_units().empty()) StripDebugInfo(*device);
   return device;
 }

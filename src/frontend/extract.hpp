@@ -8,6 +8,11 @@
 namespace falx::frontend {
 
 // The result holds the roots and what they reach on a device, normalised. Only the roots are visible in it.
-std::unique_ptr<llvm::Module> extract_device_code(const llvm::Module &host, const device_roots &roots);
+// `architecture` is empty for portable code.
+std::unique_ptr<llvm::Module> extract_device_code(const llvm::Module &host, const device_roots &roots,
+                                                  std::string_view architecture);
+
+// Adds a function that other files see, and that only calls this one.
+void export_as(llvm::Function &function, const llvm::Twine &name);
 
 } // namespace falx::frontend

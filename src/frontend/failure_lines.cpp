@@ -42,6 +42,22 @@ std::string line_of(const CallInst &call) {
       .str();
 }
 
+Instruction &add_note(CallInst &call) {
+  IRBuilder<> builder(&call);
+  return *builder.CreateCall(
+      call.getModule()->getOrInsertFunction(builtin::note_line, builder.getVoidTy(), builder.getPtrTy()),
+      builder.CreateGlobalString(line_of(call), "line"));
+}
+
+void set_text(Instruction &note, StringRef text) {
+  cast<GlobalVariable>(note.getOperand(0))
+      ->replaceInitializer(ConstantDataArray::getString(note.getContext(), text));
+}
+
+void name_file_if_empty(Instruction &note) {
+  if (text_of(note).empty()) set_text(note, sys::path::filename(note.getModule()->getSourceFileName()));
+}
+
 } // namespace
 
 void note_failure_lines(Module &device) {
@@ -57,11 +73,14 @@ void note_failure_lines(Module &device) {
         failing.insert(caller);
         continue;
       }
-      IRBuilder<> builder(call);
-      builder.CreateCall(
-          device.getOrInsertFunction(builtin::note_line, builder.getVoidTy(), builder.getPtrTy()),
-          builder.CreateGlobalString(line_of(*call), "line"));
+      add_note(*call);
     }
+}
+
+void note_failure_line(CallInst &failure) { name_file_if_empty(add_note(failure)); }
+
+void settle_for_file_name(Function &function) {
+  for (Instruction &note : notes_in(function)) name_file_if_empty(note);
 }
 
 bool lacks_failure_lines(const Module &device) {
@@ -74,9 +93,7 @@ void copy_failure_lines(Module &device, const Module &positioned) {
   for (Function &function : device) {
     const Function *same = positioned.getFunction(function.getName());
     if (!same || same == &function) continue;
-    for (auto [note, source] : zip(notes_in(function), notes_in(*same)))
-      cast<GlobalVariable>(note.getOperand(0))
-          ->replaceInitializer(ConstantDataArray::getString(device.getContext(), text_of(source)));
+    for (auto [note, source] : zip(notes_in(function), notes_in(*same))) set_text(note, text_of(source));
   }
 }
 

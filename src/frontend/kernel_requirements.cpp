@@ -99,9 +99,7 @@ Constant *host_variable(Module &host, GlobalVariable &variable) {
 }
 
 // Of a function and all that it calls.
-struct needs {
-  aspect_set aspects;
-  std::set<uint32_t> constants;
+struct needs : function_needs {
   const Function *kernel_function = nullptr;           // if it has attributes
   SmallSetVector<const Function *, 2> other_functions; // that have some
   SmallSetVector<const Function *, 2> marks;           // that stand for properties
@@ -152,7 +150,13 @@ public:
 
   const needs &of(const Function &function) {
     needs &total = found_[&function];
-    if (!visited_.insert(&function).second) return total;
+    if (!visited_.insert(&function).second) {
+      lowest_ = std::min<size_t>(lowest_, find(unfinished_, &function) - unfinished_.begin());
+      return total;
+    }
+    const size_t position = unfinished_.size();
+    const size_t of_caller = std::exchange(lowest_, position);
+    unfinished_.push_back(&function);
     const function_notes notes = roots_.notes.lookup(function.getName());
     for (const Instruction &instruction : instructions(function)) {
       total.aspects |= features_of(instruction);
@@ -162,6 +166,10 @@ public:
     if (!notes.properties.empty()) total.marks.insert(&function);
     if (notes.only_stores_halves) total.aspects &= ~bit(sycl::aspect::fp16);
     check_attributes(function, notes.attributes, total);
+    // Functions that call each other have the same needs, which the first of them has now gathered.
+    for (; lowest_ >= position && unfinished_.size() > position; unfinished_.pop_back())
+      static_cast<function_needs &>(found_[unfinished_.back()]) = total;
+    lowest_ = std::min(lowest_, of_caller);
     return total;
   }
 
@@ -237,6 +245,7 @@ private:
     std::string salt;
     for (const auto &kernel : roots_.kernels) salt += kernel.second.symbol;
     for (const Function *external : roots_.externals) salt += external->getName();
+    if (roots_.has_only_offers()) salt += source_.getSourceFileName();
     constant.key = xxh3_64bits(salt + variable.getName().str());
     const auto entry =
         roots_.constants
@@ -308,6 +317,8 @@ private:
   device_roots &roots_;
   std::map<const Function *, needs> found_;
   SmallPtrSet<const Function *, 32> visited_;
+  SmallVector<const Function *> unfinished_; // the calls that lead here, and the rest of their cycles
+  size_t lowest_ = 0;                        // the first of those that the current function calls back
 };
 
 } // namespace
@@ -331,6 +342,9 @@ std::vector<attribute_report> find_kernel_requirements(Module &host, const Modul
     constants.insert(total.constants.begin(), total.constants.end());
   }
   roots.constants_of_exports.assign(constants.begin(), constants.end());
+  for (const Function &function : device)
+    if (const needs &total = finder.of(function); total.aspects.any() || !total.constants.empty())
+      roots.needs[function.getName()] = total;
   return std::move(finder.reports);
 }
 

@@ -7,6 +7,7 @@
 #include "frontend/normalise.hpp"
 #include "frontend/sanitized_calls.hpp"
 #include "frontend/target_parses.hpp"
+#include "frontend/virtual_calls.hpp"
 
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Verifier.h>
@@ -44,7 +45,7 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     external_symbols symbols;
     bool is_valid = true;
     clang::Preprocessor *source = host_preprocessor();
-    if (const std::string problem = source && !roots.empty() ? problem_with_imports(*source) : "";
+    if (const std::string problem = source && !roots.has_only_offers() ? problem_with_imports(*source) : "";
         !problem.empty())
       host.getContext().emitError(problem);
     if (source && device_parse_follows(*source)) {
@@ -62,6 +63,7 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
       }
     }
     fold_on_device(host, false);
+    remove_type_tests(host);
     // The host's copies of the kernels are dead; dropping them now saves optimising them.
     if (has_kernels) GlobalDCEPass().run(host, analyses);
     symbols.write(host);

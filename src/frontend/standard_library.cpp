@@ -12,9 +12,9 @@ namespace {
 using namespace llvm;
 
 // The mangled name from its outermost scope on: past the marks of local and nested names, and qualifiers.
-StringRef scope_of(const Function &function) {
-  StringRef name = function.getName();
-  if (!name.consume_front("_Z")) return {};
+StringRef scope_of(const GlobalValue &global) {
+  StringRef name = global.getName();
+  if (!name.consume_front("_ZTV") && !name.consume_front("_ZTC") && !name.consume_front("_Z")) return {};
   name = name.ltrim('Z');
   return name.consume_front("N") ? name.ltrim("VKRO") : name;
 }
@@ -84,12 +84,12 @@ void number_visitors(GlobalVariable &table) {
 
 } // namespace
 
-bool is_from_standard_library(const Function &function) {
-  const StringRef scope = scope_of(function);
+bool is_from_standard_library(const GlobalValue &global) {
+  const StringRef scope = scope_of(global);
   return scope.starts_with("S") || scope.starts_with("9__gnu_cxx");
 }
 
-bool is_from_sycl(const Function &function) { return scope_of(function).starts_with("4sycl"); }
+bool is_from_sycl(const GlobalValue &global) { return scope_of(global).starts_with("4sycl"); }
 
 void adapt_standard_library(Module &device) {
   lower_throws(device);

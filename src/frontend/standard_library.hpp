@@ -7,8 +7,8 @@
 
 namespace falx::frontend {
 
-bool is_from_standard_library(const llvm::Function &function);
-bool is_from_sycl(const llvm::Function &function);
+bool is_from_standard_library(const llvm::GlobalValue &global);
+bool is_from_sycl(const llvm::GlobalValue &global);
 
 // A throw, be it the library's or the program's, becomes a failure. std::visit's table of function pointers
 // becomes one of numbers, and the call through it a switch.

@@ -15,9 +15,9 @@ std::ostream &operator<<(std::ostream &out, const shape &figure) { return out <<
 
 int factorial(int n) {
   if (n <= 1) return 1;
-  // CHECK-DAG: errors.cpp:[[@LINE+2]]:{{.*}}error: device code calls 'factorial(int)' recursively
+  // CHECK-DAG: errors.cpp:[[@LINE+2]]:{{.*}}error: device code uses the variable 'counter'
   // CHECK-DAG: in 'choose(int)' at device_errors.cpp:[[@LINE+3]]
-  return n * factorial(n - 1);
+  return counter * factorial(n - 1);
 }
 int choose(int n) { return factorial(n) / 2; }
 long double host_only(int n) { return n ? counter : throw std::runtime_error("zero"); }
@@ -30,9 +30,7 @@ void launch(sycl::queue &queue, int *out, const shape *figure, int (*pointer)(in
     *out = static_cast<int>(*out * 0.1L);
     // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code uses the variable 'counter'
     *out += counter;
-    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code calls a virtual function
     *out += figure->corners();
-    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code calls through a function pointer
     *out += pointer(1);
     // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code {{.*}}no RTTI
     *out += *typeid(*figure).name();

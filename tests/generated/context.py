@@ -23,6 +23,7 @@ FEATURES = {
     "arithmetic": 0.3,
     "math": 0.3,
     "reduction": 0.1,
+    "calls": 0.15,
 }
 NEED_GROUPS = {"collectives", "waits"}
 
@@ -50,6 +51,7 @@ class Context:
             self.features -= NEED_GROUPS
         self.size, self.groups = self._shape()
         self.counters: list[str] = []  # of the loops around the statement
+        self.in_function = False  # other than the kernel's own
         self.reals = self.pick(*[["float"]] * 3, ["double"], ["half"], ["float", "double", "half"])
 
     def _shape(self) -> tuple[tuple[int, int], tuple[int, int]]:

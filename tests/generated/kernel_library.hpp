@@ -119,4 +119,19 @@ inline void mark(u64 &trail, double value) {
   trail = (trail ^ trail >> 29) * 31 + (value == value ? sycl::bit_cast<u64>(value) : 1);
 }
 
+template <class Body> u32 recur(u32 levels, Body body) { return body(body, levels); }
+
+template <class First, class Second> void call_virtually(bool takes_first, First first, Second second) {
+  struct action {
+    virtual void run(First &, Second &) const = 0;
+  };
+  struct runs_first : action {
+    void run(First &body, Second &) const override { body(); }
+  } const one;
+  struct runs_second : action {
+    void run(First &, Second &body) const override { body(); }
+  } const other;
+  (takes_first ? static_cast<const action &>(one) : other).run(first, second);
+}
+
 } // namespace generated

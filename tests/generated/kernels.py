@@ -81,7 +81,40 @@ class Kernel(Context):
         self.counters.pop()
         return [f"for (u32 {name} = 0, end = {bound}; {test}; ++{name}) {{", *body, "}"]
 
+    def _recursion(self, depth: int, together: Together) -> list[str]:
+        name = f"turn{depth}"
+        stays = together is not Together.NOBODY and self.chance(0.5)
+        inner = together if stays else Together.NOBODY
+        levels = f"u32({self._shared_value(together) if stays else integers.value(self, 1)}) % 4"
+        self.counters.append(name)
+        call = f"again(again, {name} - 1)"
+        body = [
+            f"  u32 kept[2] = {{{integers.value(self)}, {integers.value(self, 1)}}};",
+            *self._block(depth, inner),
+            self.pick(
+                f"  if ({name} > 0) kept[1] ^= {call};",
+                f"  for (u32 k = 0; k < {name}; ++k) if ((k + seed) % 3) kept[k % 2] += {call};",
+                f"  if ({name} > 0) return {call};",
+            ),
+            *self._block(depth, inner),
+            f"  return kept[0] + kept[{self.pick('1', 'a % 2')}];",
+        ]
+        self.counters.pop()
+        return [f"{{ const u32 got = recur({levels}, [&](auto &again, u32 {name}) -> u32 {{", *body, "}); b += got; }"]
+
+    def _call(self, depth: int, together: Together) -> list[str]:
+        outer, self.in_function = self.in_function, True
+        if self.chance(0.6):
+            lines = self._recursion(depth, together)
+        else:
+            first, second = (self._block(depth, Together.NOBODY) for _ in range(2))
+            lines = [f"call_virtually({integers.condition(self)}, [&] {{", *first, "}, [&] {", *second, "});"]
+        self.in_function = outer
+        return lines
+
     def _statement(self, depth: int, together: Together) -> list[str]:
+        if depth > 0 and self.has("calls") and self.chance(0.2):
+            return self._call(depth, together)
         kind = self.dice.random() if depth > 0 else 1
         if kind < 0.1 and together is not Together.NOBODY:
             inner = self.pick(together, Together.LANES)
@@ -93,7 +126,7 @@ class Kernel(Context):
             return [*lines, "}"]
         if kind < 0.47:
             return self._loop(depth, together)
-        if kind < 0.5 and not self.grouped:
+        if kind < 0.5 and not self.grouped and not self.in_function:
             return [f"if ({integers.condition(self)} && a % 4 == 0) return stable_float;"]
         return [self._simple(together)]
 
@@ -107,6 +140,8 @@ class Kernel(Context):
         # Nested statements may never run, so each feature also has some that surely do.
         for write in self._special(together):
             statements += [[write()] for _ in range(self.pick(1, 2, 3))]
+        if self.has("calls"):
+            statements.append(self._call(self.pick(1, 2), together))
         # Few floating-point statements meet the captured number that would get them rewritten.
         for name in "arithmetic", "math":
             statements += [[STATEMENTS[name](self)] for _ in range(3 * self.has(name))]

@@ -99,6 +99,27 @@ void leave_scratch(IRBuilder<> &builder, const kernel_description &kernel) {
 
 } // namespace
 
+void fail_here(IRBuilder<> &builder, const Twine &text) {
+  // The last line that was noted has nothing to do with it.
+  call_named(builder, builtin::note_line, builder.getVoidTy(), builder.CreateGlobalString(""));
+  call_named(builder, builtin::fail, builder.getVoidTy(), builder.CreateGlobalString(text.str()));
+  builder.CreateUnreachable();
+}
+
+void fail_if(IRBuilder<> &builder, Value *condition, const Twine &text) {
+  Instruction *next = &*builder.GetInsertPoint();
+  Instruction *end = SplitBlockAndInsertIfThen(condition, next, true);
+  builder.SetInsertPoint(end);
+  fail_here(builder, text);
+  end->eraseFromParent();
+  builder.SetInsertPoint(next);
+}
+
+bool always_fails(const Function &function) {
+  const BasicBlock &first = function.getEntryBlock();
+  return first.size() == 3 && calls(*first.getTerminator()->getPrevNode(), builtin::fail);
+}
+
 void end_failed_items(kernel_module &kernel, Function &entry, const codegen_request &request) {
   Module &module = kernel.module();
   if (any_of(failures_in(module), [](const CallInst *call) { return has_caller(*call->getFunction()); })) {

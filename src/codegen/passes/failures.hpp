@@ -10,7 +10,16 @@
 
 #include "codegen/kernel_module.hpp"
 
+#include <llvm/IR/IRBuilder.h>
+
 namespace falx::codegen {
+
+// Ends the builder's block.
+void fail_here(llvm::IRBuilder<> &builder, const llvm::Twine &text);
+// Afterwards the builder is before the same instruction.
+void fail_if(llvm::IRBuilder<> &builder, llvm::Value *condition, const llvm::Twine &text);
+// Whether its body is what `fail_here` makes.
+bool always_fails(const llvm::Function &function);
 
 // In a range kernel, the work-item is the call for one index.
 void end_failed_items(kernel_module &kernel, llvm::Function &entry, const codegen_request &request);

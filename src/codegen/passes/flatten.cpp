@@ -1,5 +1,7 @@
 #include "codegen/passes/flatten.hpp"
 
+#include "codegen/calls/call_graph.hpp"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/Demangle/Demangle.h>
@@ -59,13 +61,9 @@ void allow_undefined_exchanges(Module &module) {
   }
 }
 
-const Function *callee_to_inline(const Function &item) {
-  for (const Instruction &instruction : instructions(item))
-    if (const auto *call = dyn_cast<CallInst>(&instruction))
-      if (const Function *callee = call->getCalledFunction();
-          callee && !callee->isDeclaration() && callee->hasFnAttribute(Attribute::AlwaysInline))
-        return callee;
-  return nullptr;
+bool has_call_to_inline(const Function &function) {
+  return any_of(callees_of(function),
+                [](const Function *each) { return each->hasFnAttribute(Attribute::AlwaysInline); });
 }
 
 // In instructions before optimisation, but for those that only keep variables. Beyond it, calls stay.
@@ -78,8 +76,7 @@ bool keeps_a_variable(const Instruction &instruction) {
 
 uint64_t inlined_size(const Function &function, DenseMap<const Function *, uint64_t> &sizes) {
   // A recursive call finds this first value.
-  if (const auto [known, is_new] = sizes.try_emplace(&function, largest_inlined_size); !is_new)
-    return known->second;
+  if (const auto [known, is_new] = sizes.try_emplace(&function, 0); !is_new) return known->second;
   uint64_t size = count_if(instructions(function), std::not_fn(keeps_a_variable));
   for (const Instruction &instruction : instructions(function))
     for (const Value *operand : instruction.operand_values())
@@ -91,6 +88,10 @@ uint64_t inlined_size(const Function &function, DenseMap<const Function *, uint6
 
 void keep_as_call(Function &function) {
   function.setName("falx." + function.getName());
+  stop_inlining(function);
+}
+
+void stop_inlining(Function &function) {
   function.removeFnAttr(Attribute::AlwaysInline);
   function.addFnAttr(Attribute::NoInline);
   function.addFnAttr(stays_a_call);
@@ -108,7 +109,7 @@ void request_inlining(kernel_module &kernel, Function &item) {
   }
 }
 
-void flatten(kernel_module &kernel, Function &item) {
+static void flatten(kernel_module &kernel, Function &item, bool everywhere) {
   Module &module = kernel.module();
   kernel.export_only(&item);
   mark_synchronisation(module);
@@ -119,12 +120,24 @@ void flatten(kernel_module &kernel, Function &item) {
 
   // Each iteration can turn a call through a function pointer into a direct one.
   constexpr int most_iterations = 16;
-  for (int iteration = 0; const Function *callee = callee_to_inline(item); ++iteration) {
-    if (iteration == most_iterations)
-      throw compile_error("'" + demangle(callee->getName()) + "' is recursive, which devices do not allow");
+  SmallVector<WeakVH> recursive;
+  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+    for (Function *head : heads_of_cycles(module))
+      if (head->hasFnAttribute(Attribute::AlwaysInline)) {
+        head->removeFnAttr(Attribute::AlwaysInline);
+        recursive.emplace_back(head);
+      }
+    if (!has_call_to_inline(item) && (!everywhere || none_of(module, has_call_to_inline))) break;
     kernel.run("function(sroa),always-inline,function(sroa,early-cse),globaldce");
   }
+  // A cycle may turn out to be in dead code.
+  for (Value *each : recursive)
+    if (each) cast<Function>(each)->addFnAttr(Attribute::AlwaysInline);
 }
+
+void flatten(kernel_module &kernel, Function &item) { flatten(kernel, item, false); }
+
+void flatten_everywhere(kernel_module &kernel, Function &item) { flatten(kernel, item, true); }
 
 void bind_parameters(Function &item, ArrayRef<const char *> parameter_builtins) {
   assert(parameter_builtins.size() <= item.arg_size());

@@ -12,11 +12,16 @@ namespace falx::codegen {
 // on the work-item or the launch.
 void keep_as_call(llvm::Function &function);
 
+void stop_inlining(llvm::Function &function);
+
 // Has `flatten` inline all calls that have bodies, unless the kernel is huge.
 void request_inlining(kernel_module &kernel, llvm::Function &item);
 
-// Afterwards only `item` and such functions call builtins. Barriers and collectives are convergent.
+// Afterwards only `item`, such functions, recursive ones and those whose address is taken call builtins.
+// Barriers and collectives are convergent.
 void flatten(kernel_module &kernel, llvm::Function &item);
+// The same, also if `item` has nothing to inline. A range kernel's body is a function of its own for a while.
+void flatten_everywhere(kernel_module &kernel, llvm::Function &item);
 
 // For a flattened `item`: replaces each of the builtins with the parameter at the same position.
 void bind_parameters(llvm::Function &item, llvm::ArrayRef<const char *> parameter_builtins);

@@ -23,6 +23,17 @@ void rewrite_all(Function &function, instruction_rewrite rewrite) {
     }
 }
 
+void replace_each_use(Value &value, function_ref<Value *(Instruction &)> make) {
+  DenseMap<Instruction *, Value *> made; // a phi must get one value from each block
+  for (Use &use : make_early_inc_range(value.uses())) {
+    auto *place = dyn_cast<Instruction>(use.getUser());
+    if (!place) continue;
+    if (const auto *phi = dyn_cast<PHINode>(place)) place = phi->getIncomingBlock(use)->getTerminator();
+    if (!made.contains(place)) made[place] = make(*place);
+    use.set(made[place]);
+  }
+}
+
 CallInst *call_named(IRBuilder<> &builder, const Twine &name, Type *result, ArrayRef<Value *> arguments) {
   const auto types = map_to_vector(arguments, [](const Value *argument) { return argument->getType(); });
   Module &module = *builder.GetInsertBlock()->getModule();

@@ -12,6 +12,9 @@ using instruction_rewrite = llvm::function_ref<llvm::Value *(llvm::IRBuilder<> &
 // The rewrite may split blocks. It goes over what it has added too, until nothing is left to replace.
 void rewrite_all(llvm::Function &function, instruction_rewrite rewrite);
 
+// `make` computes the replacement of a use before the given instruction.
+void replace_each_use(llvm::Value &value, llvm::function_ref<llvm::Value *(llvm::Instruction &)> make);
+
 // Declares the function if need be.
 llvm::CallInst *call_named(llvm::IRBuilder<> &builder, const llvm::Twine &name, llvm::Type *result,
                            llvm::ArrayRef<llvm::Value *> arguments);

@@ -8,8 +8,8 @@ pass_names canonical_passes(const target &device) {
   pass_names passes;
   const auto add = [&](const pass_names &more) { llvm::append_range(passes, more); };
 
-  add({"load-kernel", "lower-computed-gotos", "remove-host-constructs", "link-c-library", "place-constants",
-       "copy-captures"});
+  add({"load-kernel", "link-call-targets", "lower-computed-gotos", "remove-host-constructs", "link-c-library",
+       "place-constants", "copy-captures"});
   if (kind == launch_kind::range) add({"define-range-ids"});
   add({"define-architecture", "resolve-undefined"});
   add(own.after_load);
@@ -23,7 +23,7 @@ pass_names canonical_passes(const target &device) {
   add({"request-inlining"});
   add(own.before_inlining);
   if (!has_group_scope) add({"unroll-element-loops"});
-  add({"flatten"});
+  add({"flatten", "dispatch-calls", "remove-recursion", "place-private-globals"});
   add(own.after_inlining);
   add({"end-failed-items", "place-errno"});
   add({"define-null-accesses"});

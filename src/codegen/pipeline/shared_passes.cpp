@@ -1,6 +1,10 @@
 #include "codegen/pipeline/shared_passes.hpp"
 
 #include "abi/verification.hpp"
+#include "codegen/calls/dispatch.hpp"
+#include "codegen/calls/link_targets.hpp"
+#include "codegen/calls/private_globals.hpp"
+#include "codegen/calls/recursion.hpp"
 #include "codegen/fusion/join_arguments.hpp"
 #include "codegen/fusion/join_parts.hpp"
 #include "codegen/fusion/stream_results.hpp"
@@ -68,6 +72,8 @@ std::vector<pass> shared_passes(target &device) {
   return {
       {"load-kernel", "Links the kernel and what it calls, and calls it from the entry",
        [&] { load_kernel(device.kernel(), device.entry(), request); }},
+      {"link-call-targets", "Links the functions that it could reach through pointers and virtual calls",
+       [&] { link_call_targets(device.kernel(), request, device.has_doubles()); }},
       {"lower-computed-gotos", "Turns computed gotos into switches",
        [&] { lower_computed_gotos(device.module()); }},
       {"remove-host-constructs", "Expands or rejects the host's intrinsics that the target lacks",
@@ -119,6 +125,13 @@ std::vector<pass> shared_passes(target &device) {
       {"force-inlining", "Marks all functions for inlining", [&] { force_inlining(device.entry()); }},
       {"flatten", "Inlines the marked functions, and all that reach a builtin",
        [&] { flatten(device.kernel(), device.entry()); }},
+      {"dispatch-calls", "Turns virtual calls and calls through pointers into direct ones",
+       [&] { dispatch_calls(device.kernel(), device.entry()); }},
+      {"remove-recursion", "Turns recursive functions into a loop with a stack",
+       [&] { remove_recursion(device.kernel(), device.entry(), stack_bytes_for(request)); }},
+      {"place-private-globals",
+       "Gives each work-item its stack, and reads the host's addresses from the arguments",
+       [&] { place_private_globals(device.kernel(), device.entry()); }},
       {"end-failed-items", "Has a work-item that fails say why, and return",
        [&] { end_failed_items(device.kernel(), device.entry(), request); }},
       {"place-errno", "Gives each work-item its errno", [&] { place_errno(device.module()); }},

@@ -64,6 +64,7 @@ public:
   virtual local_memory_layout &local_memory() = 0;
   // Whether group algorithms take their loops, and not their shuffles. It is asked once, after loading.
   virtual bool choose_group_loops() { return false; }
+  virtual bool has_doubles() const { return true; }
   virtual void hide_inexact_math();
   // Links the device library that defines them, and gives it its constants.
   virtual void link_builtins() = 0;

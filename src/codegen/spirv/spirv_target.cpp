@@ -165,6 +165,7 @@ public:
     };
   }
 
+  bool has_doubles() const override { return device_.fp64; }
   arithmetic_rules arithmetic() const override { return {.approximates = !device_.cpu}; }
   scope_names atomic_scopes() const override { return named_scopes; }
   local_memory_layout &local_memory() override { return local_memory_; }

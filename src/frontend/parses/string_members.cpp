@@ -77,6 +77,8 @@ class string_members final : public PluginASTAction {
 const FrontendPluginRegistry::Add<string_members> registration("falx-strings",
                                                                "instantiates std::string for devices");
 
+} // namespace
+
 bool is_string_member(StringRef name) {
   if (name.starts_with("_ZNSt3__1plI")) return true; // libc++'s operator+
   if (!name.consume_front("_ZN")) return false;
@@ -84,8 +86,6 @@ bool is_string_member(StringRef name) {
   return name.starts_with("SaI") || name.starts_with("St7__cxx1112basic_stringI") ||
          name.starts_with("St3__112basic_stringI");
 }
-
-} // namespace
 
 bool lacks_string_members(const llvm::Module &device) {
   return llvm::any_of(device, [](const llvm::Function &function) {

@@ -6,6 +6,8 @@
 
 namespace falx::frontend {
 
+bool is_string_member(llvm::StringRef name);
+
 // Whether it calls such a member, and has no definition.
 bool lacks_string_members(const llvm::Module &device);
 

@@ -1,5 +1,6 @@
 #include "runtime/programs/build.hpp"
 
+#include "abi/failures.hpp"
 #include "abi/hash.hpp"
 #include "device/switches.hpp"
 #include "device/trace.hpp"
@@ -19,6 +20,18 @@ namespace {
 
 constexpr const char *family_tags[] = {".cpu.", ".nvidia.", ".opencl.", ".amd."};
 
+// 0 if the variable is not set.
+uint64_t chosen_stack_bytes() {
+  constexpr char variable[] = "FALX_STACK_SIZE";
+  constexpr uint64_t largest = uint64_t{1} << 30;
+  const std::optional<std::string> text = os::environment(variable);
+  const uint64_t bytes = text ? parse_size(variable, *text) : 0;
+  if (text && (bytes == 0 || bytes > largest))
+    fail(error_kind::invalid, variable, " is '", *text,
+         "'. It is the size of each work-item's stack, above 0 and at most 1G.");
+  return bytes;
+}
+
 codegen_request request_for(kernel_code &code, device &target, std::span<const known_word> known) {
   static const bool vectorise = switched_on("FALX_VECTORIZE");
   codegen_request request{target.engine().target(),
@@ -26,7 +39,11 @@ codegen_request request_for(kernel_code &code, device &target, std::span<const k
                           code.arguments(),
                           {known.begin(), known.end()},
                           modules_of(code, target)};
+  static const uint64_t stack_bytes = chosen_stack_bytes();
   request.vectorise = vectorise;
+  // Only a kernel that can fail can have a stack, and the others keep their code.
+  if (std::ranges::count(request.arguments.constants, failure_channel_key, &placed_constant::key) > 0)
+    request.stack_bytes = stack_bytes;
   request.check = is_checked();
   request.architecture_number = target.facts().architecture_number;
   request.kernel.sub_group_size = code.sub_group_size_on(target);
@@ -69,7 +86,8 @@ std::optional<precompiled_kernel> usable_precompiled(const codegen_request &requ
   if (request.fusion) return std::nullopt;
   if (!has_code_generator()) return find_precompiled(request, false);
   const bool is_usual = request.known.empty() && !request.promotion && request.vectorise && !request.check &&
-                        request.wanted_tier != tier::quick && request.wanted_tier != tier::debug;
+                        request.stack_bytes == 0 && request.wanted_tier != tier::quick &&
+                        request.wanted_tier != tier::debug;
   return is_usual ? find_precompiled(request, true) : std::nullopt;
 }
 
@@ -196,8 +214,10 @@ std::unique_ptr<program> build(kernel_code &code, device &target, std::span<cons
   }
 }
 
-std::vector<stored_module> modules_of(const kernel_code &code, const device &target) {
-  return modules_for(images_needed_by(code.home()), code.index(), target.facts().architecture);
+std::vector<stored_module> modules_of(kernel_code &code, const device &target) {
+  const std::vector<const image *> &with_targets = code.arguments().images;
+  return modules_for(with_targets.empty() ? images_needed_by(code.home()) : with_targets, code.index(),
+                     target.facts().architecture);
 }
 
 std::string summarise(kernel_code &code, device &target) {

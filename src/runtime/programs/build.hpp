@@ -19,7 +19,7 @@ std::unique_ptr<program> build(kernel_code &code, device &target, std::span<cons
                                tier wanted);
 
 // What a kernel is linked from.
-std::vector<stored_module> modules_of(const kernel_code &code, const device &target);
+std::vector<stored_module> modules_of(kernel_code &code, const device &target);
 
 // A kernel's access summary, for `read_summary`: that of an earlier run, or a new one.
 std::string summarise(kernel_code &code, device &target);

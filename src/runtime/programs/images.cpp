@@ -33,6 +33,8 @@ void take_addresses(program_image &contents, const image_handle &handle) {
   const void *const *next = handle.host_addresses;
   for (host_address &tag : contents.name_tags) tag = *next++;
   for (host_address &id : contents.constant_ids) id = *next++;
+  for (host_address &address : contents.target_addresses) address = *next++;
+  contents.handle = &handle;
 }
 
 // This and the next need the registry's lock.
@@ -59,6 +61,7 @@ const program_image &load(registered_image &entry) {
   }
   contents.name_tags = std::vector<host_address>(contents.kernels.size());
   contents.constant_ids = std::vector<host_address>(contents.constants.size());
+  contents.target_addresses = std::vector<host_address>(contents.call_target_count);
   take_addresses(contents, handle);
   entry.contents = &contents;
   return contents;
@@ -135,6 +138,24 @@ std::vector<const image *> images_needed_by(const program_image &start) {
   start.linked_with.insert(needed.begin(), needed.end());
   if (lacks_definitions(start, needed)) start.linked_with.insert(nullptr);
   return needed;
+}
+
+kernel_links link_kernel(const program_image &home, const kernel_description &kernel) try {
+  const std::vector<const image *> needed = images_needed_by(home);
+  if (!has_call_targets(kernel, needed)) return {layout_for(kernel, needed), needed};
+  const std::vector<const program_image *> all = all_images();
+  const auto loaded = [](const image &each) -> const program_image & {
+    return static_cast<const program_image &>(each);
+  };
+  return falx::link_kernel(
+      home, kernel,
+      {std::vector<const image *>(all.begin(), all.end()),
+       [&](const image &each, uint32_t target) { return loaded(each).target_addresses[target].load(); },
+       [&](const image &one, const image &other) {
+         return os::share_a_binary(loaded(one).handle, loaded(other).handle);
+       }});
+} catch (const damaged_image &problem) {
+  fail(error_kind::build, problem.what());
 }
 
 bool lacks_definitions(const program_image &start) {

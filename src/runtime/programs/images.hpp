@@ -1,7 +1,7 @@
 // The kernel images of the running program and its libraries.
 #pragma once
 
-#include "abi/image.hpp"
+#include "abi/kernel_links.hpp"
 
 #include <falx/kernel_abi.hpp>
 
@@ -19,6 +19,8 @@ struct program_image : image {
   std::string bytes;                   // a copy, as background work can outlive a library
   std::vector<host_address> name_tags; // of its kernels
   std::vector<host_address> constant_ids;
+  std::vector<host_address> target_addresses;
+  host_address handle; // which tells its binary
   // Under the registry's lock: the images that it has needed, and null if some definition was in none.
   mutable std::set<const image *> linked_with;
 };
@@ -40,6 +42,9 @@ std::vector<const program_image *> all_images();
 // `start`, and then the images that define what it calls, directly or not.
 // All are program_images.
 std::vector<const image *> images_needed_by(const program_image &start);
+
+// With the call targets of all loaded images. Those in the result are program_images.
+kernel_links link_kernel(const program_image &home, const kernel_description &kernel);
 
 // Whether it calls C++ functions that no loaded image defines.
 bool lacks_definitions(const program_image &start);

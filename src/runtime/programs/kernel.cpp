@@ -95,6 +95,22 @@ uint64_t required_sub_group_sizes(const device &target) {
   return sizes;
 }
 
+kernel &kernel::for_loaded_libraries() {
+  if (!arguments().has_lookups) return *this;
+  const std::scoped_lock lock(linking_);
+  const uint64_t now = count_registrations();
+  if (current_ && current_as_of_ == now) return *current_;
+  std::list<kernel> fresh;
+  const kernel_arguments &wanted = fresh.emplace_back(home(), index()).arguments();
+  const auto suits = [&](kernel &each) {
+    return each.arguments() == wanted && each.arguments().addresses == wanted.addresses;
+  };
+  if (!suits(*this) && std::ranges::none_of(relinked_, suits)) relinked_.splice(relinked_.end(), fresh);
+  current_ = suits(*this) ? this : &*std::ranges::find_if(relinked_, suits);
+  current_as_of_ = now;
+  return *current_;
+}
+
 variants &kernel::variants_on(device &target) {
   const std::scoped_lock lock(mutex_);
   return variants_.try_emplace(&target, *this, target).first->second;

@@ -5,6 +5,8 @@
 #include "runtime/programs/promotion.hpp"
 #include "runtime/programs/range_shapes.hpp"
 
+#include <list>
+
 namespace falx::runtime {
 
 // Lives until the process ends.
@@ -16,6 +18,8 @@ public:
   promotion &promotion_on(device &target);
   range_shapes &shapes_on(device &target);
   launch_memo &memo() { return memo_; }
+  // Itself, unless libraries with other targets for its calls have come or gone since it was laid out.
+  kernel &for_loaded_libraries();
 
 private:
   launch_memo memo_;
@@ -23,6 +27,11 @@ private:
   std::map<const device *, variants> variants_;
   std::map<const device *, promotion> promotions_;
   std::map<const device *, range_shapes> shapes_;
+
+  std::mutex linking_;
+  std::list<kernel> relinked_;
+  kernel *current_ = nullptr;
+  uint64_t current_as_of_ = 0; // a count of registrations
 };
 
 kernel &kernel_of(const kernel_handle &handle);

@@ -32,12 +32,18 @@ void kernel_code::warn_if_left_out(const device &target) const {
              stderr);
 }
 
+void kernel_code::write_addresses(std::byte *block) {
+  for (const auto &[home, target, offset] : arguments().addresses)
+    new (block + offset) const void *(static_cast<const program_image *>(home)->target_addresses[target]);
+}
+
 void kernel_code::lay_out() {
   std::call_once(laid_out_, [&] {
-    const std::vector<const image *> images = images_needed_by(home_);
-    static_cast<argument_layout &>(arguments_) = layout_for(description_, images);
+    const kernel_links links = link_kernel(home_, description_);
+    arguments_ = {links.arguments, {}, links.addresses, {}, links.has_lookups};
+    if (!arguments_.targets.empty()) arguments_.images = links.images;
     if (is_checked()) arguments_.size += sizeof(check::hooks *);
-    for (const image *each : images)
+    for (const image *each : links.images)
       for (size_t index = 0; const constant_description &constant : each->constants) {
         const host_address &id = static_cast<const program_image *>(each)->constant_ids[index++];
         const auto placed = std::ranges::find(arguments_.constants, constant.key, &placed_constant::key);

@@ -19,6 +19,9 @@ struct used_constant {
 
 struct kernel_arguments : argument_layout {
   std::vector<used_constant> used; // one for each of `constants`
+  std::vector<placed_address> addresses;
+  std::vector<const image *> images; // that it was laid out for, if it has call targets
+  bool has_lookups = false;
 };
 
 // Takes the place of executor::finish_compiling, and adds functions from the program's own native programs.
@@ -67,6 +70,8 @@ public:
     if (!is_laid_out_.load(std::memory_order_acquire)) lay_out();
     return arguments_;
   }
+  // Into a launch's argument block.
+  void write_addresses(std::byte *block);
   // "kernel 'blur' (blur.cpp:41)", for messages.
   const std::string &label() const { return label_; }
 

@@ -23,6 +23,7 @@ void add_kernels(const std::filesystem::path &binary, std::vector<runtime::kerne
         registrations.emplace_back(std::string(start, rest.begin()),
                                    std::string(contents.kernels.size() + contents.constants.size(), 0));
     for (const char &variable : made.variables) made.addresses.push_back(&variable);
+    made.addresses.resize(made.addresses.size() + contents.call_target_count); // their names tell them apart
     made.handle = {made.bytes.data(), made.bytes.size(), nullptr, made.addresses.data()};
     runtime::register_image(made.handle);
     for (size_t index = 0; index < contents.kernels.size(); ++index)

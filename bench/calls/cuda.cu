@@ -1,0 +1,25 @@
+// Times the problems of problems.hpp with CUDA.
+#include "../cuda/device.hpp"
+#include "problems.hpp"
+
+template <class Problem> __global__ void make(bench::material *objects) {
+  Problem::make(objects, blockIdx.x * block + threadIdx.x);
+}
+
+template <class Problem> __global__ void compute(const bench::material *objects, float *out) {
+  const unsigned i = blockIdx.x * block + threadIdx.x;
+  out[i] = Problem::compute(objects, i);
+}
+
+int main() {
+  bench::for_each_call_problem([](auto problem) {
+    using Problem = decltype(problem);
+    const gpu_array<bench::object_bytes> room(Problem::count);
+    const gpu_array<float> results(Problem::count);
+    auto *objects = reinterpret_cast<bench::material *>(room.get());
+    make<Problem><<<blocks_for(Problem::count), block>>>(objects);
+    time_launch(problem,
+                [&] { compute<Problem><<<blocks_for(Problem::count), block>>>(objects, results.get()); });
+    bench::check_calls<Problem>(results.to_host());
+  });
+}
