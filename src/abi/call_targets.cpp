@@ -14,7 +14,13 @@ void call_needs::add(const call_needs &more) {
 }
 
 std::string write_call_targets(const std::vector<call_target> &targets) {
-  return targets.empty() ? "" : encode(targets);
+  nlohmann::json list = targets;
+  // Most keys have their defaults, and every file with a polymorphic class stores such a list.
+  const nlohmann::json usual = call_target();
+  for (nlohmann::json &each : list)
+    for (const auto &[key, value] : usual.items())
+      if (each[key] == value) each.erase(key);
+  return encode(list);
 }
 
 std::vector<call_target> read_call_targets(std::string_view bytes) try {

@@ -52,10 +52,12 @@ const table_word *word_at(const call_target &table, int64_t offset) {
 class linker {
 public:
   linker(const image &home, const program_view &program) : program_(program) {
-    // Where several files define a target, the kernel's own comes first.
+    // Where several files define a target, the first one's counts. Files with kernels offer more of it.
     list_entries(home);
-    for (const image *each : program.images)
-      if (each != &home) list_entries(*each);
+    for (const bool only_offers : {false, true})
+      for (const image *each : program.images)
+        if (each != &home && (each->kernels.empty() && each->exports.empty()) == only_offers)
+          list_entries(*each);
     result_.images = {&home};
   }
 

@@ -1,9 +1,13 @@
 #include "codegen/bitcode_source.hpp"
 
+#include "abi/compressed_bitcode.hpp"
 #include "codegen/compile.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Support/Compression.h>
+#include <llvm/Support/Endian.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <list>
@@ -101,6 +105,16 @@ private:
   SmallVector<GlobalValue *> others_;
 };
 
+// Empty unless the bytes are compressed.
+std::string expand(StringRef bytes) {
+  if (!bytes.consume_front(compressed_bitcode) || bytes.size() < sizeof(uint64_t)) return {};
+  SmallVector<uint8_t> bitcode;
+  if (Error cause = compression::zstd::decompress(arrayRefFromStringRef(bytes.drop_front(sizeof(uint64_t))),
+                                                  bitcode, support::endian::read64le(bytes.data())))
+    unreadable(std::move(cause));
+  return toStringRef(bitcode).str();
+}
+
 GlobalValue *definition_for(const GlobalValue &wanted, const Module &source) {
   GlobalValue *found = wanted.isDeclaration() ? source.getNamedValue(wanted.getName()) : nullptr;
   return found && !found->isDeclaration() && !found->hasLocalLinkage() ? found : nullptr;
@@ -115,7 +129,8 @@ std::unique_ptr<Module> read_lazily(std::string_view bytes, LLVMContext &context
 }
 
 bitcode_source::bitcode_source(std::string_view bytes)
-    : bytes_(bytes), module_(read_lazily(bytes, context_)) {
+    : stored_(bytes.data()), expanded_(expand(bytes)), bytes_(expanded_.empty() ? bytes : expanded_),
+      module_(read_lazily(bytes_, context_)) {
   for (GlobalVariable &each : module_->globals())
     if (each.hasAppendingLinkage()) lists_.push_back(&each);
 }
@@ -123,7 +138,7 @@ bitcode_source::bitcode_source(std::string_view bytes)
 bitcode_source &bitcode_source::of(std::string_view bytes) {
   constexpr size_t most_kept = 32;
   static auto &recent = *new std::list<std::unique_ptr<bitcode_source>>;
-  const auto found = find_if(recent, [&](const auto &each) { return each->bytes_.data() == bytes.data(); });
+  const auto found = find_if(recent, [&](const auto &each) { return each->stored_ == bytes.data(); });
   if (found == recent.end())
     recent.emplace_front(new bitcode_source(bytes));
   else

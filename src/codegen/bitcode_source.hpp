@@ -20,6 +20,8 @@ public:
 private:
   explicit bitcode_source(std::string_view bytes);
 
+  const char *stored_; // which identifies it
+  std::string expanded_;
   std::string_view bytes_;
   llvm::LLVMContext context_;
   std::unique_ptr<llvm::Module> module_;

@@ -1,14 +1,17 @@
 #include "frontend/embed.hpp"
 
 #include "abi/builtin_table.hpp"
+#include "abi/compressed_bitcode.hpp"
 #include "abi/device_library.hpp"
 #include "abi/hash.hpp"
 #include "frontend/breakpoint_lines.hpp"
 #include "frontend/call_targets.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Support/Compression.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -39,6 +42,10 @@ void trim_metadata(Module &device) {
 
 std::string to_bitcode(const device_code &code) {
   if (!code.device) return {};
+  // Types would be most of what a file offers, and a debugger shows none in optimised kernels.
+  if (code.roots.has_only_offers() &&
+      any_of(code.device->debug_compile_units(), std::mem_fn(&DICompileUnit::isOptimized)))
+    stripNonLineTableDebugInfo(*code.device);
   trim_metadata(*code.device);
   assert(all_of(code.roots.kernels,
                 [&](const auto &kernel) { return code.device->getFunction(kernel.second.symbol); }) &&
@@ -47,6 +54,15 @@ std::string to_bitcode(const device_code &code) {
   raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(*code.device, stream);
   return bitcode;
+}
+
+std::string compressed(StringRef bitcode) {
+  SmallVector<uint8_t> packed;
+  compression::zstd::compress(arrayRefFromStringRef(bitcode), packed);
+  const uint64_t size = bitcode.size();
+  return std::string(compressed_bitcode)
+      .append(reinterpret_cast<const char *>(&size), sizeof size)
+      .append(toStringRef(packed));
 }
 
 template <class T> void add_once(std::vector<T> &list, const T &element) {
@@ -106,7 +122,8 @@ std::string make_image(ArrayRef<device_code> parses) {
   for (const auto &constant : parses.back().roots.constants) contents.constants.push_back(constant.second);
   for (const device_code &code : parses) add_symbols(contents, code);
   for (const device_code &code : parses.drop_front()) add_target_code(contents, portable, code);
-  const std::string bitcode = to_bitcode(parses.front());
+  std::string bitcode = to_bitcode(parses.front());
+  if (portable.has_only_offers() && !bitcode.empty()) bitcode = compressed(bitcode);
   contents.bitcode = bitcode;
   contents.content_hash = content_hash(bitcode);
   return write_image(contents);

@@ -1,5 +1,5 @@
 // A known target costs nothing, a closed set is inlined, and -Wpedantic names what SYCL does not allow.
-// RUN: falx++ -Wpedantic -fsycl-targets=x86_64 %s -o %t 2>&1 | FileCheck --check-prefix=WARN --implicit-check-not=warning: %s
+// RUN: falx++ -Wpedantic -fsycl-targets=native_cpu %s -o %t 2>&1 | FileCheck --check-prefix=WARN --implicit-check-not=warning: %s
 // RUN: falx dump %t ir --kernel=known --after=place-private-globals | FileCheck --check-prefix=KNOWN --implicit-check-not=__falx_fail --implicit-check-not=__falx_arguments --implicit-check-not=alloca %s
 // RUN: falx dump %t ir --kernel=open --after=place-private-globals | FileCheck --check-prefix=OPEN --implicit-check-not=54321 %s
 // RUN: env FALX_TRACE=kernels FALX_SPECIALIZE=0 FALX_CACHE_LIMIT=0 %t 2>&1 | FileCheck --check-prefix=RESULT %s
