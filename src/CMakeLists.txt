@@ -12,7 +12,7 @@ add_library(falx_abi STATIC abi/codegen_request.cpp abi/device_library.cpp abi/d
                             abi/hash.cpp abi/image.cpp abi/json.cpp abi/opencl_kernel.cpp abi/precompiled.cpp)
 target_sources(falx_abi PRIVATE abi/architecture.cpp abi/builtin_table.cpp abi/promotion_plan.cpp
                                 abi/access_summary.cpp abi/fusion_plan.cpp abi/verification.cpp
-                                abi/call_targets.cpp abi/kernel_links.cpp)
+                                abi/call_targets.cpp abi/dynamic_casts.cpp abi/kernel_links.cpp)
 target_link_libraries(falx_abi PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(falx_os STATIC os/affinity.cpp os/file.cpp os/fork.cpp os/machine.cpp os/private_descriptors.cpp

@@ -64,6 +64,7 @@
   X(virtual_function, none)                                                                                  \
   X(member_function, none)                                                                                   \
   X(table_offset, none)                                                                                      \
+  X(cast_offset, none)                                                                                       \
   /* In host code, and defined by libfalx. */                                                                \
   X(add_image, none)                                                                                         \
   X(remove_image, none)                                                                                      \

@@ -4,8 +4,18 @@
 
 namespace falx {
 
+// As a list, which spares the names of the keys.
+static void to_json(nlohmann::json &stored, const base_class &each) {
+  stored = std::tuple(each.key, each.owner, each.offset, each.is_virtual, each.is_public, each.is_elsewhere);
+}
+
+static void from_json(const nlohmann::json &stored, base_class &each) {
+  each = {stored.at(0), stored.at(1), stored.at(2), stored.at(3), stored.at(4), stored.at(5)};
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(call_target, name, is_local, is_defined, has_address,
-                                                is_table, signature, uses_doubles, needs, points, words)
+                                                is_table, signature, uses_doubles, needs, points, words,
+                                                classes)
 
 void call_needs::add(const call_needs &more) {
   targets.insert(more.targets.begin(), more.targets.end());

@@ -18,6 +18,7 @@ enum class lookup_kind : uint8_t {
   member_pointer,   // by `signature`, among the virtual functions
   virtual_function, // at `offset` from an address point of the class
   table_offset,     // the number at `offset` from an address point
+  cast,             // from the class to the other one
 };
 
 // A way in which code finds something from an address.
@@ -26,6 +27,7 @@ struct lookup {
   std::string signature;
   uint64_t class_key = 0;
   int64_t offset = 0;
+  uint64_t other_key = 0;
 
   auto operator<=>(const lookup &) const = default;
 };
@@ -61,6 +63,28 @@ inline constexpr int64_t table_word_bytes = 8;
 // From an address point. Only a class with virtual bases has words before it.
 inline constexpr int64_t offset_to_top = -2 * table_word_bytes;
 
+// A table's own class comes first in a list of these, and each other one after the class that it is a base
+// of.
+struct base_class {
+  uint64_t key = 0;
+  uint32_t owner = 0; // the position of that class
+  int64_t offset =
+      0; // within it. For a virtual base, that of the word with its offset, from the address point.
+  bool is_virtual = false;
+  bool is_public = true;
+  bool is_elsewhere = false; // only the file with its own table knows its bases
+};
+
+// How far a dynamic_cast moves an object that has the address point.
+struct cast_result {
+  static constexpr int64_t null = INT64_MIN;
+  uint64_t from = 0, to = 0;
+  int64_t point = 0;
+  int64_t distance = 0;
+
+  bool operator==(const cast_result &) const = default;
+};
+
 // A function or a virtual table, as one file knows it.
 struct call_target {
   std::string name;         // the host's symbol
@@ -75,6 +99,13 @@ struct call_target {
 
   std::set<address_point> points;
   std::vector<table_word> words;
+  std::vector<base_class> classes;
+
+  // Null if the table has none there.
+  const table_word *word_at(int64_t offset) const {
+    const int64_t index = offset / table_word_bytes;
+    return offset >= 0 && index < std::ssize(words) ? &words[index] : nullptr;
+  }
 };
 
 // In an image's bitcode, a target's function and the variable that stands for its address have its name, one
@@ -91,6 +122,7 @@ struct linked_target {
   bool uses_doubles = false;
   std::set<address_point> points;
   std::vector<table_word> words; // with only the functions that the kernel could call
+  std::vector<cast_result> casts;
 
   bool operator==(const linked_target &) const = default;
 };

@@ -62,6 +62,15 @@ struct placed_constant {
   bool operator==(const placed_constant &) const = default;
 };
 
+// The address at `offset` in the argument block is that far from the one at `anchor`, in every run.
+struct address_distance {
+  uint64_t offset = 0;
+  uint64_t anchor = 0;
+  int64_t bytes = 0;
+
+  bool operator==(const address_distance &) const = default;
+};
+
 // The whole argument block: a launch_block, the functor, the specialization constants, and then the addresses
 // of the call targets.
 struct argument_layout {
@@ -69,6 +78,7 @@ struct argument_layout {
   uint64_t alignment = 1;
   std::vector<placed_constant> constants;
   std::vector<linked_target> targets;
+  std::vector<address_distance> distances; // which code may assume, to find one of many targets by a switch
 
   bool operator==(const argument_layout &) const = default;
 };

@@ -15,13 +15,16 @@ namespace falx {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(functor_field, offset, bytes, is_pointer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(placed_constant, key, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(lookup, kind, signature, class_key, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(lookup, kind, signature, class_key, offset, other_key)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(cast_result, from, to, point, distance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(call_needs, targets, lookups, constants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(address_point, offset, class_key)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(table_word, number, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(linked_target, function, callees, addresses, offset,
-                                                uses_doubles, points, words)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(argument_layout, size, alignment, constants, targets)
+                                                uses_doubles, points, words, casts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(address_distance, offset, anchor, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(argument_layout, size, alignment, constants, targets,
+                                                distances)
 
 inline nlohmann::json to_binary(const std::string &bytes) {
   return nlohmann::json::binary({bytes.begin(), bytes.end()});

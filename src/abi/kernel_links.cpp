@@ -1,5 +1,6 @@
 #include "abi/kernel_links.hpp"
 
+#include "abi/dynamic_casts.hpp"
 #include "abi/fusion_plan.hpp"
 
 #include <algorithm>
@@ -41,12 +42,6 @@ template <class T> bool add_once(std::vector<T> &list, const T &element) {
   const bool is_new = std::ranges::find(list, element) == list.end();
   if (is_new) list.push_back(element);
   return is_new;
-}
-
-// Null if the table has none there.
-const table_word *word_at(const call_target &table, int64_t offset) {
-  const int64_t index = offset / table_word_bytes;
-  return offset >= 0 && index < std::ssize(table.words) ? &table.words[index] : nullptr;
 }
 
 class linker {
@@ -91,9 +86,12 @@ private:
   };
 
   void list_entries(const image &home) {
-    for (uint32_t index = 0; index < home.call_target_count; ++index)
-      if (const entry &each = entries_.emplace_back(home, index); each->is_defined && !each->is_local)
-        definitions_.emplace(each->name, each);
+    for (uint32_t index = 0; index < home.call_target_count; ++index) {
+      const entry &each = entries_.emplace_back(home, index);
+      if (each->is_defined && !each->is_local) definitions_.emplace(each->name, each);
+      if (!each->classes.empty() && !each->classes.front().is_elsewhere)
+        classes_.emplace(each->classes.front().key, each.target);
+    }
   }
 
   const void *address_of(const entry &each) const {
@@ -150,7 +148,7 @@ private:
 
   void add_slot(const entry &table, int64_t offset) {
     node &added = nodes_[add_node(table)];
-    const table_word *word = added.definition ? word_at(*added.definition->target, offset) : nullptr;
+    const table_word *word = added.definition ? (*added.definition)->word_at(offset) : nullptr;
     if (!word || word->function == table_word::no_function) return;
     const entry function(*added.definition->home, word->function);
     const uint32_t position = add_node(definition_of(function).value_or(function));
@@ -159,9 +157,14 @@ private:
   }
 
   void search_table(const entry &table, const lookup &wanted) {
+    if (wanted.kind == lookup_kind::cast) {
+      for (const cast_result &each :
+           cast_results(*table.target, wanted.class_key, wanted.other_key, classes_))
+        add_once(nodes_[add_node(table)].linked.casts, each);
+      return;
+    }
     if (wanted.kind == lookup_kind::member_pointer) {
-      for (int64_t offset = 0; const table_word *word = word_at(*table.target, offset);
-           offset += table_word_bytes)
+      for (int64_t offset = 0; const table_word *word = table->word_at(offset); offset += table_word_bytes)
         if (word->function != table_word::no_function)
           if (const auto found = definition_of({*table.home, word->function});
               found && (*found)->signature == wanted.signature)
@@ -169,7 +172,7 @@ private:
       return;
     }
     for (const address_point &point : table->points) {
-      const table_word *word = word_at(*table.target, point.offset + wanted.offset);
+      const table_word *word = table->word_at(point.offset + wanted.offset);
       if (!word) continue;
       if (wanted.kind == lookup_kind::virtual_function) {
         if (point.class_key == wanted.class_key && word->function != table_word::no_function)
@@ -204,6 +207,7 @@ private:
   const program_view &program_;
   std::vector<entry> entries_;
   std::multimap<std::string_view, entry> definitions_;
+  class_tables classes_;
 
   std::deque<std::pair<const image *, const call_needs *>> pending_;
   std::vector<const image *> exporters_; // whose SYCL_EXTERNAL functions may be called

@@ -6,6 +6,7 @@
 #include "frontend/host_addresses.hpp"
 #include "frontend/run_time_needs.hpp"
 #include "frontend/standard_library.hpp"
+#include "frontend/type_information.hpp"
 #include "frontend/virtual_tables.hpp"
 
 #include <sycl/aspect.hpp>
@@ -27,14 +28,19 @@ std::string signature_of(const Type &type) {
 
 int64_t number_in(const Value *constant) { return cast<ConstantInt>(constant)->getSExtValue(); }
 
+uint64_t key_in(const Value *constant) { return cast<ConstantInt>(constant)->getZExtValue(); }
+
 void add_lookups(const CallInst &call, std::set<lookup> &lookups) {
   const StringRef name = call.getCalledOperand()->getName();
   if (name == builtin::table_offset)
     lookups.insert({.kind = lookup_kind::table_offset, .offset = number_in(call.getArgOperand(1))});
   if (name == builtin::virtual_function)
-    lookups.insert({lookup_kind::virtual_function, "",
-                    static_cast<uint64_t>(number_in(call.getArgOperand(1))),
-                    number_in(call.getArgOperand(2))});
+    lookups.insert(
+        {lookup_kind::virtual_function, "", key_in(call.getArgOperand(1)), number_in(call.getArgOperand(2))});
+  if (name == builtin::cast_offset)
+    lookups.insert({.kind = lookup_kind::cast,
+                    .class_key = key_in(call.getArgOperand(1)),
+                    .other_key = key_in(call.getArgOperand(2))});
   if (name == "qsort" || name == "bsearch") lookups.insert({lookup_kind::function_pointer, "i32 (ptr, ptr)"});
   if (isa<Function, InlineAsm>(call.getCalledOperand())) return;
   const auto *source = dyn_cast<CallInst>(call.getCalledOperand());
@@ -116,6 +122,8 @@ private:
     call_target &target = target_at(index);
     target.is_defined = true;
     target.words = std::move(words);
+    if (const GlobalVariable *original = source_.getNamedGlobal(table.getName()))
+      target.classes = classes_of(*original);
     SmallVector<MDNode *> notes;
     table.getMetadata(LLVMContext::MD_type, notes);
     for (const MDNode *note : notes)

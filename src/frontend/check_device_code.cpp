@@ -67,7 +67,7 @@ std::string problem_with_operand(const Value &operand) {
   if (!variable || is_virtual_table(*variable) || is_device_global(*variable)) return {};
   if (variable->getName().starts_with("_ZTI"))
     return "uses the " + readable(*variable) +
-           ", but devices have no RTTI. Do without typeid and dynamic_cast";
+           ", but a std::type_info is the host's. In place of typeid, use dynamic_cast or a virtual function";
   if (!variable->isConstant())
     return "uses the variable " + readable(*variable) +
            ", which is not a compile-time constant. Make it constexpr, or capture its value";
@@ -86,8 +86,9 @@ std::string problem_with_call(const CallBase &call, const device_rules &rules) {
   const auto *callee = dyn_cast<Function>(call.getCalledOperand());
   if (!callee) return {};
   const StringRef name = callee->getName();
-  if (name.starts_with("_ZNKSt9type_info") || name == "__cxa_bad_typeid" || name == "__dynamic_cast")
-    return "calls " + readable(*callee) + ", but devices have no RTTI. Do without typeid and dynamic_cast";
+  if (name.starts_with("_ZNKSt9type_info"))
+    return "calls " + readable(*callee) +
+           ", but a std::type_info is the host's. In place of typeid, use dynamic_cast or a virtual function";
   // Only Intel's compiler defines these, whatever their declaration says.
   if (callee->isDeclaration() && (name.contains("__spirv_") || name.starts_with("__builtin_IB_")))
     return "calls " + readable(*callee) + ", which is a builtin of DPC++. Use the SYCL function for it";
@@ -138,6 +139,7 @@ private:
     if (!callee) return call.isInlineAsm() ? "" : "calls through a function pointer";
     if (any_of(path_, [&](const Instruction *each) { return each->getFunction() == callee; }))
       return "calls " + readable(*callee) + " recursively";
+    if (callee->getName() == builtin::cast_offset) return "uses dynamic_cast";
     if (callee->isDeclaration() && uses_heap(callee->getName())) return "uses the device heap";
     return callee->getName() == builtin::fail && !is_from_library(*call.getFunction()) ? "throws an exception"
                                                                                        : "";

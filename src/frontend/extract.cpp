@@ -11,6 +11,7 @@
 #include "frontend/optional_code.hpp"
 #include "frontend/parses/string_members.hpp"
 #include "frontend/standard_library.hpp"
+#include "frontend/type_information.hpp"
 #include "frontend/virtual_calls.hpp"
 #include "frontend/virtual_tables.hpp"
 
@@ -88,6 +89,7 @@ std::unique_ptr<Module> extract_from(const Module &host, const device_roots &roo
   trim_virtual_tables(*device);
   lower_table_reads(*device);
   normalise_for_device(*device);
+  lower_dynamic_casts(*device);
   adapt_standard_library(*device);
   assume_default_environment(*device);
   keep_complex_products_apart(*device);

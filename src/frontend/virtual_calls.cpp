@@ -77,14 +77,6 @@ class_keys number_classes(Module &device) {
   return keys;
 }
 
-CallInst *call_lookup(IRBuilder<> &builder, StringRef name, Type *result, ArrayRef<Value *> arguments) {
-  FunctionCallee lookup = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      name, FunctionType::get(result, map_to_vector(arguments, std::mem_fn(&Value::getType)), false));
-  cast<Function>(lookup.getCallee())->setDoesNotAccessMemory();
-  cast<Function>(lookup.getCallee())->setWillReturn();
-  return builder.CreateCall(lookup, arguments);
-}
-
 void replace(Instruction &old, Value *value) {
   old.replaceAllUsesWith(value);
   old.eraseFromParent();
@@ -153,6 +145,14 @@ void skip_signature_checks(const CallBase &call) {
 }
 
 } // namespace
+
+CallInst *call_lookup(IRBuilder<> &builder, StringRef name, Type *result, ArrayRef<Value *> arguments) {
+  FunctionCallee lookup = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      name, FunctionType::get(result, map_to_vector(arguments, std::mem_fn(&Value::getType)), false));
+  cast<Function>(lookup.getCallee())->setDoesNotAccessMemory();
+  cast<Function>(lookup.getCallee())->setWillReturn();
+  return builder.CreateCall(lookup, arguments);
+}
 
 void lower_table_reads(Module &device) {
   const class_keys keys = number_classes(device);

@@ -8,9 +8,14 @@
 // optimisation. The plugin turns that on, and takes the tests out of the host's code again.
 #pragma once
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 namespace falx::frontend {
+
+// Calls one of those builtins, which read no memory.
+llvm::CallInst *call_lookup(llvm::IRBuilder<> &builder, llvm::StringRef name, llvm::Type *result,
+                            llvm::ArrayRef<llvm::Value *> arguments);
 
 // It also turns the classes in each table's !type into numbers.
 void lower_table_reads(llvm::Module &device);

@@ -32,7 +32,7 @@ void launch(sycl::queue &queue, int *out, const shape *figure, int (*pointer)(in
     *out += counter;
     *out += figure->corners();
     *out += pointer(1);
-    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code {{.*}}no RTTI
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code {{.*}}In place of typeid
     *out += *typeid(*figure).name();
     // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code calls 'operator new(unsigned long)'{{.*}}no heap
     *out += *std::unique_ptr<int>(new int(1));

@@ -148,6 +148,39 @@ TEST_P(calls, virtual_bases_and_pointers_to_members) {
   EXPECT_TRUE(each_is(out, 12, compute));
 }
 
+TEST_P(calls, dynamic_cast_goes_down_and_across) {
+  struct label {
+    int number = 9;
+  };
+  struct labelled : square, label, right {
+    labelled() : square(1) {}
+  };
+  struct secret : private label, square {
+    secret() : square(2) {}
+  };
+  auto room = shared<storage>(4);
+  const auto at = [room = room.data()](size_t i) {
+    return std::launder(reinterpret_cast<shape *>(room + i));
+  };
+  new (&room[0]) labelled;
+  new (&room[1]) secret;
+  new (&room[2]) square(3);
+  make_triangle_on_host(&room[3], 1, 2);
+  auto diamond = shared<bottom>(1);
+  const auto compute = [at, diamond = diamond.data()](size_t i) {
+    left alone;
+    top *base = i % 2 ? static_cast<top *>(diamond) : &alone;
+    const auto *plain = dynamic_cast<square *>(at(i));
+    const auto *across = dynamic_cast<label *>(at(i));
+    const auto *through_virtual = dynamic_cast<right *>(base);
+    return (plain ? plain->side : 0) + (across ? 10 * across->number : 0) +
+           (dynamic_cast<triangle *>(at(i)) ? 100 : 0) + (through_virtual ? 1000 * through_virtual->b : 0);
+  };
+  auto out = shared<int>(4);
+  queue.parallel_for(4, [=, out = out.data()](size_t i) { out[i] = compute(i); }).wait();
+  EXPECT_TRUE(each_is(out, 4, [](size_t i) { return std::array{91, 20'002, 3, 20'000}[i]; }));
+}
+
 TEST_P(calls, owners_and_std_function) {
   const auto compute = [](int i) {
     const std::unique_ptr<shape> owned(i % 2 ? static_cast<shape *>(new square(i)) : new triangle);

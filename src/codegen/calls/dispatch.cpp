@@ -126,6 +126,26 @@ public:
     }
   }
 
+  // Gives `use` the result of a lookup of an offset for each address point that has one, and the point.
+  void for_each_offset(const CallInst &lookup, function_ref<void(Constant *, Constant *)> use) const {
+    if (calls(lookup, builtin::table_offset))
+      return for_each_word(nullptr, number_in(lookup.getArgOperand(1)), [&](Constant *word, Constant *point) {
+        if (!isa<Function>(word))
+          use(ConstantFoldCastOperand(Instruction::PtrToInt, word, lookup.getType(), layout_), point);
+      });
+    for (const auto &[address, words] : tables_) {
+      SmallVector<MDNode *> notes;
+      words->getMetadata(cast_note, notes);
+      for (const MDNode *note : notes) {
+        const auto field = [&](unsigned index) {
+          return mdconst::extract<ConstantInt>(note->getOperand(index));
+        };
+        if (field(0) == lookup.getArgOperand(1) && field(1) == lookup.getArgOperand(2))
+          use(field(3), at_offset(cast<Constant>(address), number_in(field(2))));
+      }
+    }
+  }
+
 private:
   static Constant *word_at(GlobalVariable &words, int64_t offset) {
     return offset < 0 ? nullptr : words.getInitializer()->getAggregateElement(offset / table_word_bytes);
@@ -219,24 +239,25 @@ void expand_call(CallInst &call, const choices &all) {
                                                      : PoisonValue::get(call.getType()));
 }
 
-Constant *as_number(Constant *word, const CallInst &lookup) {
-  return ConstantFoldCastOperand(Instruction::PtrToInt, word, lookup.getType(), lookup.getDataLayout());
-}
-
 // The list leaves out the tables in which all offsets to the top are zero.
 void expand_offset(CallInst &lookup, const call_targets &targets) {
-  const int64_t distance = number_in(lookup.getArgOperand(1));
   IRBuilder<> builder(&lookup);
   Value *result = builder.getInt64(0);
-  Value *is_found = builder.getInt1(distance == offset_to_top);
-  targets.for_each_word(nullptr, distance, [&](Constant *word, Constant *point) {
-    if (isa<Function>(word)) return;
+  Value *is_found = builder.getInt1(calls(lookup, builtin::table_offset) &&
+                                    number_in(lookup.getArgOperand(1)) == offset_to_top);
+  targets.for_each_offset(lookup, [&](Constant *offset, Constant *point) {
     Value *is_here = builder.CreateICmpEQ(lookup.getArgOperand(0), point);
-    result = builder.CreateSelect(is_here, as_number(word, lookup), result);
+    result = builder.CreateSelect(is_here, offset, result);
     is_found = builder.CreateOr(is_here, is_found);
   });
   fail_if(builder, builder.CreateNot(is_found), unknown_class);
   replace(lookup, result);
+}
+
+SmallVector<CallInst *> offset_lookups(const Module &module) {
+  SmallVector<CallInst *> found = calls_of(module, builtin::table_offset);
+  append_range(found, calls_of(module, builtin::cast_offset));
+  return found;
 }
 
 // Without the merging of blocks and calls that LLVM's simplifycfg would do.
@@ -261,9 +282,9 @@ bool resolve_known(kernel_module &kernel) {
       replace(*call, call_directly(builder, *call, *callee));
       changed = true;
     }
-  for (CallInst *lookup : calls_of(module, builtin::table_offset))
-    if (Constant *word = targets.known_word(*lookup->getArgOperand(0), number_in(lookup->getArgOperand(1)))) {
-      replace(*lookup, as_number(word, *lookup));
+  for (CallInst *lookup : offset_lookups(module))
+    if (isa<Constant>(lookup->getArgOperand(0))) {
+      expand_offset(*lookup, targets);
       changed = true;
     }
   return changed;
@@ -273,8 +294,7 @@ bool resolve_known(kernel_module &kernel) {
 
 void dispatch_calls(kernel_module &kernel, Function &entry) {
   Module &module = kernel.module();
-  if (!module.getNamedGlobal(target_list) && indirect_calls(module).empty() &&
-      calls_of(module, builtin::table_offset).empty())
+  if (!module.getNamedGlobal(target_list) && indirect_calls(module).empty() && offset_lookups(module).empty())
     return;
   // A function that is passed itself would go on for ever.
   constexpr int most_rounds = 8;
@@ -283,7 +303,7 @@ void dispatch_calls(kernel_module &kernel, Function &entry) {
 
   const call_targets targets(module);
   for (CallInst *call : indirect_calls(module)) expand_call(*call, targets.choices_of(*call));
-  for (CallInst *lookup : calls_of(module, builtin::table_offset)) expand_offset(*lookup, targets);
+  for (CallInst *lookup : offset_lookups(module)) expand_offset(*lookup, targets);
   if (GlobalVariable *list = module.getNamedGlobal(target_list)) list->eraseFromParent();
   fold_branches(kernel);
   share_large_functions(kernel, entry);

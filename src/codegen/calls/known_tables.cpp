@@ -52,7 +52,7 @@ void forward(Function &function, ArrayRef<LoadInst *> loads) {
 
 void forward_table_pointers(Module &module) {
   MapVector<Function *, SmallVector<LoadInst *>> loads;
-  for (const char *name : {builtin::virtual_function, builtin::table_offset})
+  for (const char *name : {builtin::virtual_function, builtin::table_offset, builtin::cast_offset})
     for (CallInst *call : calls_of(module, name))
       if (auto *load = dyn_cast<LoadInst>(call->getArgOperand(0))) loads[call->getFunction()].push_back(load);
   for (const auto &[function, own] : loads) forward(*function, own);

@@ -58,10 +58,15 @@ GlobalVariable *define_words(Module &module, const linked_target &table, ArrayRe
                                       ConstantArray::get(type, words), "falx.words");
   for (const address_point &point : table.points)
     variable->addTypeMetadata(point.offset, ConstantAsMetadata::get(types.getInt64(point.class_key)));
+  const auto number = [&](uint64_t value) { return ConstantAsMetadata::get(types.getInt64(value)); };
+  for (const auto &[from, to, point, distance] : table.casts)
+    variable->addMetadata(cast_note, *MDNode::get(module.getContext(), {number(from), number(to),
+                                                                        number(point), number(distance)}));
   return variable;
 }
 
-GlobalVariable *declare_address(Module &module, const linked_target &target) {
+GlobalVariable *declare_address(Module &module, const linked_target &target,
+                                const argument_layout &arguments) {
   IRBuilder<> types(module.getContext());
   // Any bytes of a table's are within it. A pointer to a member tells a function by its even address.
   auto *address = new GlobalVariable(
@@ -70,9 +75,12 @@ GlobalVariable *declare_address(Module &module, const linked_target &target) {
                      target.words.empty() ? 1 : (target.words.size() + 1) * table_word_bytes),
       true, GlobalValue::ExternalLinkage, nullptr, "falx.address");
   address->setAlignment(Align(2));
-  address->setMetadata(
-      host_address_note,
-      MDNode::get(module.getContext(), ConstantAsMetadata::get(types.getInt64(target.offset))));
+  const auto number = [&](uint64_t value) { return ConstantAsMetadata::get(types.getInt64(value)); };
+  const auto known = std::ranges::find(arguments.distances, target.offset, &address_distance::offset);
+  address->setMetadata(host_address_note,
+                       known == arguments.distances.end()
+                           ? MDNode::get(module.getContext(), number(target.offset))
+                           : MDNode::get(module.getContext(), {number(known->anchor), number(known->bytes)}));
   for (const std::string &symbol : target.addresses) replace_symbol(module, symbol, *address);
   return address;
 }
@@ -94,7 +102,7 @@ void link_call_targets(kernel_module &kernel, const codegen_request &request, bo
   for (const auto &[target, function] : zip(targets, functions))
     if (target.offset != 0)
       list.push_back(ConstantStruct::getAnon(
-          {declare_address(module, target),
+          {declare_address(module, target, request.arguments),
            function ? static_cast<Constant *>(function) : define_words(module, target, functions)}));
   if (list.empty()) return;
   Constant *contents = ConstantArray::get(ArrayType::get(list.front()->getType(), list.size()), list);

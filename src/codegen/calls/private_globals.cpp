@@ -85,15 +85,43 @@ void copy_variables(Function &function, ArrayRef<Constant *> variables) {
   }
 }
 
+// Tests of one pointer become tests of one number against constants, which LLVM makes a switch.
+void compare_distances(Constant &address, int64_t distance, function_ref<Value *(IRBuilder<> &)> anchor,
+                       const DataLayout &layout) {
+  for (User *user : to_vector(address.users())) {
+    APInt offset(64, 0);
+    if (auto *further = dyn_cast<GEPOperator>(user);
+        further && isa<Constant>(user) && further->accumulateConstantOffset(layout, offset))
+      compare_distances(*cast<Constant>(user), distance + offset.getSExtValue(), anchor, layout);
+    auto *test = dyn_cast<ICmpInst>(user);
+    if (!test || !test->isEquality() || isa<Constant>(test->getOperand(0))) continue;
+    IRBuilder<> builder(test);
+    Value *own = builder.CreatePtrToInt(test->getOperand(0), builder.getInt64Ty());
+    test->replaceAllUsesWith(builder.CreateICmp(test->getPredicate(), builder.CreateSub(own, anchor(builder)),
+                                                builder.getInt64(distance)));
+    test->eraseFromParent();
+  }
+}
+
 // As a number, of which no pass assumes anything.
 void load_address(GlobalVariable &address) {
-  const uint64_t offset =
-      mdconst::extract<ConstantInt>(address.getMetadata(host_address_note)->getOperand(0))->getZExtValue();
+  const MDNode &note = *address.getMetadata(host_address_note);
+  const auto field = [&](unsigned index) {
+    return mdconst::extract<ConstantInt>(note.getOperand(index))->getSExtValue();
+  };
+  const auto load = [&](IRBuilder<> &builder) {
+    return builder.CreateLoad(
+        builder.getInt64Ty(),
+        builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), argument_block(builder), field(0)));
+  };
+  const bool has_anchor = note.getNumOperands() > 1;
+  if (has_anchor) compare_distances(address, field(1), load, address.getDataLayout());
   convertUsersOfConstantsToInstructions({&address});
   replace_each_use(address, [&](Instruction &before) {
     IRBuilder<> builder(&before);
-    Value *place = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), argument_block(builder), offset);
-    return builder.CreateIntToPtr(builder.CreateLoad(builder.getInt64Ty(), place), address.getType());
+    Value *number = load(builder);
+    return builder.CreateIntToPtr(has_anchor ? builder.CreateAdd(number, builder.getInt64(field(1))) : number,
+                                  address.getType());
   });
 }
 

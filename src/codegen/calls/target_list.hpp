@@ -11,8 +11,11 @@
 namespace falx::codegen {
 
 inline constexpr llvm::StringLiteral target_list = "falx.call_targets";
-// The metadata of an address, with its offset in the argument block.
+// The metadata of an address, with its offset in the argument block. With a second number, that place holds
+// another address, from which this one is that many bytes away.
 inline constexpr llvm::StringLiteral host_address_note = "falx.host_address";
+// Of a table's words, for each cast_result: its four numbers.
+inline constexpr llvm::StringLiteral cast_note = "falx.cast";
 // The metadata of a variable of which each work-item has its own copy.
 inline constexpr llvm::StringLiteral private_note = "falx.private";
 

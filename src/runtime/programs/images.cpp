@@ -67,6 +67,24 @@ const program_image &load(registered_image &entry) {
   return contents;
 }
 
+const program_image &loaded(const image &each) { return static_cast<const program_image &>(each); }
+
+// They change when the program is linked again, which then costs a compile. So a few targets do without.
+std::vector<address_distance> distances_between(std::span<const placed_address> addresses) {
+  constexpr size_t few = 8;
+  std::vector<address_distance> distances;
+  std::vector<std::pair<const char *, uint64_t>> anchors; // one in each binary, and its offset
+  for (const auto &[home, target, offset] : addresses.size() > few ? addresses : addresses.first(0)) {
+    const auto *address = static_cast<const char *>(loaded(*home).target_addresses[target].load());
+    if (!address) continue;
+    auto anchor = std::ranges::find_if(
+        anchors, [&](const auto &each) { return os::share_a_binary(each.first, address); });
+    if (anchor == anchors.end()) anchor = anchors.emplace(anchors.end(), address, offset);
+    distances.push_back({offset, anchor->second, address - anchor->first});
+  }
+  return distances;
+}
+
 bool lacks_definitions(const image &start, std::span<const image *const> needed) {
   return std::ranges::any_of(start.imports, [&](const std::string &name) {
     const auto defines = [&](const image *each) { return std::ranges::count(each->exports, name) > 0; };
@@ -144,16 +162,15 @@ kernel_links link_kernel(const program_image &home, const kernel_description &ke
   const std::vector<const image *> needed = images_needed_by(home);
   if (!has_call_targets(kernel, needed)) return {layout_for(kernel, needed), needed};
   const std::vector<const program_image *> all = all_images();
-  const auto loaded = [](const image &each) -> const program_image & {
-    return static_cast<const program_image &>(each);
-  };
-  return falx::link_kernel(
+  kernel_links links = falx::link_kernel(
       home, kernel,
       {std::vector<const image *>(all.begin(), all.end()),
        [&](const image &each, uint32_t target) { return loaded(each).target_addresses[target].load(); },
        [&](const image &one, const image &other) {
          return os::share_a_binary(loaded(one).handle, loaded(other).handle);
        }});
+  links.arguments.distances = distances_between(links.addresses);
+  return links;
 } catch (const damaged_image &problem) {
   fail(error_kind::build, problem.what());
 }

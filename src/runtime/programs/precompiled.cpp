@@ -56,6 +56,8 @@ void unregister_code(std::string_view bytes) {
 std::optional<precompiled_kernel> find_precompiled(const codegen_request &request, bool exact) {
   const target_family family = request.target.family;
   const std::scoped_lock lock(all_code().mutex);
+  argument_layout arguments = request.arguments;
+  arguments.distances.clear(); // such code assumes none
   const precompiled_kernel *best = nullptr;
   for (stored_code &code : all_code().all) {
     try {
@@ -65,7 +67,7 @@ std::optional<precompiled_kernel> find_precompiled(const codegen_request &reques
     }
     for (const precompiled_kernel &each : code.kernels) {
       if (each.family != family || each.symbol != request.kernel.symbol ||
-          each.image_hash != request.modules.front().content_hash || each.arguments != request.arguments)
+          each.image_hash != request.modules.front().content_hash || each.arguments != arguments)
         continue;
       if (computes_alike(each, request)) return each;
       if (exact) continue;
