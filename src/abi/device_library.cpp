@@ -29,6 +29,15 @@ constexpr std::string_view integers[] = {
 constexpr std::string_view parsers[] = {"strtoimax", "strtol", "strtoll", "strtoul", "strtoull", "strtoumax"};
 constexpr std::string_view allocators[] = {
     "aligned_alloc", "calloc", "malloc", "posix_memalign", "strdup", "strndup"};
+constexpr std::string_view containers[] = {
+    "_ZNKSt8__detail20_Prime_rehash_policy11_M_next_bktEm", "_ZNKSt8__detail20_Prime_rehash_policy14_M_need_rehashEmmm",
+    "_ZNSt3__112__next_primeEm", "_ZNSt8__detail15_List_node_base10_M_reverseEv",
+    "_ZNSt8__detail15_List_node_base11_M_transferEPS0_S1_", "_ZNSt8__detail15_List_node_base4swapERS0_S1_",
+    "_ZNSt8__detail15_List_node_base7_M_hookEPS0_", "_ZNSt8__detail15_List_node_base9_M_unhookEv", "_ZSt11_Hash_bytesPKvmm",
+    "_ZSt18_Rb_tree_decrementPKSt18_Rb_tree_node_base", "_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base",
+    "_ZSt18_Rb_tree_incrementPKSt18_Rb_tree_node_base", "_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base",
+    "_ZSt28_Rb_tree_rebalance_for_erasePSt18_Rb_tree_node_baseRS_",
+    "_ZSt29_Rb_tree_insert_and_rebalancebPSt18_Rb_tree_node_baseS0_RS_"};
 // Mangled: what may follow the first parameter of operator new and operator delete.
 constexpr std::string_view further_parameters[] = {
     "", "RKSt9nothrow_t", "St11align_val_t", "St11align_val_tRKSt9nothrow_t", "m", "mSt11align_val_t"};
@@ -83,7 +92,7 @@ bool is_math_function(std::string_view name) { return has_either_precision(math,
 bool devices_have(std::string_view name) {
   return name.starts_with("__falx_") || is_math_function(name) || has_either_precision(own_math, name) ||
          has(others, name) || has(strings, name) || has(integers, name) || is_parser(name) ||
-         uses_heap(name) || is_sort_of_libcxx(name);
+         uses_heap(name) || is_sort_of_libcxx(name) || has(containers, name);
 }
 
 bool vendor_has(std::string_view architecture, std::string_view name) {

@@ -9,7 +9,7 @@ extern const std::string_view launch, c_library, complex, cpu_item, cpu_check, c
     cpu_lanes, cpu_range_gang, cpu_math, cpu_matrix, nvptx;
 extern const std::string_view amdgpu, messages, rare_math, spirv, spirv_lanes, spirv_rounds, subsets_in_step,
     subsets_in_turns, tiled_range;
-extern const std::string_view allocation, c_integers, c_strings, failures, heap, sorting;
+extern const std::string_view allocation, c_integers, c_strings, containers, failures, heap, sorting;
 // NVIDIA's math library; empty in a build without the CUDA toolkit.
 extern const std::string_view libdevice;
 // AMD's; empty in a build without ROCm's device libraries.

@@ -3,7 +3,8 @@ add_library(falx_devicelib OBJECT c_library.cpp complex.cpp cpu_check.cpp cpu_ga
                                   cpu_math.cpp cpu_matrix.cpp cpu_range_gang.cpp launch.cpp nvptx.cpp)
 target_sources(falx_devicelib PRIVATE amdgpu.cpp messages.cpp rare_math.cpp spirv.cpp spirv_lanes.cpp spirv_rounds.cpp
                                       subsets_in_step.cpp subsets_in_turns.cpp tiled_range.cpp)
-target_sources(falx_devicelib PRIVATE allocation.cpp c_integers.cpp c_strings.cpp failures.cpp heap.cpp sorting.cpp)
+target_sources(falx_devicelib PRIVATE allocation.cpp c_integers.cpp c_strings.cpp containers.cpp failures.cpp heap.cpp
+                                      sorting.cpp)
 target_compile_options(falx_devicelib PRIVATE -O2 -g0 -emit-llvm "SHELL:-Xclang -disable-llvm-passes" -ffreestanding
                                               -fno-exceptions -fno-rtti -fno-math-errno -fno-sanitize=all)
 set_target_properties(falx_devicelib PROPERTIES POSITION_INDEPENDENT_CODE OFF CXX_VISIBILITY_PRESET default)

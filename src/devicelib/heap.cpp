@@ -3,7 +3,7 @@
 //
 // A block is a run of granules within one word of the bitmap, or else a run of whole words. A request tries
 // random places in a window that grows from the heap's start, which keeps work-items apart and the heap's end
-// free. Only then does it search all of the bitmap.
+// free. Then it tries all aligned places, and last all others.
 #include "abi/device_heap.hpp"
 #include "devicelib/device_atomics.hpp"
 
@@ -53,7 +53,7 @@ void release(device_heap &heap, uint32_t first, uint32_t granules) {
 
 struct attempt {
   uint32_t first; // granule, or `nowhere`
-  uint32_t step;  // to the next word that is worth trying
+  uint32_t step;  // to the next word that is worth trying; 0 after a lost race
 };
 
 attempt claim_in_word(device_heap &heap, uint32_t word, uint32_t granules) {
@@ -82,6 +82,38 @@ attempt claim_words(device_heap &heap, uint32_t word, uint32_t count) {
   return {nowhere, claimed + 1};
 }
 
+// The words at which a request for `count` of them is tried. A slot is a multiple of `count`.
+class search {
+public:
+  search(uint32_t words, uint32_t count, uint32_t seed)
+      : count_(count), slots_(words / count), last_word_(words - count), random_(seed) {}
+
+  uint32_t word() const { return word_; }
+
+  // False when nothing is left.
+  bool advance(uint32_t step) {
+    if (window_ < slots_) {
+      window_ += window_ / 2 + 1;
+      if (window_ > slots_) window_ = slots_;
+      random_ = (random_ ^ random_ >> 15) * golden_ratio + 1;
+      word_ = (uint64_t{random_} * window_ >> 32) * count_;
+    } else if (visited_ < slots_) {
+      if (step == 0) return true;
+      // The heap's start is full long before its end, so neighbours are poor guesses.
+      word_ = ++visited_ < slots_ ? (word_ / count_ + large_prime % slots_) % slots_ * count_ : 0;
+      return visited_ < slots_ || count_ > 1;
+    } else {
+      word_ += step;
+    }
+    return word_ <= last_word_;
+  }
+
+private:
+  static constexpr uint32_t large_prime = 2654435761; // and so a stride that visits each slot
+  uint32_t count_, slots_, last_word_, random_;
+  uint32_t word_ = 0, window_ = 1, visited_ = 0;
+};
+
 uint32_t claim(device_heap &heap, uint32_t granules) {
   // Without this, each of a million work-items would search a full heap.
   const uint32_t stamp = atomic<load, atomic_order::acquire>(heap.releases) * golden_ratio + granules;
@@ -89,24 +121,14 @@ uint32_t claim(device_heap &heap, uint32_t granules) {
   if (atomic<load>(refusal) == stamp) return nowhere;
 
   const uint32_t count = words_for(granules);
-  const uint32_t starts = heap.words - count + 1;
-  uint32_t random = atomic<add>(heap.requests, 1) * golden_ratio;
-  uint32_t window = 1; // in blocks of this size
-  for (uint32_t word = 0, searched = 0; searched < starts;) {
-    const attempt result = count == 1 ? claim_in_word(heap, word, granules) : claim_words(heap, word, count);
-    if (result.first != nowhere) return result.first;
-    window += window <= heap.words / count ? window / 2 + 1 : 0;
-    if (window <= heap.words / count) {
-      random = (random ^ random >> 15) * 0x2c1b3c6d + 1;
-      word = (uint64_t{random} * window >> 32) * count;
-    } else {
-      const uint32_t step = result.step < starts - word ? result.step : starts - word;
-      searched += step;
-      word = word + step == starts ? 0 : word + step;
-    }
-  }
-  atomic<store>(refusal, stamp);
-  return nowhere;
+  search places(heap.words, count, atomic<add>(heap.requests, 1) * golden_ratio);
+  attempt result{};
+  do {
+    result =
+        count == 1 ? claim_in_word(heap, places.word(), granules) : claim_words(heap, places.word(), count);
+  } while (result.first == nowhere && places.advance(result.step));
+  if (result.first == nowhere) atomic<store>(refusal, stamp);
+  return result.first;
 }
 
 // Null unless the address is that of a live block.

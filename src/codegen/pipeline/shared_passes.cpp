@@ -75,7 +75,8 @@ std::vector<pass> shared_passes(target &device) {
       {"link-c-library", "Links the functions of the C library that are not math",
        [&] {
          device.kernel().link({libraries::c_library, libraries::complex, libraries::c_strings,
-                               libraries::c_integers, libraries::allocation, libraries::sorting});
+                               libraries::c_integers, libraries::allocation, libraries::containers,
+                               libraries::sorting});
        }},
       {"place-constants", "Reads specialization constants from the argument block",
        [&] { place_constants(device.module(), request.arguments); }},

@@ -1,0 +1,11 @@
+// Takes out of Eigen the two kinds of global state that its fixed-size math touches.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace falx::frontend {
+
+// Its empty tags, such as fix<N>, become constants. Its query of the processor's caches gives fixed sizes.
+void adapt_eigen(llvm::Module &device);
+
+} // namespace falx::frontend
