@@ -47,6 +47,7 @@ features = {
     "avx2": " avx2 " in Path("/proc/cpuinfo").read_text(),
     "build-tools": os.path.exists(f"{build}/build_tools/bin/meson"),
     "cuda": cuda,
+    "math-libraries": os.path.exists("/usr/include/eigen3") and os.path.exists("/usr/include/glm"),
     "mounts": subprocess.run("unshare -rm true", shell=True, check=False, capture_output=True).returncode
     == 0,
     "mpi": os.path.exists(f"{build}/examples/halo_exchange"),

@@ -1,7 +1,5 @@
 #include "frontend/standard_library.hpp"
 
-#include "frontend/eigen.hpp"
-#include "frontend/host_assembly.hpp"
 #include "frontend/throws.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -95,8 +93,6 @@ bool is_from_sycl(const Function &function) { return scope_of(function).starts_w
 
 void adapt_standard_library(Module &device) {
   lower_throws(device);
-  adapt_eigen(device);
-  translate_host_assembly(device);
   // glibc's inline versions read the tables of the locale.
   for (const char *name : {"tolower", "toupper"})
     if (Function *function = device.getFunction(name); function && function->hasAvailableExternallyLinkage())

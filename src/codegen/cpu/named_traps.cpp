@@ -18,7 +18,7 @@ void name_traps(Module &module, const kernel_description &kernel) {
     std::string text = formatv("falx: kernel '{0}' ({1}) has trapped", kernel.name, kernel.source);
     if (const DILocation *where = own_position(trap->getDebugLoc()); where && where->getLine() != 0)
       text += formatv(" at {0}:{1}", sys::path::filename(where->getFilename()), where->getLine());
-    text += ". It has aborted, used a null pointer, or reached a throw in the standard library.\n";
+    text += ". It has aborted, or used a null pointer.\n";
     IRBuilder<> builder(trap);
     call_named(
         builder, "write", builder.getInt64Ty(),
