@@ -3,8 +3,10 @@
 #include "abi/builtin_table.hpp"
 #include "frontend/call_targets.hpp"
 #include "frontend/device_variables.hpp"
+#include "frontend/eigen.hpp"
 #include "frontend/failure_lines.hpp"
 #include "frontend/floating_point.hpp"
+#include "frontend/host_assembly.hpp"
 #include "frontend/host_constructs.hpp"
 #include "frontend/long_double.hpp"
 #include "frontend/normalise.hpp"
@@ -89,6 +91,8 @@ std::unique_ptr<Module> extract_from(const Module &host, const device_roots &roo
   lower_table_reads(*device);
   normalise_for_device(*device);
   adapt_standard_library(*device);
+  adapt_eigen(*device);
+  translate_host_assembly(*device);
   assume_default_environment(*device);
   keep_complex_products_apart(*device);
   lower_local_variables(*device);
