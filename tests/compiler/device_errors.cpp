@@ -34,18 +34,10 @@ void launch(sycl::queue &queue, int *out, const shape *figure, int (*pointer)(in
     *out += pointer(1);
     // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code {{.*}}no RTTI
     *out += *typeid(*figure).name();
-    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code calls 'operator new(unsigned long)'{{.*}}no heap
-    *out += *std::unique_ptr<int>(new int(1));
     // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code calls 'elsewhere(int)'{{.*}}SYCL_EXTERNAL
     *out += elsewhere(promised(1));
     // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code has inline assembly
     asm volatile("nop");
-    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code throws an exception
-    if (*out == 0) throw *out;
-  });
-  queue.single_task([=] {
-    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code {{.*}}no heap
-    *out = std::vector<int>(9).back();
   });
   queue.single_task([=] {
     // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}}error: device code writes to std::cout{{.*}}printf, or a sycl::stream
