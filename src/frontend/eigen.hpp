@@ -1,4 +1,4 @@
-// Takes out of Eigen the two kinds of global state that its fixed-size math touches.
+// Takes out of Eigen the global state and the calls of alloca that its fixed-size math has.
 #pragma once
 
 #include <llvm/IR/Module.h>
