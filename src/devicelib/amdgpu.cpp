@@ -48,6 +48,10 @@ uint64_t __falx_global_id(uint32_t dimension) noexcept {
 }
 uint32_t __falx_local_linear_id() noexcept { return falx::devicelib::linear_id_in_group(); }
 
+void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *context) noexcept {
+  falx::devicelib::grid_stride_loop(dimensions, body, context);
+}
+
 void __falx_group_barrier() noexcept {
   __falx_fence(atomic_order::release, atomic_scope::work_group);
   group_barrier();

@@ -16,7 +16,7 @@ template <class T> T pick(uint32_t dimension, T x, T y, T z) {
   return dimension == 1 ? y : z;
 }
 
-// These two are for GPUs, where group ids and local ids come from the hardware.
+// These three are for GPUs, where group ids and local ids come from the hardware.
 inline uint64_t global_id_in_grid(uint32_t dimension) {
   if (!launch().ids_fit_in_int)
     return __falx_group_id(dimension) * __falx_group_size(dimension) + __falx_local_id(dimension);
@@ -30,6 +30,26 @@ inline uint64_t global_id_in_grid(uint32_t dimension) {
 inline uint32_t linear_id_in_group() {
   return (__falx_local_id(2) * __falx_group_size(1) + __falx_local_id(1)) * __falx_group_size(0) +
          __falx_local_id(0);
+}
+
+inline void grid_stride_loop(uint32_t dimensions, item_function *body, void *context) {
+  const auto first = [&](uint32_t dimension) {
+    return dimension < dimensions ? __falx_global_id(dimension) : 0;
+  };
+  const auto inside = [&](uint32_t dimension, uint64_t index) {
+    return dimension < dimensions ? index < __falx_global_size(dimension) : index == 0;
+  };
+  const auto step = [&](uint32_t dimension) {
+    return dimension < dimensions ? __falx_group_count(dimension) * __falx_group_size(dimension) : 1;
+  };
+
+  if (!inside(0, first(0)) || !inside(1, first(1)) || !inside(2, first(2))) return;
+  for (uint64_t z = first(2); inside(2, z); z += step(2))
+    for (uint64_t y = first(1); inside(1, y); y += step(1))
+      for (uint64_t x = first(0); inside(0, x); x += step(0)) {
+        body(context, x, y, z);
+        if (launch().grid_covers_range) return;
+      }
 }
 
 inline uint32_t combine(atomic_operation operation, atomic_type type, uint32_t a, uint32_t b) {

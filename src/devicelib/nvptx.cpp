@@ -44,10 +44,6 @@ uint32_t shuffle(uint32_t lanes, uint32_t value, uint32_t source) {
                                   static_cast<int>(segment));
 }
 
-uint64_t grid_size(uint32_t dimension) {
-  return __falx_group_count(dimension) * __falx_group_size(dimension);
-}
-
 } // namespace
 
 extern "C" {
@@ -83,21 +79,7 @@ uint64_t __falx_global_id(uint32_t dimension) noexcept {
 uint32_t __falx_local_linear_id() noexcept { return falx::devicelib::linear_id_in_group(); }
 
 void __falx_for_each_item(uint32_t dimensions, falx::item_function *body, void *context) noexcept {
-  const auto first = [&](uint32_t dimension) {
-    return dimension < dimensions ? __falx_global_id(dimension) : 0;
-  };
-  const auto inside = [&](uint32_t dimension, uint64_t index) {
-    return dimension < dimensions ? index < __falx_global_size(dimension) : index == 0;
-  };
-  const auto step = [&](uint32_t dimension) { return dimension < dimensions ? grid_size(dimension) : 1; };
-
-  if (!inside(0, first(0)) || !inside(1, first(1)) || !inside(2, first(2))) return;
-  for (uint64_t z = first(2); inside(2, z); z += step(2))
-    for (uint64_t y = first(1); inside(1, y); y += step(1))
-      for (uint64_t x = first(0); inside(0, x); x += step(0)) {
-        body(context, x, y, z);
-        if (launch().grid_covers_range) return;
-      }
+  falx::devicelib::grid_stride_loop(dimensions, body, context);
 }
 
 void __falx_group_barrier() noexcept { __syncthreads(); }

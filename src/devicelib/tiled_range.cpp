@@ -1,4 +1,4 @@
-// Range kernels on OpenCL and AMD devices. The range is cut into tiles of a work-group's size, and each group
+// Range kernels on OpenCL devices. The range is cut into tiles of a work-group's size, and each group
 // takes a run of neighbouring tiles, which suits both a GPU's wide loads and a CPU's caches.
 #include "devicelib/launch.hpp"
 

@@ -10,9 +10,10 @@ using shared_word = sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::mem
 class progress : public on_device {
 protected:
   void SetUp() override {
-    if (!is_cpu() && queue.get_backend() != sycl::backend::cuda)
-      GTEST_SKIP() << "its driver promises no progress to work-items that wait";
+    if (takes_spirv(device)) GTEST_SKIP() << "its driver promises no progress to work-items that wait";
   }
+
+  bool is_nvidia() const { return queue.get_backend() == sycl::backend::cuda; }
 
   bool is_cpu() const { return queue.get_backend() == sycl::backend::ext_oneapi_native_cpu; }
 
@@ -40,7 +41,7 @@ TEST_P(progress, an_item_waits_for_a_later_one) {
     if (i + 1 < count) wait_for(depth[i + 1]);
     shared_word(depth[i]).store(i + 1 < count ? depth[i + 1] + 1 : 1);
   };
-  if (!is_cpu()) GTEST_SKIP() << "the assembler has a warp meet again after a loop";
+  if (is_nvidia()) GTEST_SKIP() << "the assembler has a warp meet again after a loop";
   queue
       .parallel_for(sycl::nd_range<1>(count, 128),
                     [=](sycl::nd_item<1> item) { follow_next(item.get_global_id(0)); })
@@ -141,6 +142,62 @@ TEST_P(progress, lanes_take_a_lock_and_then_vote) {
   EXPECT_EQ(memory[2], count * (count + 1) / 2);
 }
 
+TEST_P(progress, lanes_hold_two_locks_in_loops_between_collectives) {
+  constexpr int count = 128, rounds = 2;
+  auto memory = shared<int>(5);
+  int *lock = memory.data();
+  queue
+      .parallel_for(sycl::nd_range<1>(count, 64),
+                    [=](sycl::nd_item<1> item) {
+                      const auto lanes = item.get_sub_group();
+                      const int own = item.get_local_id(0);
+                      for (int round = 0; round < rounds; ++round) {
+                        int held = 0;
+                        for (; held < own % 4; ++held) {
+                          while (shared_word(lock[own % 2]).exchange(1) != 0) continue;
+                          for (int tries = 0; tries < INT_MAX && shared_word(lock[2]).exchange(1) != 0;)
+                            ++tries;
+                          ++lock[3];
+                          shared_word(lock[2]).store(0);
+                          shared_word(lock[own % 2]).store(0);
+                        }
+                        const int sum = sycl::reduce_over_group(lanes, held, sycl::plus<>());
+                        if (lanes.leader()) shared_word(lock[4]) += sum;
+                      }
+                    })
+      .wait();
+  EXPECT_EQ(memory[3], rounds * count * 3 / 2);
+  EXPECT_EQ(memory[4], memory[3]);
+}
+
+// On AMD's gfx9, two sub-groups share a wave.
+TEST_P(progress, a_sub_group_waits_for_the_next_across_collectives) {
+  constexpr int teams = 4, rounds = 2;
+  auto memory = shared<int>(2 * rounds * (teams + 1));
+  int *totals = memory.data();
+  for (int row = 0; row < 2 * rounds; ++row) totals[row * (teams + 1) + teams] = 1;
+  queue
+      .parallel_for(sycl::nd_range<1>(teams * 32, teams * 32),
+                    [=](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(32)]] {
+                      const auto lanes = item.get_sub_group();
+                      const auto pass_on = [&](int *own, int next) {
+                        const int sum = sycl::reduce_over_group(lanes, 1, sycl::plus<>());
+                        if (lanes.leader()) shared_word(*own).store(next + sum);
+                      };
+                      int *own = totals + lanes.get_group_linear_id();
+                      for (int round = 0; round < rounds; ++round, own += 2 * (teams + 1)) {
+                        if (lanes.leader()) wait_for(own[1]);
+                        pass_on(own, sycl::group_broadcast(lanes, lanes.leader() ? own[1] : 0));
+                        int seen = 0;
+                        while (seen == 0)
+                          seen = sycl::group_broadcast(lanes, shared_word(own[teams + 2]).load());
+                        pass_on(own + teams + 1, seen);
+                      }
+                    })
+      .wait();
+  EXPECT_TRUE(each_is(memory, memory.size(), [](int i) { return 1 + 32 * (teams - i % (teams + 1)); }));
+}
+
 // As a graph is coloured: each pass settles the cells whose neighbours are settled.
 TEST_P(progress, passes_repeat_until_nothing_is_left) {
   const int items = 64 * std::min<int>(resident_groups(64), 8), count = 3 * items;
@@ -187,7 +244,7 @@ TEST_P(progress, a_group_polls_with_plain_loads_between_barriers) {
 }
 
 TEST_P(progress, plain_loads_poll_in_a_loop_that_may_make_no_step) {
-  if (!is_cpu()) GTEST_SKIP() << "the assembler has a warp meet again after a loop";
+  if (is_nvidia()) GTEST_SKIP() << "the assembler has a warp meet again after a loop";
   constexpr int count = 4096, items = 512;
   auto depths = shared<int>(count + 1);
   int *depth = depths.data();

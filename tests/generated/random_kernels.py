@@ -60,8 +60,8 @@ def only_device(falx: Path) -> str:
 
 
 def jobs_for(manifest: Manifest, backend: str, options: argparse.Namespace) -> list[Job]:
-    # AMD's waves and OpenCL's CPU drivers promise no progress to a work-item that waits.
-    without = {*options.without, *["waits"] * (backend in ("hip", "opencl"))}
+    # OpenCL's CPU drivers promise no progress to a work-item that waits.
+    without = {*options.without, *["waits"] * (backend == "opencl")}
     library = options.falx.resolve() / "lib/libfalx.so.2"
     jobs = []
     for program in manifest.programs:

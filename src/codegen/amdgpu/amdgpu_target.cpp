@@ -4,12 +4,13 @@
 #include "abi/launch_extras.hpp"
 #include "codegen/amdgpu/address_spaces.hpp"
 #include "codegen/amdgpu/id_ranges.hpp"
+#include "codegen/amdgpu/local_addresses.hpp"
 #include "codegen/amdgpu/matrix_cores.hpp"
 #include "codegen/amdgpu/native_atomics.hpp"
 #include "codegen/amdgpu/ocml.hpp"
 #include "codegen/amdgpu/short_divisions.hpp"
+#include "codegen/amdgpu/yielding_waits.hpp"
 #include "codegen/libraries.hpp"
-#include "codegen/nvptx/wide_copies.hpp"
 #include "codegen/passes/lane_order.hpp"
 #include "codegen/passes/rewriting.hpp"
 #include "codegen/shared_object.hpp"
@@ -117,15 +118,16 @@ public:
   extension_points extensions() const override {
     return {.after_load = {"lower-printf", "link-portable-library", "strip-debug-info",
                            "allow-undefined-values", "mark-vendor-code"},
-            .before_builtins = {"lower-matrices", "fence-idle-loops"},
+            .before_builtins = {"lower-matrices", "fence-idle-loops", "yield-in-waits"},
             .after_builtins = {"force-inlining"},
             .after_flatten = {"bound-ids"},
             .after_simplify = {"remove-capture-copies", "lower-vendor-builtins",
                                "function(scalarizer),globaldce", "check-self-contained", "lower-traps"},
             .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml",
                                 "force-inlining", "flatten"},
-            .after_optimise = {"reveal-varying-operands", "widen-copies", "order-neighbour-reads",
-                               "hide-short-dividends", "use-native-atomics"}};
+            .after_optimise = {"reveal-varying-operands", "widen-copies", "function(instsimplify,sroa)",
+                               "order-neighbour-reads", "hide-short-dividends", "use-native-atomics",
+                               "fix-local-addresses"}};
   }
 
   std::vector<pass> own_passes() override {
@@ -133,12 +135,14 @@ public:
         {"lower-matrices", "Puts each joint_matrix in registers, and its products on MFMA or WMMA",
          [this] { amdgpu::lower_to_matrix_cores(kernel(), request().target.architecture, lane_count()); }},
         {"bound-ids", "Gives the ids their ranges", [this] { amdgpu::bound_ids(module(), request().known); }},
-        {"widen-copies",
-         "Turns the copy of a struct into wide loads and stores, and its variable into registers",
+        {"yield-in-waits", "Lets the rest of a wave run while some of its lanes wait",
          [this] {
-           widen_copies(entry());
-           kernel().run("function(instsimplify,sroa)");
+           if (request().kernel.kind != launch_kind::single_task)
+             amdgpu::yield_in_waits(module(), lane_count() < wave_size(request()));
          }},
+        {"fix-local-addresses",
+         "Makes the local accessors' address a constant, if they have all local memory",
+         [this] { amdgpu::fix_local_addresses(entry()); }},
         {"place-variables", "Moves variables to AMD's address spaces",
          [this] { amdgpu::place_variables(entry()); }},
         {"retarget", "Moves the code to a module for AMD, behind a kernel's entry", [this] { retarget(); }},
@@ -169,7 +173,7 @@ public:
   bool specialise() override { return !is_retargeted() && target::specialise(); }
 
   void link_builtins() override {
-    kernel().link({libraries::tiled_range, libraries::subsets_in_step, libraries::amdgpu, libraries::launch});
+    kernel().link({libraries::subsets_in_step, libraries::amdgpu, libraries::launch});
     define_constant(module(), builtin::wave_size, wave_size(request()));
     define_constant(module(), builtin::sub_group_capacity, lane_count());
   }

@@ -20,7 +20,6 @@
 #include "codegen/nvptx/small_launches.hpp"
 #include "codegen/nvptx/tensor_cores.hpp"
 #include "codegen/nvptx/unrolling.hpp"
-#include "codegen/nvptx/wide_copies.hpp"
 #include "codegen/nvptx/wide_shifts.hpp"
 #include "codegen/passes/alignment.hpp"
 #include "codegen/passes/opaque_operands.hpp"
@@ -137,8 +136,6 @@ public:
            set_launch_bounds(entry(), blocks_, request().kernel);
          }},
         {"bound-ids", "Gives the ids their ranges", [this] { bound_ids(entry(), blocks_); }},
-        {"widen-copies", "Turns the copy of a struct into wide loads and stores",
-         [this] { widen_copies(entry()); }},
         {"raise-alignments", "Finds the alignment of accesses from their whole addresses",
          [this] { raise_alignments(entry()); }},
         {"form-dot-products", "Turns a sum of four products of bytes into dp4a",

@@ -210,6 +210,16 @@ Value *waiting_loop::is_stuck(IRBuilder<> &builder) const {
   return all_kept;
 }
 
+Value *waiting_loop::is_time_to_yield(IRBuilder<> &builder, unsigned period) const {
+  Value *stuck = is_stuck(builder);
+  PHINode *iterations = PHINode::Create(builder.getInt32Ty(), 2, "iterations", header->begin());
+  Value *next =
+      builder.CreateURem(builder.CreateAdd(iterations, builder.getInt32(1)), builder.getInt32(period));
+  for (BasicBlock *from : predecessors(header))
+    iterations->addIncoming(from == latch ? next : builder.getInt32(0), from);
+  return builder.CreateOr(builder.CreateIsNull(next), stuck);
+}
+
 std::vector<waiting_loop> find_waiting_loops(Module &module, waiting how) {
   std::vector<waiting_loop> found;
   for (Function &function : module) {

@@ -8,6 +8,8 @@ namespace falx::codegen {
 struct waiting_loop {
   // An i1 for the end of an iteration, which holds if it has changed nothing that the loop's end depends on.
   llvm::Value *is_stuck(llvm::IRBuilder<> &builder) const;
+  // The same, but it also holds at every `period`th iteration, as a loop may count its tries.
+  llvm::Value *is_time_to_yield(llvm::IRBuilder<> &builder, unsigned period) const;
 
   llvm::BasicBlock *header, *latch;
   llvm::SmallVector<llvm::PHINode *> state;

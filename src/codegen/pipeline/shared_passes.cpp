@@ -28,6 +28,7 @@
 #include "codegen/passes/specialization_constants.hpp"
 #include "codegen/passes/undefined_functions.hpp"
 #include "codegen/passes/vendor_builtins.hpp"
+#include "codegen/passes/wide_copies.hpp"
 #include "codegen/pipeline/pass_runner.hpp"
 #include "codegen/pipeline/pipeline.hpp"
 
@@ -187,6 +188,8 @@ std::vector<pass> shared_passes(target &device) {
        }},
       {"stream-results", "Writes a very large fused kernel's results past the CPU's caches",
        [&] { stream_results(device.entry(), request.known); }},
+      {"widen-copies", "Turns the copy of a struct into wide loads and stores",
+       [&] { widen_copies(device.entry()); }},
       {"order-neighbour-reads", "Keeps a store to local memory ahead of a read of another lane's",
        [&] { order_neighbour_reads(device.entry()); }},
       {"reveal-varying-operands", "Keeps a driver from folding inexact math",

@@ -1,4 +1,4 @@
-#include "codegen/nvptx/wide_copies.hpp"
+#include "codegen/passes/wide_copies.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,5 +1,4 @@
-; REQUIRES: cuda
-; RUN: falx-codegen %s --pass=widen-copies --target=sm_80 | FileCheck %s
+; RUN: falx-codegen %s --pass=widen-copies --target=generic | FileCheck %s
 
 ; CHECK: [[HEAD:%.*]] = load <4 x i32>, ptr {{.*}}, align 16
 ; CHECK: [[TAIL:%.*]] = load i32, ptr {{.*}}, align 16
