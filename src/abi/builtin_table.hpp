@@ -126,6 +126,7 @@
   /* NVIDIA's. See codegen/nvptx/packed_groups.hpp. */                                                       \
   X(packed_groups, none)                                                                                     \
   /* AMD's. */                                                                                               \
+  X(permutes_within_halves, none)                                                                            \
   X(wave_size, none)                                                                                         \
   /* SPIR-V's, in devicelib/spirv*.cpp. */                                                                   \
   X(flat_groups, none)                                                                                       \

@@ -16,14 +16,16 @@ uint32_t group_y() __asm__("llvm.amdgcn.workgroup.id.y");
 uint32_t group_z() __asm__("llvm.amdgcn.workgroup.id.z");
 void group_barrier() __asm__("llvm.amdgcn.s.barrier");
 void wave_barrier() __asm__("llvm.amdgcn.wave.barrier");
-uint32_t read_lane(uint32_t byte_offset, uint32_t value) __asm__("llvm.amdgcn.ds.bpermute");
+uint32_t permute(uint32_t byte_offset, uint32_t value) __asm__("llvm.amdgcn.ds.bpermute");
+uint32_t read_lane(uint32_t value, uint32_t lane) __asm__("llvm.amdgcn.readlane.i32");
 uint64_t wave_ballot(bool) __asm__("llvm.amdgcn.ballot.i64");
 bool is_local(const void *) __asm__("llvm.amdgcn.is.shared");
 bool is_private(const void *) __asm__("llvm.amdgcn.is.private");
 [[gnu::const]] float __ocml_rsqrt_f32(float);
 [[gnu::const]] double __ocml_rsqrt_f64(double);
-// A constant.
+// Constants.
 uint32_t __falx_wave_size();
+bool __falx_permutes_within_halves();
 }
 
 namespace {
@@ -65,7 +67,16 @@ void __falx_sub_group_barrier() noexcept {
 }
 
 uint32_t __falx_shuffle(uint32_t value, uint32_t source) noexcept {
-  return read_lane((first_lane() + source % __falx_sub_group_capacity()) * sizeof(uint32_t), value);
+  source %= __falx_sub_group_capacity();
+  uint32_t result = permute((first_lane() + source) * sizeof(uint32_t), value);
+  if (!__falx_permutes_within_halves()) return result;
+  // Each source in the other half is read alone.
+  for (uint64_t left = wave_ballot((source ^ __falx_local_linear_id()) & 32); left != 0;) {
+    const uint32_t next = read_lane(source, __builtin_ctzll(left)), found = read_lane(value, next);
+    if (source == next) result = found;
+    left &= (left - 1) & ~wave_ballot(source == next);
+  }
+  return result;
 }
 
 uint64_t __falx_ballot(bool predicate) noexcept {

@@ -17,14 +17,18 @@ template <size_t Rows> struct tiled {
 };
 
 template <unsigned Lanes> void expect_sub_groups(sycl::queue &queue) {
-  shared_vector<size_t> out(70, queue);
+  constexpr size_t count = 110; // the last sub-group is partial, and with 64 lanes reaches into both halves
+  shared_vector<size_t> out(2 * count, queue);
   const auto launch = [&] {
     queue
-        .parallel_for(sycl::nd_range<1>(70, 70),
+        .parallel_for(sycl::nd_range<1>(count, count),
                       [out = out.data()](auto at) [[sycl::reqd_sub_group_size(Lanes)]] {
                         const size_t id = at.get_global_id(0);
-                        out[id] = 1000 * sycl::group_broadcast(at.get_sub_group(), id) +
-                                  sycl::reduce_over_group(at.get_sub_group(), 1, sycl::plus<>());
+                        const sycl::sub_group lanes = at.get_sub_group();
+                        out[id] = 1000 * sycl::group_broadcast(lanes, id) +
+                                  sycl::reduce_over_group(lanes, 1, sycl::plus<>());
+                        out[count + id] = sycl::select_from_group(
+                            lanes, id, lanes.get_local_linear_range() - 1 - lanes.get_local_linear_id());
                       })
         .wait();
   };
@@ -36,9 +40,9 @@ template <unsigned Lanes> void expect_sub_groups(sycl::queue &queue) {
     return;
   }
   launch();
-  EXPECT_TRUE(each_is(out, 70, [](size_t i) {
-    return 1000 * (i - i % Lanes) + std::min<size_t>(Lanes, 70 - (i - i % Lanes));
-  }));
+  const auto size_at = [&](size_t i) { return std::min<size_t>(Lanes, count - (i - i % Lanes)); };
+  EXPECT_TRUE(each_is(out, count, [&](size_t i) { return 1000 * (i - i % Lanes) + size_at(i); }));
+  EXPECT_TRUE(each_is(&out[count], count, [&](size_t i) { return i - 2 * (i % Lanes) + size_at(i) - 1; }));
 }
 
 [[sycl::device_has(sycl::aspect::accelerator)]] int for_accelerators() { return 1; }

@@ -9,6 +9,7 @@
 #include "codegen/amdgpu/native_atomics.hpp"
 #include "codegen/amdgpu/ocml.hpp"
 #include "codegen/amdgpu/short_divisions.hpp"
+#include "codegen/amdgpu/swizzles.hpp"
 #include "codegen/amdgpu/yielding_waits.hpp"
 #include "codegen/libraries.hpp"
 #include "codegen/passes/lane_order.hpp"
@@ -38,6 +39,12 @@ uint32_t code_object_version(StringRef architecture) {
 
 uint32_t wave_size(const codegen_request &request) {
   return std::max<uint32_t>(request.kernel.sub_group_size, wave_size_of(request.target.architecture));
+}
+
+// In a wave of 64 on gfx10 and gfx11, a lane's permutation reaches only the 32 lanes of its half.
+bool permutes_within_halves(const codegen_request &request) {
+  const StringRef architecture = request.target.architecture;
+  return wave_size(request) == 64 && (architecture.starts_with("gfx10") || architecture.starts_with("gfx11"));
 }
 
 // With gfx11's 16-bit registers, LLVM 22 can lose a conversion to half, and read another register instead.
@@ -127,7 +134,7 @@ public:
                                 "force-inlining", "flatten"},
             .after_optimise = {"reveal-varying-operands", "widen-copies", "function(instsimplify,sroa)",
                                "order-neighbour-reads", "hide-short-dividends", "use-native-atomics",
-                               "fix-local-addresses"}};
+                               "use-swizzles", "fix-local-addresses"}};
   }
 
   std::vector<pass> own_passes() override {
@@ -143,6 +150,11 @@ public:
         {"fix-local-addresses",
          "Makes the local accessors' address a constant, if they have all local memory",
          [this] { amdgpu::fix_local_addresses(entry()); }},
+        {"use-swizzles", "Lets a shuffle with a fixed pattern do without a register for its source",
+         [this] {
+           if (const auto size = known_group_size(request().known))
+             amdgpu::use_swizzles(entry(), *size, wave_size(request()));
+         }},
         {"place-variables", "Moves variables to AMD's address spaces",
          [this] { amdgpu::place_variables(entry()); }},
         {"retarget", "Moves the code to a module for AMD, behind a kernel's entry", [this] { retarget(); }},
@@ -175,6 +187,7 @@ public:
   void link_builtins() override {
     kernel().link({libraries::subsets_in_step, libraries::amdgpu, libraries::launch});
     define_constant(module(), builtin::wave_size, wave_size(request()));
+    define_constant(module(), builtin::permutes_within_halves, permutes_within_halves(request()));
     define_constant(module(), builtin::sub_group_capacity, lane_count());
   }
 

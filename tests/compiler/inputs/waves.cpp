@@ -28,6 +28,14 @@ void count(sycl::handler &group, float *floats, double *doubles, int *largest) {
   });
 }
 
+void report(sycl::handler &group, int *values) {
+  group.parallel_for<class reports>(128, [=](size_t me) {
+    counter<int> own(values[0]);
+    for (int seen = own; !own.compare_exchange_weak(seen, seen * 3);) continue;
+    sycl::ext::oneapi::experimental::printf("%zu\n", me);
+  });
+}
+
 void swap_halves(sycl::handler &group, sycl::float16 *values) {
   group.parallel_for<class swaps>(sycl::nd_range<1>(128, 64), [=](sycl::nd_item<1> item) {
     if (const size_t me = item.get_global_id(0); me < 128) std::swap(values[me], values[me + 128]);
