@@ -25,6 +25,12 @@ struct ocml final : math_library {
   }
 
   Value *call(IRBuilder<> &builder, const math_call &wanted) const override {
+    // For a negative float, the library rounds 3 - x, which can cost more than the 16 ulp that SYCL allows.
+    if (wanted.name == "tgamma" && wanted.result->isFloatTy()) {
+      Value *wide = builder.CreateFPExt(wanted.arguments[0], builder.getDoubleTy());
+      return builder.CreateFPTrunc(call_named(builder, "__ocml_tgamma_f64", wide->getType(), wide),
+                                   wanted.result);
+    }
     const uint64_t bits = wanted.arguments[0]->getType()->getPrimitiveSizeInBits();
     return call_named(builder, "__ocml_" + wanted.name + "_f" + Twine(bits), wanted.result, wanted.arguments);
   }
