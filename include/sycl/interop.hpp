@@ -127,11 +127,18 @@ make_buffer(const backend_input_t<Backend, buffer<T, Dimensions, Allocator>> &na
             event available = {}) {
   static_assert(Dimensions == 1, "a buffer that is made from a native one has one dimension");
   using detail::internals;
+  using input = backend_input_t<Backend, buffer<T, Dimensions, Allocator>>;
+  void *memory = detail::native_form<input>::flatten(native).front();
+  detail::native_request options{};
+  detail::native_options<input>::add(native, options);
+  const bool is_given = options.flags & detail::native_flag::transfers_ownership;
   buffer<T, 1, Allocator> result(range<1>(
-      detail::checked(detail::falx_native_measure_buffer(Backend, native, internals::state(owner), sizeof(T)))
+      detail::checked(detail::falx_native_measure_buffer(Backend, memory, internals::state(owner), sizeof(T)))
           .number));
-  detail::check(detail::falx_native_attach(Backend, native, internals::state(owner), internals::state(result),
-                                           internals::state(available), nullptr, 1, !std::is_const_v<T>));
+  detail::check(detail::falx_native_attach(Backend, memory, internals::state(owner), internals::state(result),
+                                           internals::state(available), nullptr, 1,
+                                           !std::is_const_v<T> && !is_given));
+  if (is_given) detail::check(detail::falx_native_take_memory(Backend, internals::state(result)));
   return result;
 }
 

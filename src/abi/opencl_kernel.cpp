@@ -15,7 +15,11 @@ constexpr std::pair<std::string_view, bool spirv_features::*> feature_names[] = 
     {"+system", &spirv_features::system_scope},
     {"+1.4", &spirv_features::version_1_4},
     {"+atomic-float", &spirv_features::float_atomics},
-    {"+atomic-double", &spirv_features::double_atomics}};
+    {"+atomic-double", &spirv_features::double_atomics},
+    {"+dpas8", &spirv_features::dpas8},
+    {"+dpas16", &spirv_features::dpas16},
+    {"+simd8", &spirv_features::simd8},
+    {"+simd16", &spirv_features::simd16}};
 
 } // namespace
 
@@ -42,13 +46,25 @@ std::optional<spirv_features> parse_spirv_features(std::string_view architecture
 std::string write_opencl_kernel(const opencl_kernel &kernel) {
   return encode({to_binary(kernel.code), kernel.block_in_memory, kernel.flat_groups, kernel.has_messages,
                  kernel.static_local_bytes, kernel.max_group_size, to_binary(kernel.constants),
-                 kernel.relocations, kernel.private_bytes, kernel.has_sub_groups});
+                 kernel.relocations, kernel.private_bytes, kernel.has_sub_groups, kernel.thread_lanes,
+                 kernel.spill_bytes, kernel.name});
 }
 
 opencl_kernel read_opencl_kernel(std::string_view bytes) try {
   const nlohmann::json parts = decode(bytes);
-  return {from_binary(parts.at(0)), parts.at(1), parts.at(2), parts.at(3), parts.at(4), parts.at(5),
-          from_binary(parts.at(6)), parts.at(7), parts.at(8), parts.at(9)};
+  return {from_binary(parts.at(0)),
+          parts.at(1),
+          parts.at(2),
+          parts.at(3),
+          parts.at(4),
+          parts.at(5),
+          from_binary(parts.at(6)),
+          parts.at(7),
+          parts.at(8),
+          parts.at(9),
+          parts.at(10),
+          parts.at(11),
+          parts.at(12)};
 } catch (const nlohmann::json::exception &problem) {
   throw std::runtime_error(problem.what());
 }

@@ -18,6 +18,8 @@ struct spirv_features {
   bool version_1_4 = false;   // of SPIR-V; otherwise 1.2
   bool float_atomics = false; // sums, minima and maxima, in global and local memory
   bool double_atomics = false;
+  bool dpas8 = false, dpas16 = false; // it has matrix engines, for sub-groups of that size
+  bool simd8 = false, simd16 = false; // a wish: that a sub-group run on several threads of that width
 };
 
 // As a target's architecture: "spirv64+cpu+fp64".
@@ -40,6 +42,9 @@ struct opencl_kernel {
   std::vector<uint64_t> relocations;
   uint64_t private_bytes = 0;  // of its variables, which not all drivers tell
   bool has_sub_groups = false; // the driver's
+  uint32_t thread_lanes = 0;   // the size of those, which may be less than the kernel sees
+  uint64_t spill_bytes = 0;    // of each, once a GPU's driver has compiled it
+  std::string name;
 };
 
 std::string write_opencl_kernel(const opencl_kernel &kernel);

@@ -11,6 +11,7 @@ add_library(
   opencl/opencl_stream.cpp opencl/programs.cpp opencl/properties.cpp)
 target_sources(
   falx_backends PRIVATE
+  gpu/intel_chips.cpp level_zero/command_queue.cpp level_zero/free_memory.cpp level_zero/native_contents.cpp
   gpu/spirv_device.cpp level_zero/command_list.cpp level_zero/context.cpp level_zero/driver.cpp level_zero/events.cpp
   level_zero/gpu_device.cpp level_zero/graphs.cpp level_zero/kernels.cpp level_zero/level_zero_backend.cpp
   level_zero/level_zero_executor.cpp level_zero/list_stream.cpp level_zero/native_programs.cpp level_zero/natives.cpp)

@@ -37,12 +37,9 @@ struct memory_objects {
   virtual void copy_back() = 0;
 };
 
-// For a driver whose buffers are objects. Other drivers' are pointers to device memory.
-struct native_memory {
-  virtual ~native_memory() = default;
-
-  // Unless the host's copies are `ready`, the objects take their contents in the stream's order.
-  virtual std::unique_ptr<memory_objects> open(void *stream, bool ready) = 0;
+// For a driver from whose memory a program may make buffers and images.
+struct native_contents {
+  virtual ~native_contents() = default;
 
   // These two throw unless the object is one of that kind, in this context, that the host may read.
   virtual size_t measure_buffer(void *object) = 0;
@@ -51,6 +48,12 @@ struct native_memory {
   // Both block. An image has no gaps in the host's memory.
   virtual void read(void *object, const host_view &to) = 0;
   virtual void write(void *object, const host_view &from) = 0;
+};
+
+// For a driver whose buffers are objects. Other drivers' are pointers to device memory.
+struct native_memory : native_contents {
+  // Unless the host's copies are `ready`, the objects take their contents in the stream's order.
+  virtual std::unique_ptr<memory_objects> open(void *stream, bool ready) = 0;
 };
 
 struct native_argument {
@@ -123,13 +126,14 @@ struct native_access {
 
   // Null for a driver that has no such objects.
   virtual native_memory *memory() { return nullptr; }
+  virtual native_contents *contents() { return memory(); }
   virtual native_programs *programs() { return nullptr; }
 
   // For a driver whose programs may hand over what they have had adopted. Falx then destroys it after its
   // last use.
   virtual void own_stream(stream & /*adopted*/) {}
   virtual void own_event(fence & /*adopted*/) {}
-  virtual void own_code(const native_object & /*kept*/) {}
+  virtual void own_object(const native_object & /*kept*/) {}
 };
 
 } // namespace falx

@@ -19,6 +19,7 @@ add_library(
   programs/precompiled.cpp programs/promotion.cpp
   programs/preparation.cpp programs/range_shapes.cpp programs/shape_trial.cpp programs/variants.cpp
   programs/wait_notice.cpp
+  programs/spills.cpp
   replay/fused_chains.cpp replay/fusion_history.cpp replay/graph_builder.cpp replay/hold_timer.cpp
   replay/launch_batcher.cpp replay/partition.cpp replay/sequence_predictor.cpp replay/step_order.cpp
   scheduler/buffers/access_order.cpp scheduler/buffers/buffer_storage.cpp scheduler/buffers/replicas.cpp

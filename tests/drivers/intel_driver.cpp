@@ -1,5 +1,8 @@
 // What can be seen of Falx on Intel's GPU driver when that executes nothing. tests/run_on_intel_driver runs
 // it.
+#include "intel_kernels.hpp"
+#include "stress/effort.hpp"
+
 #include <sycl/ext/oneapi/backend/level_zero.hpp>
 
 #include <gtest/gtest.h>
@@ -19,6 +22,16 @@ TEST_F(intel_driver, the_reported_maximum_and_more_can_be_allocated) {
       EXPECT_NE(memory, nullptr) << bytes << " bytes of kind " << static_cast<int>(kind);
       sycl::free(memory, queue);
     }
+}
+
+// This driver's own version of a chip tells only its generation.
+TEST_F(intel_driver, the_architecture_follows_from_the_device_id) {
+  namespace experimental = sycl::ext::oneapi::experimental;
+  const sycl::device device = queue.get_device();
+  EXPECT_EQ(device.get_info<experimental::info::device::architecture>(),
+            device.get_info<sycl::ext::intel::info::device::device_id>() == 0x56a0
+                ? experimental::architecture::intel_gpu_acm_g10
+                : experimental::architecture::intel_gpu_tgllp);
 }
 
 TEST_F(intel_driver, kernels_print_without_doubles) {
@@ -53,6 +66,34 @@ TEST_F(intel_driver, float_atomics_build_for_each_address_space) {
   };
   EXPECT_NO_THROW(queue.submit(submit).wait_and_throw());
   sycl::free(sums, queue);
+}
+
+// The script reads the width of its threads in the trace.
+TEST_F(intel_driver, a_kernel_with_many_live_values_and_a_collective_builds) {
+  constexpr size_t live = 56, items = 1024;
+  auto *all = sycl::malloc_device<float>(live * items, queue);
+  const auto kernel = [=](sycl::nd_item<1> at) {
+    std::array<float, live> own;
+#pragma unroll
+    for (size_t i = 0; i < live; ++i) own[i] = all[at.get_global_id(0) + i * items];
+    while (own[0] < all[0]) {
+#pragma unroll
+      for (size_t i = 0; i < live; ++i) own[i] = own[i] * own[(i + 1) % live] + own[(i + 7) % live];
+    }
+    all[at.get_global_id(0)] = sycl::reduce_over_group(at.get_group(), own[0], sycl::plus<>());
+  };
+  EXPECT_NO_THROW(
+      queue.parallel_for<class many_live_values>(sycl::nd_range<1>(items, 256), kernel).wait_and_throw());
+  sycl::free(all, queue);
+}
+
+// The script looks for the instruction in the compiler's assembly.
+TEST_F(intel_driver, products_of_matrices_build) {
+  const auto launch = [&]<size_t Lanes, size_t M, size_t N, size_t K, auto OfB, class A, class B, class C> {
+    EXPECT_NO_THROW((multiply_matrices<Lanes, M, N, K, OfB, A, B, C>(queue, nullptr, nullptr, nullptr)));
+  };
+  for_each_dpas<8>(launch);
+  if (effort() > 1) for_each_dpas<16>(launch); // otherwise they are built only as Max
 }
 
 TEST_F(intel_driver, copies_fills_and_dependencies_are_accepted) {

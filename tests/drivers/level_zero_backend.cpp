@@ -114,8 +114,80 @@ TEST_F(level_zero, an_adopted_list_is_destroyed_only_by_its_owner) {
     EXPECT_EQ(mock_live_lists, owner == ownership::keep ? lists : lists - 1);
     if (owner == ownership::keep) zeCommandListDestroy(list);
   }
-  EXPECT_TRUE(throws(sycl::errc::feature_not_supported, {"immediate command list"},
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"null"},
                      [&] { sycl::make_queue<ze>({ze_command_queue_handle_t{}, device}, context); }));
+}
+
+TEST_F(level_zero, an_adopted_command_queue_gets_all_commands_in_few_lists) {
+  const ze_command_queue_desc_t wanted{ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, nullptr, 1};
+  const ze_command_list_desc_t regular{ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC, nullptr, 1};
+  ze_command_list_handle_t own = nullptr;
+  zeCommandListCreate(sycl::get_native<ze>(context), sycl::get_native<ze>(device), &regular, &own);
+  append_fill(own, values, 4, 1);
+  zeCommandListClose(own);
+  increment(queue).wait();
+  for (const ownership owner : {ownership::keep, ownership::transfer}) {
+    ze_command_queue_handle_t native = nullptr;
+    zeCommandQueueCreate(sycl::get_native<ze>(context), sycl::get_native<ze>(device), &wanted, &native);
+    const int lists = mock_live_lists;
+    {
+      sycl::queue adopted =
+          sycl::make_queue<ze>({native, device, owner, {sycl::property::queue::in_order()}}, context);
+      EXPECT_EQ(std::get<ze_command_queue_handle_t>(sycl::get_native<ze>(adopted)), native);
+      zeCommandQueueExecuteCommandLists(native, 1, &own, nullptr);
+      for (int round = 0; round < 50; ++round)
+        increment(queue, {increment(adopted, {queue.memset(values + 1, 1, 1)})}).wait();
+      EXPECT_EQ(values[0], 104);
+      EXPECT_LT(mock_live_lists, lists + 10);
+      adopted.submit([&](sycl::handler &group) {
+        group.ext_codeplay_enqueue_native_command([&](const sycl::interop_handle &natives) {
+          zeCommandQueueExecuteCommandLists(
+              std::get<ze_command_queue_handle_t>(natives.get_native_queue<ze>()), 1, &own, nullptr);
+        });
+      });
+      increment(adopted);
+      adopted.wait();
+      EXPECT_EQ(values[0], 5);
+    }
+    sycl::free(sycl::malloc_shared(1, queue), queue); // which waits for all lists
+    EXPECT_EQ(mock_live_lists, owner == ownership::keep ? lists : lists - 1);
+    if (owner == ownership::keep) zeCommandQueueDestroy(native);
+  }
+  zeCommandListDestroy(own);
+}
+
+TEST_F(level_zero, a_buffer_is_made_from_an_allocation_and_writes_it_back_or_frees_it) {
+  ze_context_handle_t native_context = sycl::get_native<ze>(context);
+  const ze_host_mem_alloc_desc_t plain{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
+  void *memory = nullptr;
+  zeMemAllocHost(native_context, &plain, 3 * sizeof(int), alignof(int), &memory);
+  int *numbers = static_cast<int *>(memory);
+  const auto triple = [&](ownership owner, const sycl::event &ready) {
+    sycl::buffer<int> made = sycl::make_buffer<ze, int>({memory, owner}, context, ready);
+    queue.submit([&](sycl::handler &group) {
+      group.parallel_for(made.get_range(), [all = sycl::accessor(made, group)](size_t i) { all[i] *= 3; });
+    });
+    const sycl::host_accessor all(made);
+    return std::vector(all.begin(), all.end());
+  };
+  EXPECT_EQ(triple(ownership::keep, queue.fill(numbers, 2, 3)), std::vector(3, 6));
+  EXPECT_EQ(numbers[2], 6);
+  for (int *wrong : {numbers + 1, static_cast<int *>(nullptr)})
+    EXPECT_TRUE(throws(sycl::errc::invalid, {"start of an allocation"},
+                       [&] { sycl::make_buffer<ze, int>({wrong}, context); }));
+  EXPECT_EQ(triple(ownership::transfer, {}), std::vector(3, 18));
+  // The last owner may be the thread that has read it.
+  ze_memory_allocation_properties_t found{ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES};
+  while (zeMemGetAllocProperties(native_context, memory, &found, nullptr),
+         found.type != ZE_MEMORY_TYPE_UNKNOWN)
+    std::this_thread::yield();
+}
+
+TEST_F(level_zero, free_memory_is_reported_where_sysman_starts) {
+  ASSERT_EQ(gpus.at(1).has(sycl::aspect::ext_intel_free_memory),
+            has_graphs() || std::getenv("ZES_ENABLE_SYSMAN"));
+  if (gpus.at(1).has(sycl::aspect::ext_intel_free_memory))
+    EXPECT_EQ(gpus.at(1).get_info<sycl::ext::intel::info::device::free_memory>(), 3000U * 1024);
 }
 
 TEST_F(level_zero, commands_wait_for_an_adopted_event) {

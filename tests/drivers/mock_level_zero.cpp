@@ -10,12 +10,14 @@
 #include <mutex>
 #include <set>
 
-struct _ze_device_handle_t : mock::device {};
+struct _ze_device_handle_t : mock::device {
+  bool is_intels() const { return detail == "arc" || detail == "max"; }
+};
+
+namespace own = falx::level_zero;
 
 namespace mock::level_zero {
 namespace {
-
-namespace own = falx::level_zero;
 
 // Falx's declarations, by their sizes, their types and their last members.
 #define SAME_LAYOUT(Own, last, Real, real_last, TYPE)                                                        \
@@ -45,6 +47,8 @@ SAME_LAYOUT(allocation_properties, page_bytes, ze_memory_allocation_properties_t
 SAME_LAYOUT(module_description, constants, ze_module_desc_t, pConstants, MODULE_DESC)
 SAME_LAYOUT(entry_description, name, ze_kernel_desc_t, pKernelName, KERNEL_DESC)
 SAME_LAYOUT(kernel_properties, id, ze_kernel_properties_t, uuid, KERNEL_PROPERTIES)
+static_assert(sizeof(own::memory_module) == sizeof(zes_mem_properties_t) && offsetof(own::memory_module, tile) == offsetof(zes_mem_properties_t, subdeviceId));
+static_assert(sizeof(own::memory_state) == sizeof(zes_mem_state_t) && offsetof(own::memory_state, free_bytes) == offsetof(zes_mem_state_t, free));
 #define SAME_STATUS(name, spelling, number) static_assert(ZE_RESULT_##spelling == (number));
 FALX_LEVEL_ZERO_STATUSES(SAME_STATUS)
 // clang-format on
@@ -158,7 +162,9 @@ ze_result_t zeDriverGetExtensionProperties(ze_driver_handle_t, uint32_t *count,
   std::vector<ze_driver_extension_properties_t> all = {{ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME},
                                                        {ZE_PCI_PROPERTIES_EXT_NAME}};
   if (!is_old())
-    all.insert(all.end(), {{ZE_FLOAT_ATOMICS_EXT_NAME}, {"ZE_experimental_immediate_command_list_append"}});
+    all.insert(all.end(), {{ZE_FLOAT_ATOMICS_EXT_NAME},
+                           {"ZE_experimental_immediate_command_list_append"},
+                           {"ZE_intel_experimental_device_module_dp_properties"}});
   return answer_list(count, extensions, all);
 }
 
@@ -169,11 +175,11 @@ ze_result_t zeDeviceGet(ze_driver_handle_t, uint32_t *count, ze_device_handle_t 
   return answer_list(count, handles, all);
 }
 
-// It is not Intel's, so Falx makes its own sub-groups, as it does on PoCL.
+// Unless it is Intel's, Falx makes its own sub-groups. PoCL's serve only where all sub-groups keep together.
 ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_properties_t *properties) {
   MOCK_MAY_FAIL();
   answer(properties, {.type = ZE_DEVICE_TYPE_GPU,
-                      .vendorId = 1,
+                      .vendorId = device->is_intels() ? 0x8086U : 1,
                       .coreClockRate = 1000,
                       .maxMemAllocSize = largest_allocation,
                       .numThreadsPerEU = 1,
@@ -191,16 +197,31 @@ ze_result_t zeDevicePciGetPropertiesExt(ze_device_handle_t device, ze_pci_ext_pr
   return answer(properties, {.address = {.bus = static_cast<uint32_t>(device->pci_bus)}});
 }
 
-ze_result_t zeDeviceGetComputeProperties(ze_device_handle_t, ze_device_compute_properties_t *properties) {
-  return answer(properties,
-                {{}, nullptr, 1024, 1024, 1024, 1024, UINT32_MAX, UINT32_MAX, UINT32_MAX, 128 << 10});
+ze_result_t zeDeviceGetComputeProperties(ze_device_handle_t device,
+                                         ze_device_compute_properties_t *properties) {
+  return answer(properties, {{},
+                             nullptr,
+                             1024,
+                             1024,
+                             1024,
+                             1024,
+                             UINT32_MAX,
+                             UINT32_MAX,
+                             UINT32_MAX,
+                             128 << 10,
+                             device->detail == "max" ? 2U : 3U,
+                             {32, 16, 8}});
 }
 
 ze_result_t zeDeviceGetModuleProperties(ze_device_handle_t, ze_device_module_properties_t *properties) {
   constexpr ze_device_fp_flags_t exact = 0x7f;
   constexpr ze_device_fp_atomic_ext_flags_t all_atomics = 0x70007;
-  if (auto *atomics = static_cast<ze_float_atomic_ext_properties_t *>(properties->pNext))
-    answer(atomics, {.fp32Flags = all_atomics, .fp64Flags = all_atomics});
+  for (void *next = properties->pNext; next; next = static_cast<ze_base_properties_t *>(next)->pNext)
+    if (auto *atomics = static_cast<ze_float_atomic_ext_properties_t *>(next);
+        atomics->stype == ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES)
+      answer(atomics, {.fp32Flags = all_atomics, .fp64Flags = all_atomics});
+    else
+      static_cast<own::dot_product_properties *>(next)->flags = own::dot_product_properties::dpas;
   return answer(properties, {.spirvVersionSupported = ZE_MAKE_VERSION(1, 2),
                              .flags = ZE_DEVICE_MODULE_FLAG_FP64 | ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS,
                              .fp32flags = exact,
@@ -296,6 +317,42 @@ ze_result_t zeMemGetAllocProperties(ze_context_handle_t context, const void *mem
   const auto *found = allocation_at(memory);
   return answer(properties, {.type = found && found->second.context == context ? found->second.kind
                                                                                : ZE_MEMORY_TYPE_UNKNOWN});
+}
+
+ze_result_t zeMemGetAddressRange(ze_context_handle_t, const void *memory, void **start, size_t *bytes) {
+  const std::scoped_lock lock(memory_mutex);
+  const auto &[first, found] = *allocation_at(memory);
+  *start = const_cast<char *>(first);
+  *bytes = found.bytes;
+  return ZE_RESULT_SUCCESS;
+}
+
+// Sysman's handles are the core's, and a device is its own two modules of memory. The header is older than
+// the first three functions.
+#pragma GCC visibility push(default)
+ze_result_t zesInit(uint32_t) { return is_old() ? ZE_RESULT_ERROR_UNSUPPORTED_FEATURE : ZE_RESULT_SUCCESS; }
+ze_result_t zesDriverGet(uint32_t *count, ze_driver_handle_t *drivers) {
+  return answer_list(count, drivers, {nullptr});
+}
+
+ze_result_t zesDriverGetDeviceByUuidExp(ze_driver_handle_t, ze_device_uuid_t uuid, ze_device_handle_t *device,
+                                        ze_bool_t *, uint32_t *) {
+  *device = &*std::ranges::find(devices(), uuid.id[0], &mock::device::uuid_byte);
+  return ZE_RESULT_SUCCESS;
+}
+#pragma GCC visibility pop
+
+ze_result_t zesDeviceEnumMemoryModules(zes_device_handle_t device, uint32_t *count,
+                                       zes_mem_handle_t *modules) {
+  return answer_list(count, modules, std::vector(2, reinterpret_cast<zes_mem_handle_t>(device)));
+}
+
+ze_result_t zesMemoryGetProperties(zes_mem_handle_t, zes_mem_properties_t *properties) {
+  return answer(properties, {});
+}
+
+ze_result_t zesMemoryGetState(zes_mem_handle_t module, zes_mem_state_t *state) {
+  return answer(state, {.free = reinterpret_cast<ze_device_handle_t>(module)->free_bytes() / 2});
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name,bugprone-invalid-enum-default-initialization)

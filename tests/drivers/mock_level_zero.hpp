@@ -2,14 +2,14 @@
 // breaks the specification's rules.
 //
 // MOCK_LEVEL_ZERO lists its GPUs, as mock_devices.hpp says. The detail "old" makes it a driver of
-// version 1.3, without lists that are in order or nested. With MOCK_LEVEL_ZERO_RUNS=1, the first OpenCL
-// device runs the kernels.
+// version 1.3, without lists that are in order or nested. "arc" and "max" make it Intel's, with sub-groups
+// and matrix engines. With MOCK_LEVEL_ZERO_RUNS=1, the first OpenCL device runs the kernels.
 #pragma once
 
 #include "mock_faults.hpp"
 
 #pragma GCC visibility push(default)
-#include <level_zero/ze_api.h>
+#include <level_zero/zes_api.h>
 #pragma GCC visibility pop
 
 #include <algorithm>

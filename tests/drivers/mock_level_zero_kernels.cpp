@@ -1,4 +1,5 @@
 // The mock's modules and kernels, which an OpenCL device builds at their first launch.
+#include "mock_dpas.hpp"
 #include "mock_level_zero.hpp"
 
 #define CL_TARGET_OPENCL_VERSION 300
@@ -22,6 +23,15 @@ struct kernel_state::code {
   std::mutex mutex;
   cl_kernel built = nullptr;
 };
+
+// For tests. A kernel spills if it requires wider sub-groups than the first says.
+#pragma GCC visibility push(default)
+extern "C" {
+std::atomic<uint32_t> mock_widest_without_spills = 32, mock_last_lanes;
+std::atomic<bool> mock_last_had_dpas;
+std::atomic<int> mock_destroyed_modules;
+}
+#pragma GCC visibility pop
 
 namespace {
 
@@ -61,6 +71,39 @@ std::vector<uint32_t> for_pocl(std::vector<uint32_t> words) {
   return words;
 }
 
+// Zero if it requires no size of sub-groups.
+uint32_t required_lanes(const std::vector<uint32_t> &words) {
+  constexpr uint32_t execution_mode = 4 << 16 | 16, sub_group_size = 35;
+  for (size_t next = 5; words[0] == spirv_magic && next < words.size(); next += words[next] >> 16)
+    if (words[next] == execution_mode && words[next + 2] == sub_group_size) return words[next + 3];
+  return 0;
+}
+
+bool has_dpas(const std::vector<uint32_t> &words) {
+  return std::string_view(reinterpret_cast<const char *>(words.data()), words.size() * sizeof(uint32_t))
+             .find("_matrix_mad_") != std::string_view::npos;
+}
+
+void require_built(const opencl_device &device, cl_program program, cl_int status) {
+  if (status == CL_SUCCESS) return;
+  std::string log(1 << 16, '\0');
+  clGetProgramBuildInfo(program, device.id, CL_PROGRAM_BUILD_LOG, log.size(), log.data(), nullptr);
+  require(false, log.c_str());
+}
+
+cl_program link_with_dpas(const opencl_device &device, cl_program program) {
+  const char *text = dpas_source;
+  const cl_program parts[] = {program, clCreateProgramWithSource(device.context, 1, &text, nullptr, nullptr)};
+  for (cl_program each : parts)
+    require_built(device, each,
+                  clCompileProgram(each, 0, nullptr, "-cl-std=CL3.0", 0, nullptr, nullptr, nullptr, nullptr));
+  cl_int status = CL_SUCCESS;
+  cl_program linked =
+      clLinkProgram(device.context, 0, nullptr, "", std::size(parts), parts, nullptr, nullptr, &status);
+  require_built(device, linked, status);
+  return linked;
+}
+
 cl_kernel build(const opencl_device &device, const kernel_state::code &code) {
   const bool is_source = code.spirv[0] == source_magic;
   const std::vector<uint32_t> words = is_source ? code.spirv : for_pocl(code.spirv);
@@ -68,12 +111,12 @@ cl_kernel build(const opencl_device &device, const kernel_state::code &code) {
   cl_program program =
       is_source ? clCreateProgramWithSource(device.context, 1, &text, nullptr, nullptr)
                 : clCreateProgramWithIL(device.context, text, words.size() * sizeof(uint32_t), nullptr);
-  if (clBuildProgram(program, 0, nullptr, "-cl-fp32-correctly-rounded-divide-sqrt", nullptr, nullptr) !=
-      CL_SUCCESS) {
-    std::string log(1 << 16, '\0');
-    clGetProgramBuildInfo(program, device.id, CL_PROGRAM_BUILD_LOG, log.size(), log.data(), nullptr);
-    require(false, log.c_str());
-  }
+  if (has_dpas(words))
+    program = link_with_dpas(device, program);
+  else
+    require_built(
+        device, program,
+        clBuildProgram(program, 0, nullptr, "-cl-fp32-correctly-rounded-divide-sqrt", nullptr, nullptr));
   return clCreateKernel(program, code.name.c_str(), nullptr);
 }
 
@@ -87,6 +130,8 @@ void mock::level_zero::run(const kernel_state &kernel, const ze_group_count_t &g
   std::unique_lock lock(kernel.shared->mutex);
   cl_kernel &built = kernel.shared->built;
   if (!built) built = build(device, *kernel.shared);
+  mock_last_lanes = required_lanes(kernel.shared->spirv);
+  mock_last_had_dpas = has_dpas(kernel.shared->spirv);
   std::vector<cl_mem> buffers;
   for (cl_uint index = 0; const auto &[bytes, is_local] : kernel.arguments) {
     void *address = nullptr;
@@ -110,9 +155,6 @@ void mock::level_zero::run(const kernel_state &kernel, const ze_group_count_t &g
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
-
-// For tests.
-[[gnu::visibility("default")]] std::atomic<int> mock_destroyed_modules;
 
 // Its binaries are SPIR-V with another first word.
 ze_result_t zeModuleCreate(ze_context_handle_t, ze_device_handle_t, const ze_module_desc_t *wanted,
@@ -179,11 +221,13 @@ ze_result_t zeKernelSuggestGroupSize(ze_kernel_handle_t, uint32_t items, uint32_
   return ZE_RESULT_SUCCESS;
 }
 
-ze_result_t zeKernelGetProperties(ze_kernel_handle_t, ze_kernel_properties_t *properties) {
+ze_result_t zeKernelGetProperties(ze_kernel_handle_t kernel, ze_kernel_properties_t *properties) {
   MOCK_MAY_FAIL();
   properties->numKernelArgs = 2;
   properties->maxSubgroupSize = 16;
   properties->maxNumSubgroups = 64;
+  const uint32_t lanes = required_lanes(kernel->shared->spirv);
+  properties->spillMemSize = lanes > mock_widest_without_spills ? 16 * lanes * lanes : 0;
   return ZE_RESULT_SUCCESS;
 }
 

@@ -1,4 +1,5 @@
-// The mock's command lists and events. Each immediate list has a thread. One lock covers all their state.
+// The mock's command lists and events. Each immediate list has a thread, and a command queue is one in
+// disguise. One lock covers all their state.
 #include "mock_level_zero.hpp"
 
 #include <atomic>
@@ -31,6 +32,10 @@ struct _ze_command_list_handle_t {
   std::thread worker;
 };
 
+struct _ze_command_queue_handle_t {
+  ze_command_list_handle_t list = nullptr;
+};
+
 namespace {
 
 using command = _ze_command_list_handle_t::command;
@@ -52,7 +57,8 @@ void run_regular(const _ze_command_list_handle_t &list) {
     auto end = first + 1;
     while (!list.in_order && end != list.commands.end() && end->work) ++end;
     for (auto each = end; each-- != first;)
-      if (each->work) each->work();
+      if (require(!each->signal && each->waits.empty(), "the mock's nested lists have no events"); each->work)
+        each->work();
     first = end;
   }
 }
@@ -79,7 +85,6 @@ ze_result_t append(ze_command_list_handle_t list, std::function<void()> work, ze
   require(!list->is_in_a_call.exchange(true), "one thread at a time may use a list");
   const std::scoped_lock lock(mutex);
   require(!list->is_closed, "a closed list takes no commands");
-  require(list->is_immediate || (!signal && count == 0), "the mock's regular lists have no events");
   require(!signal || (!signal->is_signalled && signal->signallers++ == 0),
           "an event is reset before it is signalled");
   for (uint32_t index = 0; index < count; ++index) ++waits[index]->waiters;
@@ -151,6 +156,48 @@ ze_result_t zeCommandListDestroy(ze_command_list_handle_t list) {
   delete list;
   --mock_live_lists;
   return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeCommandListReset(ze_command_list_handle_t list) {
+  MOCK_MAY_FAIL();
+  const std::scoped_lock lock(mutex);
+  require(!list->is_immediate && !list->is_running, "a regular list is reset only when it is idle");
+  list->commands.clear();
+  list->is_closed = false;
+  return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeCommandQueueCreate(ze_context_handle_t context, ze_device_handle_t device,
+                                 const ze_command_queue_desc_t *wanted, ze_command_queue_handle_t *queue) {
+  *queue = new _ze_command_queue_handle_t;
+  return zeCommandListCreateImmediate(context, device, wanted, &(*queue)->list);
+}
+
+ze_result_t zeCommandQueueDestroy(ze_command_queue_handle_t queue) {
+  return zeCommandListDestroy(std::unique_ptr<_ze_command_queue_handle_t>(queue)->list);
+}
+
+ze_result_t zeCommandQueueExecuteCommandLists(ze_command_queue_handle_t queue, uint32_t count,
+                                              ze_command_list_handle_t *lists, ze_fence_handle_t) {
+  MOCK_MAY_FAIL();
+  const std::scoped_lock lock(mutex);
+  _ze_command_list_handle_t &only = **lists, &line = *queue->list;
+  require(count == 1 && !only.is_immediate && only.is_closed && !only.is_running,
+          "a queue runs a closed, regular list that is idle");
+  for (const command &each : only.commands) {
+    require(only.in_order || !line.lacks_barrier || (!each.work && each.waits.empty()),
+            "a queue needs barriers");
+    line.lacks_barrier = each.work != nullptr;
+    line.commands.push_back(each);
+  }
+  line.commands.back().nested = &only;
+  only.is_running = true;
+  changed.notify_all();
+  return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeCommandQueueSynchronize(ze_command_queue_handle_t queue, uint64_t nanoseconds) {
+  return wait_until(nanoseconds, [&] { return queue->list->commands.empty(); });
 }
 
 ze_result_t zeCommandListHostSynchronize(ze_command_list_handle_t list, uint64_t nanoseconds) {

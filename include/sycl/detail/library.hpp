@@ -251,6 +251,8 @@ status falx_native_measure_image(backend origin, void *memory, raw_handle contex
 // Fills the buffer or image once the event is complete. In the end it may write back.
 status falx_native_attach(backend origin, void *memory, raw_handle context, raw_handle buffer,
                           raw_handle available, const image_layout *image, int dimensions, bool writes_back);
+// The library is to free what the buffer was made from.
+status falx_native_take_memory(backend origin, raw_handle buffer);
 reply falx_native_has_extension(backend wanted, native_kind kind, raw_handle object,
                                 const char *name);                                  // number
 reply falx_native_count_references(backend origin, native_kind kind, void *object); // number

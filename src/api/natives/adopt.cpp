@@ -108,7 +108,7 @@ reply adopt_code(backend_kind origin, std::span<void *const> objects, const nati
   const context_ptr owner = share<context_state>(request.context);
   native_access &natives = owner->devices.front()->natives(origin);
   const auto hand_over = [&](const native_object &kept) {
-    if (request.flags & native_flag::transfers_ownership) natives.own_code(kept);
+    if (request.flags & native_flag::transfers_ownership) natives.own_object(kept);
   };
   if (request.kind == native_kind::program) {
     const bundle_ptr made = adopt_programs(owner, devices_in(*request.devices), objects, request.state);

@@ -9,8 +9,8 @@ runtime::device &first_member(raw_handle context) {
   return *state_of<context_state>(context).devices.front();
 }
 
-native_memory &memory_in(raw_handle context, sycl::backend origin) {
-  native_memory *memory = first_member(context).natives(kind_of(origin)).memory();
+native_contents &memory_in(raw_handle context, sycl::backend origin) {
+  native_contents *memory = first_member(context).natives(kind_of(origin)).contents();
   if (!memory)
     fail(error_kind::feature_not_supported, first_member(context).label(), " has no native memory objects.");
   return *memory;
@@ -39,7 +39,7 @@ status falx_native_measure_image(sycl::backend origin, void *memory, raw_handle 
 status falx_native_attach(sycl::backend origin, void *memory, raw_handle context, raw_handle buffer,
                           raw_handle available, const image_layout *image, int dimensions, bool writes_back) {
   return guarded([&] {
-    native_memory *driver = &memory_in(context, origin);
+    native_contents *driver = &memory_in(context, origin);
     runtime::device &member = first_member(context);
     auto &state = state_of<buffer_state>(buffer);
     state.made_from = member.natives(kind_of(origin)).keep(native_kind::memory, memory);
@@ -58,6 +58,13 @@ status falx_native_attach(sycl::backend origin, void *memory, raw_handle context
       copy.start = static_cast<std::byte *>(const_cast<void *>(contents));
       driver->write(memory, copy);
     };
+  });
+}
+
+status falx_native_take_memory(sycl::backend origin, raw_handle buffer) {
+  return guarded([&] {
+    const auto &state = state_of<buffer_state>(buffer);
+    state.made_on->natives(kind_of(origin)).own_object(state.made_from);
   });
 }
 }

@@ -45,6 +45,13 @@ target_description spirv_executor::target() const {
       concat(facts_.platform.version, '\n', facts_.name, '\n', facts_.version, '\n', facts_.driver_version)};
 }
 
+void spirv_executor::copy_and_wait(void *to, const void *from, size_t bytes) {
+  const std::scoped_lock lock(copying_);
+  if (!copies_) copies_ = open_stream(stream_priority::normal);
+  copies_->copy(to, from, bytes);
+  copies_->synchronize();
+}
+
 void *spirv_executor::upload_constants(opencl_kernel &kernel) {
   std::string bytes = std::exchange(kernel.constants, {});
   if (bytes.empty()) return nullptr;
@@ -57,10 +64,7 @@ void *spirv_executor::upload_constants(opencl_kernel &kernel) {
     word += reinterpret_cast<uintptr_t>(memory);
     std::memcpy(&bytes[offset], &word, sizeof word);
   }
-  const std::scoped_lock lock(uploading_);
-  if (!uploads_) uploads_ = open_stream(stream_priority::normal);
-  uploads_->copy(memory, bytes.data(), bytes.size());
-  uploads_->synchronize();
+  copy_and_wait(memory, bytes.data(), bytes.size());
   return memory;
 }
 
@@ -70,6 +74,9 @@ void spirv_executor::finish_loading(spirv_program &loaded, uint64_t most_items) 
   loaded.static_local_bytes = loaded.traits.static_local_bytes;
   loaded.private_bytes = loaded.traits.private_bytes; // Intel's own figure is for all the lanes of a vector
   loaded.max_group_size = std::min(loaded.traits.max_group_size, most_items);
+  if (loaded.traits.has_sub_groups && !features_.cpu)
+    loaded.remark = concat("threads of ", loaded.traits.thread_lanes, " lanes spill ",
+                           loaded.traits.spill_bytes, " bytes");
 }
 
 void spirv_executor::divide_range(launch_block &launch, range_use use) const {

@@ -37,6 +37,8 @@ public:
 
   target_description target() const final;
   void divide_range(launch_block &launch, range_use use) const final;
+  // Beside all other work.
+  void copy_and_wait(void *to, const void *from, size_t bytes);
 
 protected:
   // Fills in the rest of a program that has its traits. The driver allows it work-groups of `most_items`.
@@ -48,8 +50,8 @@ private:
   void *upload_constants(opencl_kernel &kernel);
 
   spirv_features features_;
-  std::mutex uploading_;
-  std::unique_ptr<stream> uploads_;
+  std::mutex copying_;
+  std::unique_ptr<stream> copies_;
 };
 
 } // namespace falx::gpu

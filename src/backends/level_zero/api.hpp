@@ -60,8 +60,8 @@ struct extension_properties {
 };
 
 struct device_properties {
-  static constexpr uint32_t gpu = 1;                   // a kind
-  static constexpr uint32_t error_correction = 1 << 2; // a flag
+  static constexpr uint32_t gpu = 1;                                       // a kind
+  static constexpr uint32_t subdevice = 1 << 1, error_correction = 1 << 2; // flags
 
   header<0x20006> start; // of version 1.2, whose timer has a frequency in place of a period
   uint32_t kind, vendor_id, device_id, flags, subdevice_id, megahertz;
@@ -100,6 +100,14 @@ struct module_properties {
 struct float_atomic_properties {
   header<0x10003> start;
   uint32_t half_flags, float_flags, double_flags;
+};
+
+// Intel's own.
+struct dot_product_properties {
+  static constexpr uint32_t dpas = 1 << 1;
+
+  header<0x30013> start;
+  uint32_t flags;
 };
 
 struct queue_group_properties {
@@ -225,6 +233,23 @@ struct kernel_properties {
   std::array<unsigned char, 32> id;
 };
 
+// These two are Sysman's.
+struct memory_module {
+  header<0xb> start;
+  uint32_t kind;
+  uint8_t is_on_tile;
+  uint32_t tile, location;
+  uint64_t bytes;
+  int32_t bus_bits, channels;
+};
+
+struct memory_state {
+  header<0x1e> start;
+  uint32_t health;
+  uint64_t free_bytes, bytes;
+};
+
+using device_uuid = std::array<unsigned char, 16>;
 using group_count = std::array<uint32_t, 3>;
 
 inline constexpr uint32_t only_gpus = 1;        // for zeInit
@@ -263,6 +288,10 @@ inline constexpr uint32_t all_kinds_of_usm = 7; // for zeKernelSetIndirectAccess
   X(zeCommandListCreate, void *, void *, const list_description *, void **) \
   X(zeCommandListCreateImmediate, void *, void *, const queue_description *, void **) \
   X(zeCommandListDestroy, void *) \
+  X(zeCommandListReset, void *) \
+  X(zeCommandQueueDestroy, void *) \
+  X(zeCommandQueueExecuteCommandLists, void *, uint32_t, void **, void *) \
+  X(zeCommandQueueSynchronize, void *, uint64_t) \
   X(zeEventCreate, void *, const event_description *, void **) \
   X(zeEventDestroy, void *) \
   X(zeEventHostReset, void *) \
@@ -280,16 +309,23 @@ inline constexpr uint32_t all_kinds_of_usm = 7; // for zeKernelSetIndirectAccess
   X(zeMemAllocHost, void *, const host_allocation *, size_t, size_t, void **) \
   X(zeMemAllocShared, void *, const device_allocation *, const host_allocation *, size_t, size_t, void *, void **) \
   X(zeMemFree, void *, void *) \
+  X(zeMemGetAddressRange, void *, const void *, void **, size_t *) \
   X(zeMemGetAllocProperties, void *, const void *, allocation_properties *, void **) \
   X(zeModuleBuildLogDestroy, void *) \
   X(zeModuleBuildLogGetString, void *, size_t *, char *) \
   X(zeModuleCreate, void *, void *, const module_description *, void **, void **) \
   X(zeModuleDestroy, void *) \
-  X(zeModuleGetNativeBinary, void *, size_t *, char *)
+  X(zeModuleGetNativeBinary, void *, size_t *, char *) \
+  X(zesDeviceEnumMemoryModules, void *, uint32_t *, void **) \
+  X(zesMemoryGetProperties, void *, memory_module *) \
+  X(zesMemoryGetState, void *, memory_state *)
 
 // Older loaders lack these.
 #define FALX_LEVEL_ZERO_LATER_FUNCTIONS(X) \
   X(zeCommandListHostSynchronize, void *, uint64_t) \
   X(zeCommandListImmediateAppendCommandListsExp, void *, uint32_t, void **, void *, uint32_t, void **) \
-  X(zeDevicePciGetPropertiesExt, void *, pci_properties *)
+  X(zeDevicePciGetPropertiesExt, void *, pci_properties *) \
+  X(zesDriverGet, uint32_t *, void **) \
+  X(zesDriverGetDeviceByUuidExp, void *, device_uuid, void **, uint8_t *, uint32_t *) \
+  X(zesInit, uint32_t)
 // clang-format on

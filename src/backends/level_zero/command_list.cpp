@@ -13,15 +13,16 @@ constexpr uint64_t patience_ns = 20'000'000;
 } // namespace
 
 void command_list::mark(shared_event done, void *awaited) {
-  driver.zeCommandListAppendBarrier(handle_, done->handle, awaited ? 1 : 0, awaited ? &awaited : nullptr);
+  driver.zeCommandListAppendBarrier(open_list(), done->handle, awaited ? 1 : 0, awaited ? &awaited : nullptr);
   done->is_submitted = true;
+  if (queue_) queue_->submit(done);
   last_ = std::move(done);
   is_unmarked_ = false;
 }
 
 void command_list::follow_earlier_commands() {
   if (!in_order_ && (is_unmarked_ || is_shared_))
-    driver.zeCommandListAppendBarrier(handle_, nullptr, 0, nullptr);
+    driver.zeCommandListAppendBarrier(open_list(), nullptr, 0, nullptr);
 }
 
 // The command will run, so it must not count as failed. Whatever comes next tries the barrier again.
@@ -39,7 +40,7 @@ shared_event command_list::append_timestamp() {
   shared_event done = owner_.take_event();
   const std::scoped_lock lock(mutex_);
   follow_earlier_commands();
-  driver.zeCommandListAppendWriteGlobalTimestamp(handle_, done->ticks, nullptr, 0, nullptr);
+  driver.zeCommandListAppendWriteGlobalTimestamp(open_list(), done->ticks, nullptr, 0, nullptr);
   is_unmarked_ = true;
   mark(done);
   return done;
@@ -121,16 +122,22 @@ void command_list::collect() {
   while (!kept_.empty() && !kept_.front().first->is_pending()) kept_.pop_front();
 }
 
+void command_list::take_ownership() {
+  owns_handle_ = true;
+  if (queue_) queue_->take_ownership();
+}
+
 void command_list::retire() {
   std::unique_lock lock(mutex_);
   is_retired_ = true;
   // A list that the program keeps may be destroyed as soon as its commands have ended, so it gets no more.
   if (owns_handle_ || is_unmarked_) mark(owner_.take_event());
-  if (!owns_handle_) return;
   const shared_event done = last_;
+  if (!done || (!owns_handle_ && !queue_)) return;
+  std::shared_ptr<void> unused = std::move(queue_);
   lock.unlock();
-  done->wait(patience_ns);
-  keep_until(done, owned_list(handle_));
+  if (owns_handle_) done->wait(patience_ns);
+  keep_until(done, unused ? std::move(unused) : std::shared_ptr<void>(owned_list(handle_)));
 }
 
 } // namespace falx::level_zero

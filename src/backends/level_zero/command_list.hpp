@@ -1,10 +1,12 @@
-// An immediate command list that runs its commands in order, and that any thread may wait for.
+// An immediate command list that runs its commands in order, and that any thread may wait for. A command
+// queue of the program's may stand in its place, and then gets the commands at each barrier that has an
+// event.
 //
 // The driver lets one thread at a time use a list, and a wait may have to append a barrier. So all appending
 // is under `mutex_`, which is never held during a wait. While the list is lent, only the borrower appends.
 #pragma once
 
-#include "backends/level_zero/context.hpp"
+#include "backends/level_zero/command_queue.hpp"
 
 #include <thread>
 
@@ -13,14 +15,16 @@ namespace falx::level_zero {
 class command_list {
 public:
   // Unless the driver keeps it `in_order`, a barrier follows each command.
-  command_list(context &owner, void *handle, bool in_order)
-      : owner_(owner), handle_(handle), in_order_(in_order) {}
+  command_list(gpu_device &gpu, void *handle, bool in_order)
+      : owner_(*gpu.owner), handle_(handle),
+        queue_(as_queue(handle) ? std::make_shared<command_queue>(gpu, as_queue(handle)) : nullptr),
+        in_order_(in_order) {}
 
-  // Calls `add` with the handle.
+  // Calls `add` with a list.
   template <class Add> void append(Add add) {
     const std::scoped_lock lock(mutex_);
     follow_earlier_commands();
-    add(handle_);
+    add(open_list());
     note_command();
   }
   shared_event append_timestamp();
@@ -40,12 +44,13 @@ public:
   // Lets go of what the commands that have ended needed.
   void collect();
 
-  void take_ownership() { owns_handle_ = true; }
+  void take_ownership();
   // The handle is not used again.
   void retire();
 
 private:
   // These need `mutex_`.
+  void *open_list() { return queue_ ? queue_->open_list() : handle_; }
   void mark(shared_event done, void *awaited = nullptr);
   void follow_earlier_commands();
   void note_command();
@@ -55,6 +60,7 @@ private:
 
   context &owner_;
   void *handle_;
+  std::shared_ptr<command_queue> queue_;
   bool in_order_;
   bool owns_handle_ = false;
 

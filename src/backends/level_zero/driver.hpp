@@ -5,6 +5,7 @@
 #include "backends/level_zero/api.hpp"
 
 #include <memory>
+#include <vector>
 
 namespace falx::level_zero {
 
@@ -44,6 +45,17 @@ Result result_of(const Function &function, Arguments... arguments) {
   Result result{};
   function(arguments..., &result);
   return result;
+}
+
+// For a function that first gives the length of its list.
+template <class Item, class Function, class... Arguments>
+std::vector<Item> list_of(const Function &function, Arguments... arguments) {
+  uint32_t count = 0;
+  function(arguments..., &count, nullptr);
+  std::vector<Item> items(count);
+  if (count > 0) function(arguments..., &count, items.data());
+  items.resize(count);
+  return items;
 }
 
 } // namespace falx::level_zero

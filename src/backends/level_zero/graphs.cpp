@@ -1,6 +1,7 @@
 #include "backends/level_zero/graphs.hpp"
 
 #include "backends/gpu/fill.hpp"
+#include "backends/level_zero/command_queue.hpp"
 #include "backends/level_zero/kernels.hpp"
 
 #include <utility>
@@ -51,13 +52,18 @@ public:
 
   void launch(void *stream) override {
     if (is_native_ && ended_) ended_->wait();
+    void *list = list_.get();
+    // Only a native command's list comes to a queue, which signals no event.
+    if (void *queue = as_queue(stream)) {
+      driver.zeCommandQueueExecuteCommandLists(queue, 1, &list, nullptr);
+      return driver.zeCommandQueueSynchronize(queue, UINT64_MAX);
+    }
     if (ended_ && !ended_->is_reached()) {
       // The device has work meanwhile.
       append_steps(stream);
       return driver.zeCommandListAppendBarrier(stream, nullptr, 0, nullptr);
     }
     const shared_event done = gpu_.owner->take_event();
-    void *list = list_.get();
     driver.zeCommandListImmediateAppendCommandListsExp(stream, 1, &list, done->handle, 0, nullptr);
     done->is_submitted = true;
     ended_ = done;

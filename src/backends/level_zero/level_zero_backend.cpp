@@ -1,5 +1,7 @@
 #include "backends/level_zero/level_zero_backend.hpp"
 
+#include "backends/gpu/intel_chips.hpp"
+#include "backends/level_zero/free_memory.hpp"
 #include "backends/level_zero/natives.hpp"
 #include "backends/vendor_driver.hpp"
 #include "device/error.hpp"
@@ -9,22 +11,12 @@
 
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace falx::level_zero {
 namespace {
 
 constexpr uint32_t intel = 0x8086;
-
-// For a function that first gives the length of its list.
-template <class Item, class Function, class... Arguments>
-std::vector<Item> list_of(const Function &function, Arguments... arguments) {
-  uint32_t count = 0;
-  function(arguments..., &count, nullptr);
-  std::vector<Item> items(count);
-  if (count > 0) function(arguments..., &count, items.data());
-  items.resize(count);
-  return items;
-}
 
 template <size_t Size> std::string text_of(const char (&letters)[Size]) {
   return {letters, strnlen(letters, Size)};
@@ -60,7 +52,10 @@ struct answers {
         caches(list_of<cache_properties>(driver.zeDeviceGetCacheProperties, device)) {
     if (source.extensions.contains("ZE_extension_device_ip_version")) general.start.next = &chip;
     driver.zeDeviceGetProperties(device, &general);
+    const bool tells_products =
+        source.extensions.contains("ZE_intel_experimental_device_module_dp_properties");
     if (source.extensions.contains("ZE_extension_float_atomics")) modules.start.next = &atomics;
+    if (tells_products) products.start.next = std::exchange(modules.start.next, &products);
     driver.zeDeviceGetModuleProperties(device, &modules);
     const auto groups =
         list_of<queue_group_properties>(driver.zeDeviceGetCommandQueueGroupProperties, device);
@@ -77,12 +72,18 @@ struct answers {
         std::span(compute.sub_group_sizes)
             .first(std::min<size_t>(compute.sub_group_size_count, compute.sub_group_sizes.size()));
     smallest_sub_group = gpu::smallest_sub_group_among(std::vector<size_t>(listed.begin(), listed.end()));
+    architecture = gpu::intel_architecture_of(chip.version, general.device_id);
+    // Of the chips that drivers served before they told, Arc A and Max have it.
+    has_dpas = tells_products
+                   ? (products.flags & dot_product_properties::dpas) != 0
+                   : architecture >= intel_architecture(12, 55) && architecture <= intel_architecture(12, 60);
   }
 
   device_properties general{};
   ip_version chip{};
   module_properties modules{};
   float_atomic_properties atomics{};
+  dot_product_properties products{};
   compute_properties compute;
   access_properties access;
   std::vector<memory_properties> memories;
@@ -90,6 +91,8 @@ struct answers {
   std::optional<uint32_t> queue_group;
   std::optional<pci_address> pci;
   uint32_t smallest_sub_group = 0;
+  uint64_t architecture = 0;
+  bool has_dpas = false;
 };
 
 const char *why_unusable(const answers &said) {
@@ -144,9 +147,7 @@ device_facts facts_from(const answers &said, const surveyed_driver &source, cons
   if (general.vendor_id != intel) return facts;
   facts.intel = {general.slices, general.subslices_per_slice, general.eus_per_subslice,
                  general.threads_per_eu};
-  // Ten bits of the major version, eight of the minor one, and then the revision. An older driver
-  // tells none, which leaves the family.
-  facts.architecture_number = intel_architecture(said.chip.version >> 22, said.chip.version >> 14 & 0xff);
+  facts.architecture_number = said.architecture;
   return facts;
 }
 
@@ -167,7 +168,9 @@ abilities abilities_from(const answers &said, const surveyed_driver &source) {
                    .system_scope = true,
                    .version_1_4 = said.modules.spirv_version >= make_version(1, 4),
                    .float_atomics = has_atomics(said.atomics.float_flags),
-                   .double_atomics = fp64 && has_atomics(said.atomics.double_flags)},
+                   .double_atomics = fp64 && has_atomics(said.atomics.double_flags),
+                   .dpas8 = said.has_dpas && said.smallest_sub_group == 8,
+                   .dpas16 = said.has_dpas && said.smallest_sub_group == 16},
       .queue_group = said.queue_group.value_or(0),
       .largest_allocation = said.general.largest_allocation,
       .lifts_allocation_limit = source.extensions.contains("ZE_experimental_relaxed_allocation_limits") ||
@@ -194,6 +197,7 @@ void add_device(surveyed_platform &platform, const surveyed_driver &source, void
     path.facts.largest_allocation -= std::min<uint64_t>(path.facts.largest_allocation, allocation_alignment);
   const auto engine = std::make_shared<level_zero_executor>(source.owner, device, path.facts, able);
   path.engine = engine;
+  path.free_memory = free_memory_query(device, said.general);
   path.natives = make_native_access(*engine);
 }
 

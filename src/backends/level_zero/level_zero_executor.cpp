@@ -5,6 +5,7 @@
 #include "backends/level_zero/kernels.hpp"
 #include "backends/level_zero/list_stream.hpp"
 #include "device/output_poll.hpp"
+#include "os/file.hpp"
 
 #include <utility>
 
@@ -48,8 +49,10 @@ std::unique_ptr<stream> level_zero_executor::open_stream(stream_priority priorit
       .flags = in_order ? queue_description::in_order : 0,
       .mode = queue_description::asynchronous,
       .priority = priority == stream_priority::high ? queue_description::high_priority : 0};
-  return make_stream(
-      result_of(driver.zeCommandListCreateImmediate, gpu_.owner->handle(), gpu_.handle, &wanted), in_order);
+  void *list = result_of(driver.zeCommandListCreateImmediate, gpu_.owner->handle(), gpu_.handle, &wanted);
+  // That check of the validation layer takes an immediate list for a closed one until it is reset.
+  if (os::environment("ZE_ENABLE_HANDLE_LIFETIME")) driver.zeCommandListReset.unchecked(list);
+  return make_stream(list, in_order);
 }
 
 std::string level_zero_executor::build_options() const {
@@ -59,7 +62,15 @@ std::string level_zero_executor::build_options() const {
 
 std::string level_zero_executor::finish_compiling(std::string code) {
   opencl_kernel kernel = read_opencl_kernel(code);
-  kernel.code = binary_of(build_module(gpu_, module_description::spirv, kernel.code, build_options()).get());
+  const owned_module module = build_module(gpu_, module_description::spirv, kernel.code, build_options());
+  kernel.code = binary_of(module.get());
+  if (kernel.has_sub_groups) {
+    const auto measures = result_of<kernel_properties>(driver.zeKernelGetProperties,
+                                                       create_kernel(module.get(), kernel.name).get());
+    kernel.spill_bytes = measures.spill_bytes;
+    kernel.max_group_size =
+        std::min(kernel.max_group_size, uint64_t{measures.most_sub_groups} * measures.most_sub_group_size);
+  }
   return write_opencl_kernel(kernel);
 }
 

@@ -13,7 +13,7 @@ namespace falx::level_zero {
 class list_stream final : public stream {
 public:
   list_stream(gpu_device &gpu, void *handle, bool in_order, bool sees_host_writes)
-      : gpu_(gpu), list_(*gpu.owner, handle, in_order), in_order_(in_order),
+      : gpu_(gpu), list_(gpu, handle, in_order), in_order_(in_order),
         messages_(gpu.memory, sees_host_writes, this) {}
 
   command_list &list() { return list_; }

@@ -1,6 +1,7 @@
 #include "backends/level_zero/natives.hpp"
 
 #include "backends/level_zero/list_stream.hpp"
+#include "backends/level_zero/native_contents.hpp"
 #include "backends/level_zero/native_programs.hpp"
 
 namespace falx::level_zero {
@@ -24,14 +25,18 @@ private:
   owned_event owned_;
 };
 
-// For a module or a kernel. Falx uses a context until the process ends.
+// For an allocation, a module or a kernel. Falx uses a context until the process ends.
 struct destroyer_if_owned {
   void operator()(void *object) const {
-    if (is_owned)
+    if (!is_owned) return;
+    if (kind == native_kind::memory)
+      driver.zeMemFree.unchecked(context, object);
+    else
       (kind == native_kind::kernel ? driver.zeKernelDestroy : driver.zeModuleDestroy).unchecked(object);
   }
 
   native_kind kind;
+  void *context;
   bool is_owned = false;
 };
 
@@ -39,7 +44,10 @@ class level_zero_natives final : public native_access {
 public:
   explicit level_zero_natives(level_zero_executor &engine) : engine_(engine), owner_(*engine.gpu().owner) {}
 
-  native_object keep(native_kind kind, void *object) override { return {object, destroyer_if_owned{kind}}; }
+  native_object keep(native_kind kind, void *object) override {
+    return {object, destroyer_if_owned{kind, owner_.handle()}};
+  }
+  native_contents *contents() override { return contents_.get(); }
   native_programs *programs() override { return programs_.get(); }
 
   std::optional<void *> platform() override { return owner_.platform(); }
@@ -71,13 +79,14 @@ public:
 
   void own_stream(stream &adopted) override { static_cast<list_stream &>(adopted).list().take_ownership(); }
   void own_event(fence &adopted) override { static_cast<adopted_event &>(adopted).take_ownership(); }
-  void own_code(const native_object &kept) override {
+  void own_object(const native_object &kept) override {
     std::get_deleter<destroyer_if_owned>(kept)->is_owned = true;
   }
 
 private:
   level_zero_executor &engine_;
   level_zero::context &owner_;
+  std::unique_ptr<native_contents> contents_ = make_native_contents(engine_);
   std::unique_ptr<native_programs> programs_ = make_native_programs(engine_);
 };
 

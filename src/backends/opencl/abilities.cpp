@@ -1,6 +1,7 @@
 #include "backends/opencl/abilities.hpp"
 
 #include "abi/architecture.hpp"
+#include "backends/gpu/intel_chips.hpp"
 #include "backends/gpu/spirv_device.hpp"
 #include "device/error.hpp"
 #include "os/file.hpp"
@@ -76,9 +77,8 @@ void describe_chip(const subject &device, device_facts &facts) {
   if (facts.type == device_type::cpu) facts.architecture_number = x86_64_architecture;
   if (facts.type != device_type::gpu || !has_extension(device, "cl_intel_device_attribute_query")) return;
   const auto count = [&](cl_uint query) { return static_cast<uint32_t>(device(query).number()); };
-  // Ten bits of the major version, eight of the minor one, and then the revision.
-  const uint32_t version = count(CL_DEVICE_IP_VERSION_INTEL);
-  facts.architecture_number = intel_architecture(version >> 22, version >> 14 & 0xff);
+  facts.architecture_number =
+      gpu::intel_architecture_of(count(CL_DEVICE_IP_VERSION_INTEL), count(CL_DEVICE_ID_INTEL));
   facts.device_id = count(CL_DEVICE_ID_INTEL);
   facts.intel = {count(CL_DEVICE_NUM_SLICES_INTEL), count(CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL),
                  count(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL), count(CL_DEVICE_NUM_THREADS_PER_EU_INTEL)};
@@ -112,6 +112,8 @@ std::string why_unusable(const subject &device) {
 
 abilities examine(const subject &device, device_facts &facts) {
   const uint32_t smallest_sub_group = smallest_own_sub_group(device, facts);
+  const bool has_dpas =
+      facts.type == device_type::gpu && has_extension(device, "cl_intel_subgroup_matrix_multiply_accumulate");
   const abilities able{
       .features = {.cpu = facts.type == device_type::cpu,
                    .local_256_kib = facts.local_memory_bytes >= 256 << 10,
@@ -122,7 +124,9 @@ abilities examine(const subject &device, device_facts &facts) {
                    .float_atomics =
                        has_real_atomics(device, facts, CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT),
                    .double_atomics =
-                       has_real_atomics(device, facts, CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT)},
+                       has_real_atomics(device, facts, CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT),
+                   .dpas8 = has_dpas && smallest_sub_group == 8,
+                   .dpas16 = has_dpas && smallest_sub_group == 16},
       .usm = uses_usm(device),
       .svm_atomics = has_svm(device, CL_DEVICE_SVM_ATOMICS),
       .reaches_all_svm = has_svm(device, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM),

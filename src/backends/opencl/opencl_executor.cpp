@@ -39,6 +39,14 @@ std::string opencl_executor::link(std::string_view code, std::vector<cl_program>
       built.log.find("\" was not vectorized") != std::string::npos)
     throw not_vectorised();
   kernel.code = std::move(built.bytes);
+  if (kernel.has_sub_groups && !able_.features.cpu) {
+    const owned<cl_program> loaded = load_binary(*owner_, device_, kernel.code, build_options().c_str());
+    const owned<cl_kernel> entry(driver.clCreateKernel.make(loaded.get(), kernel.name.c_str()));
+    const auto &query = driver.clGetKernelWorkGroupInfo;
+    kernel.spill_bytes = query.ask(entry.get(), device_, CL_KERNEL_SPILL_MEM_SIZE_INTEL).number();
+    kernel.max_group_size = std::min<uint64_t>(
+        kernel.max_group_size, query.get<cl_ulong>(entry.get(), device_, CL_KERNEL_WORK_GROUP_SIZE));
+  }
   return write_opencl_kernel(kernel);
 }
 

@@ -68,8 +68,8 @@ matrix_distribution fragment_form::distribution_of_sums(matrix_element) const { 
 
 matrix_distribution fragment_form::distribution_of(matrix_format format) const {
   matrix_distribution places = format.use == matrix_use::accumulator ? distribution_of_sums(format.element)
+                               : format.use == matrix_use::b         ? distribution_of_b(format.element)
                                                                      : distribution_of_a(format.element);
-  if (format.use == matrix_use::b) places = places.transposed();
   places.rows.extent = format.rows;
   places.columns.extent = format.columns;
   assert(places.rows.lanes * places.columns.lanes == lanes && "each element has one lane");

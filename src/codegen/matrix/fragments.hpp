@@ -24,8 +24,11 @@ public:
   void rearrange(builder &code, matrix_operand to, matrix_operand from, unsigned bytes) const final;
 
 protected:
-  // Without extents. That of B is the transpose of A's.
+  // Without extents.
   virtual matrix_distribution distribution_of_a(matrix_element element) const;
+  virtual matrix_distribution distribution_of_b(matrix_element element) const {
+    return distribution_of_a(element).transposed();
+  }
   virtual matrix_distribution distribution_of_sums(matrix_element element) const;
   virtual std::optional<matrix_instruction> instruction_for(const matrix_product & /*product*/) const {
     return std::nullopt;

@@ -3,6 +3,7 @@
 #include "codegen/compile.hpp"
 #include "codegen/passes/rewriting.hpp"
 #include "codegen/passes/undefined_functions.hpp"
+#include "codegen/spirv/matrix_engines.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -44,6 +45,7 @@ bool is_plain(const Type &type) {
 }
 
 void check(const Instruction &instruction) {
+  if (serves_matrix_engines(instruction)) return;
   const auto *call = dyn_cast<CallInst>(&instruction);
   if (call && !call->getCalledFunction()->getName().contains("__spirv_") &&
       !is_import(*call->getCalledFunction()))

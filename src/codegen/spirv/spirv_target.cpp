@@ -20,7 +20,9 @@
 #include "codegen/spirv/instructions.hpp"
 #include "codegen/spirv/integer_operations.hpp"
 #include "codegen/spirv/intel_cpu.hpp"
+#include "codegen/spirv/matrix_engines.hpp"
 #include "codegen/spirv/memory_operations.hpp"
+#include "codegen/spirv/narrow_threads.hpp"
 #include "codegen/spirv/pointer_phis.hpp"
 #include "codegen/spirv/pointers.hpp"
 #include "codegen/spirv/scalars.hpp"
@@ -67,6 +69,7 @@ public:
         .before_optimise = {"lower-barriers"},
         .optimises = false};
     if (!device_.fp64) own.after_load.insert(own.after_load.begin(), "widen-printed-floats");
+    if (device_.simd8 || device_.simd16) own.before_optimise.emplace_back("narrow-threads");
     const auto add = [&](const pass_names &more) { append_range(own.after_optimise, more); };
     // First the operations become ones that SPIR-V has, and then the types.
     add({"function(lower-constant-intrinsics,lower-switch)", "reveal-varying-operands", "drop-hints",
@@ -91,7 +94,7 @@ public:
     };
     return {
         {"lower-matrices",
-         "Puts each joint_matrix in registers, and multiplies by shuffles or through local memory",
+         "Puts each joint_matrix in registers, and multiplies by DPAS, by shuffles or through local memory",
          [this] { lower_any_matrices(); }},
         {"widen-printed-floats", "Gives printf the bits of a double without computing with one",
          [this] { widen_printed_floats(module()); }},
@@ -102,6 +105,8 @@ public:
         {"bound-ids", "Gives the ids their ranges", [this] { bound_ids(entry(), largest_driver_group()); }},
         {"lower-barriers", "Emulates the barriers and collectives that the driver lacks",
          [this] { emulate_barriers(); }},
+        {"narrow-threads", "Runs each sub-group on several threads, if the kernel cannot tell",
+         [this] { try_narrow_threads(); }},
         {"drop-hints", "Removes freeze, assumptions and metadata", on_entry(drop_hints)},
         {"split-vectors", "Takes vectors apart", [this] { split_vectors(kernel(), entry()); }},
         {"expand-constant-expressions", "Turns constant expressions into instructions",
@@ -191,7 +196,8 @@ public:
   // Drivers promise no order without a barrier, and that takes all lanes. A fence at least holds branches
   // apart.
   void lower_lane_order() override {
-    codegen::lower_lane_order(module(), [](IRBuilder<> &builder, bool for_all_lanes) {
+    codegen::lower_lane_order(module(), [this](IRBuilder<> &builder, bool for_all_lanes) {
+      counts_on_lock_step_ |= !for_all_lanes;
       const auto number = [&](auto value) -> Value * {
         return builder.getInt32(static_cast<uint32_t>(value));
       };
@@ -227,6 +233,7 @@ public:
 
   std::string emit(output_form form) override {
     if (form != output_form::binary) return emit_in_child(kernel(), form);
+    result_.name = entry_symbol(request().kernel);
     result_.has_messages = has_messages;
     result_.private_bytes = variable_bytes(module());
     result_.code = emit_in_child(kernel(), form);
@@ -286,16 +293,21 @@ private:
   }
 
   void lower_any_matrices() {
+    if (uses_driver_lanes() &&
+        ((device_.dpas8 && lane_count() == 8) || (device_.dpas16 && lane_count() == 16))) {
+      has_matrix_engines_ = lower_to_matrix_engines(kernel(), lane_count());
+      return;
+    }
     const uint64_t most_bytes = device_.cpu && device_.local_256_kib ? 64 << 10 : 0;
     lower_to_staged_products(kernel(), lane_count(), divideCeil(most_items(), lane_count()), local_memory_,
                              most_bytes);
   }
 
   bool uses_lanes() {
-    return any_of(module(), [&](const Function &each) {
-      return has_trait(each.getName(), trait::sub_group_collective) &&
-             !calls_of(module(), each.getName()).empty();
-    });
+    return has_matrix_engines_ || any_of(module(), [&](const Function &each) {
+             return has_trait(each.getName(), trait::sub_group_collective) &&
+                    !calls_of(module(), each.getName()).empty();
+           });
   }
 
   // Drivers form sub-groups within rows, and Falx's run across them.
@@ -304,11 +316,12 @@ private:
     const auto size = known_group_size(request().known);
     result_.flat_groups = request().kernel.dimensions > 1 && (!size || (*size)[0] % lane_count() != 0);
     result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());
-    require_lane_count();
+    require_thread_lanes(lane_count());
   }
 
-  void require_lane_count() {
-    Constant *count = ConstantInt::get(Type::getInt32Ty(module().getContext()), lane_count());
+  void require_thread_lanes(uint32_t lanes) {
+    result_.thread_lanes = lanes;
+    Constant *count = ConstantInt::get(Type::getInt32Ty(module().getContext()), lanes);
     entry().setMetadata("intel_reqd_sub_group_size",
                         MDNode::get(module().getContext(), ConstantAsMetadata::get(count)));
   }
@@ -316,11 +329,20 @@ private:
   void choose_sub_groups() {
     if (!uses_lanes()) {
       // A GPU's work-group has only so many threads, and the compiler has given this kernel too narrow ones.
-      if (request().limit_registers && device_.lanes && !device_.cpu) require_lane_count();
+      if (request().limit_registers && device_.lanes && !device_.cpu) require_thread_lanes(lane_count());
     } else if (uses_driver_lanes())
       require_sub_groups();
     else if (!has_group_loops_)
       result_.max_group_size = std::min(result_.max_group_size, most_sub_groups * lane_count());
+  }
+
+  void try_narrow_threads() {
+    const unsigned lanes = device_.simd8 ? 8 : 16;
+    if (entry().hasMetadata("intel_reqd_sub_group_size") && known_group_size(request().known) &&
+        lanes < lane_count() && !counts_on_lock_step_ && !has_matrix_engines_ &&
+        narrow_threads(entry(), {largest_driver_group(), static_cast<unsigned>(lane_count()), lanes},
+                       local_memory_))
+      require_thread_lanes(lanes);
   }
 
   // What replaces the barriers calls builtins in its turn.
@@ -347,6 +369,8 @@ private:
   spirv_features device_;
   bool has_fragile_barriers_; // the driver's are, and the kernel may have some
   bool has_group_loops_ = false;
+  bool has_matrix_engines_ = false;
+  bool counts_on_lock_step_ = false; // where no barrier of the sub-group can stand for it
   local_blocks local_memory_;
   opencl_kernel result_;
 };
@@ -356,8 +380,9 @@ private:
 std::unique_ptr<target> make_spirv_target(const codegen_request &request) {
   const std::optional<spirv_features> device = parse_spirv_features(request.target.architecture);
   if (!device)
-    throw compile_error("'" + request.target.architecture + "' is not spirv64 with some of the features of " +
-                        name_of(spirv_features{true, true, true, true, true, true, true, true}));
+    throw compile_error(
+        "'" + request.target.architecture + "' is not spirv64 with some of the features of " +
+        name_of(spirv_features{true, true, true, true, true, true, true, true, true, true, true, true}));
   return std::make_unique<spirv_target>(request, *device);
 }
 

@@ -11,6 +11,7 @@
 #include "runtime/programs/disk_cache.hpp"
 #include "runtime/programs/group_limits.hpp"
 #include "runtime/programs/precompiled.hpp"
+#include "runtime/programs/spills.hpp"
 
 #include <cassert>
 
@@ -119,7 +120,9 @@ std::unique_ptr<program> build_request(const kernel_code &code, device &target, 
   std::optional<os::file_lock> compiling(std::in_place, cache.lock_file(key));
   if (std::unique_ptr<program> found = load_cached(engine, request)) return found;
   const auto finish = [&](std::string generated) { return engine.finish_compiling(std::move(generated)); };
-  const std::string binary = stored ? finish(stored->code) : compile_in_any_form(request, finish);
+  std::string binary = stored ? finish(stored->code) : compile_in_any_form(request, finish);
+  if (!stored && code.description_on(target).sub_group_size == 0)
+    binary = with_few_spills(std::move(binary), request, target);
   origin =
       cache.folder().empty() ? "compiled, as the cache is off" : "compiled, as the cache had no such code";
   if (stored) origin = "compiled ahead of time";

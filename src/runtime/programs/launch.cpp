@@ -174,6 +174,16 @@ bool fits(const device &target, const program &code, const launch_block &block, 
          volume(block.group_size) <= code.max_group_size;
 }
 
+// On narrow threads, a variant takes local memory that the generic code does without.
+const program &smallest_code(const device &target, variants &forms, const launch_facts &facts,
+                             uint64_t local_bytes) {
+  const auto has_room = [&](const program &code) {
+    return code.static_local_bytes + local_bytes <= target.facts().local_memory_bytes;
+  };
+  const program &smallest = forms.smallest(facts);
+  return has_room(smallest) || !has_room(forms.generic()) ? smallest : forms.generic();
+}
+
 promoter promoter_for(device &target, const kernel_launch &launch, promotion &forms, uint64_t items) {
   const kernel_launch outline{
       .code = launch.code, .buffers = launch.buffers, .local_bytes = launch.local_bytes};
@@ -232,7 +242,9 @@ const program &choose_code(device &target, kernel_launch &launch, uint64_t items
       if (other.code) return *other.code;
     }
     // Whether a launch is refused must not depend on which code happens to be ready.
-    return fits(target, *chosen.code, block, launch.local_bytes) ? *chosen.code : forms.smallest(facts);
+    return fits(target, *chosen.code, block, launch.local_bytes)
+               ? *chosen.code
+               : smallest_code(target, forms, facts, launch.local_bytes);
   };
   const program *code = &choose(UINT64_MAX);
   if (code->most_group_indices < most_group_indices) {

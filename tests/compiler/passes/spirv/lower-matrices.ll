@@ -10,6 +10,9 @@
 ; CHECK: call void @__falx_sub_group_barrier()
 ; CHECK-COUNT-8: call float @llvm.fma.f32(
 
+; These sub-groups are too wide for the matrix engines.
+; RUN: falx-codegen %s --pass=lower-matrices --target=spirv64+lanes+dpas16 | FileCheck %s --check-prefix=GPU
+
 define void @kernel(ptr %arguments) {
   %a = alloca [256 x half], align 64
   %c = alloca [256 x float], align 64

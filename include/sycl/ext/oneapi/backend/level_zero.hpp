@@ -1,4 +1,5 @@
-// Interoperability with Level Zero: platforms, devices, contexts, queues, events, modules and kernels.
+// Interoperability with Level Zero: platforms, devices, contexts, queues, events, buffers, modules and
+// kernels.
 #pragma once
 
 #include <sycl/sycl.hpp>
@@ -65,7 +66,8 @@ template <bundle_state State>
 struct level_zero_types<kernel_bundle<State>>
     : native_types<level_zero_input<_ze_module_handle_t>, std::vector<_ze_module_handle_t *>> {};
 template <> struct level_zero_types<executable_graph> : native_types<void, _ze_command_list_handle_t *> {};
-template <class T, int D, class A> struct level_zero_types<buffer<T, D, A>> : native_types<void, void *> {};
+template <class T, int D, class A>
+struct level_zero_types<buffer<T, D, A>> : native_types<level_zero_input<void>, void *> {};
 
 } // namespace detail
 
@@ -75,8 +77,11 @@ class backend_traits<backend::ext_oneapi_level_zero> : public detail::traits_fro
 
 namespace detail {
 
+// A command queue crosses the library's boundary with its lowest bit set.
 template <> struct native_form<level_zero_queue> {
   static level_zero_queue from(void *const *first, void *const * /*end*/) {
+    if (reinterpret_cast<uintptr_t>(*first) & 1)
+      return reinterpret_cast<_ze_command_queue_handle_t *>(static_cast<char *>(*first) - 1);
     return static_cast<_ze_command_list_handle_t *>(*first);
   }
 };
@@ -99,12 +104,12 @@ template <> struct native_form<level_zero_context_input> {
 
 template <> struct native_form<level_zero_queue_input> {
   static std::vector<void *> flatten(const level_zero_queue_input &input) {
-    const auto *list = std::get_if<_ze_command_list_handle_t *>(&input.NativeHandle);
-    if (!list)
-      raise(errc::feature_not_supported,
-            "make_queue takes an immediate command list, and no ze_command_queue_handle_t. "
-            "Create one with zeCommandListCreateImmediate.");
-    return {*list, get_native<backend::ext_oneapi_level_zero>(input.Device)};
+    const auto *queue = std::get_if<_ze_command_queue_handle_t *>(&input.NativeHandle);
+    void *handle =
+        queue ? static_cast<void *>(*queue) : *std::get_if<_ze_command_list_handle_t *>(&input.NativeHandle);
+    if (!handle) raise(errc::invalid, "make_queue needs a command queue or an immediate list, and got null.");
+    return {static_cast<char *>(handle) + (queue ? 1 : 0),
+            get_native<backend::ext_oneapi_level_zero>(input.Device)};
   }
 };
 
