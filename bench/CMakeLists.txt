@@ -1,5 +1,7 @@
 falx_add_sycl_program(falx_bench sycl/main.cpp sycl/streams.cpp sycl/loops.cpp sycl/groups.cpp sycl/launches.cpp)
 falx_add_sycl_program(fusion_bench fusion/sycl.cpp)
+falx_add_stdpar_program(stdpar_bench stdpar/standard.cpp)
+set_target_properties(stdpar_bench PROPERTIES EXCLUDE_FROM_ALL ON)
 falx_add_sycl_program(onemkl_bench libraries/onemkl.cpp)
 target_link_libraries(onemkl_bench PRIVATE falx_mkl)
 add_dependencies(falx_bench onemkl_bench)

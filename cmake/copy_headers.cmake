@@ -18,10 +18,12 @@ foreach(header IN LISTS headers)
   file(READ ${FROM}/${header} text)
   string(MAKE_C_IDENTIFIER "FALX_OUTERMOST_${header}" outermost)
   string(TOUPPER ${outermost} outermost)
-  # oneMKL's words cost only the programs that use it.
+  # The words of oneMKL and of the parallel algorithms cost only the programs that use those.
   set(shield sycl/detail)
   if(header MATCHES "^oneapi/")
     set(shield oneapi/mkl/detail)
+  elseif(header MATCHES "^falx/stdpar/")
+    set(shield falx/stdpar)
   endif()
   string(REPLACE "#pragma once\n" "#pragma once
 #ifndef FALX_MACROS_HIDDEN
@@ -46,6 +48,9 @@ foreach(line IN LISTS aliases)
   list(JOIN included "" included)
   write_header(sycl/${alias}.hpp "// Generated from aliases.txt.\n#pragma once\n\n${included}")
 endforeach()
+
+# -stdpar puts this folder before the C++ library's.
+write_header(falx/stdpar/standard/execution "// Generated.\n#include <falx/stdpar/execution.hpp>\n")
 
 # The words of HEADERS, in RESULT.
 function(words_of result)
@@ -84,6 +89,8 @@ endfunction()
 
 words_of(words CL/sycl.hpp)
 write_shield(sycl/detail ${words})
+words_of(words falx/stdpar/execution.hpp)
+write_shield(falx/stdpar ${words})
 words_of(words CL/sycl.hpp oneapi/mkl.hpp oneapi/mkl/rng/device.hpp)
 # The tables of routines also have words that only other macros see.
 foreach(table routines overloads)

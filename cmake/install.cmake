@@ -1,10 +1,10 @@
 # What is installed, and the packages. No installed file names the prefix, so it can be moved.
 install(TARGETS sycl-ls falx_tool DESTINATION bin)
-install(TARGETS falx falx_mkl DESTINATION lib)
+install(TARGETS falx falx_mkl falx_stdpar DESTINATION lib)
 install(TARGETS falx-codegen falx-link falx_plugin DESTINATION lib/${FALX_PRIVATE_NAME})
 install(FILES ${FALX_PRIVATE}/falx.cfg DESTINATION lib/${FALX_PRIVATE_NAME})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include FILES_MATCHING PATTERN "*.hpp" PATTERN "*.def"
-        PATTERN "*.h" PATTERN CMakeFiles EXCLUDE)
+        PATTERN "*.h" PATTERN execution PATTERN CMakeFiles EXCLUDE)
 
 # /usr/include must stay behind the C++ library's folders, whose headers go on to the C library's.
 install(CODE "set(private_folder lib/${FALX_PRIVATE_NAME})")

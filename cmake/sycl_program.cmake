@@ -10,6 +10,15 @@ function(falx_compile_kernels target)
   add_dependencies(${target} falx_plugin falx-codegen)
 endfunction()
 
+# falx_add_stdpar_program(NAME SOURCES...) adds what -stdpar does.
+function(falx_add_stdpar_program name)
+  falx_add_sycl_program(${name} ${ARGN})
+  target_compile_definitions(${name} PRIVATE __FALX_STDPAR__=1)
+  target_include_directories(${name} PRIVATE ${PROJECT_BINARY_DIR}/include/falx/stdpar/standard)
+  target_link_libraries(${name} PRIVATE -Wl,--no-as-needed falx_stdpar)
+  add_dependencies(${name} falx_headers)
+endfunction()
+
 # falx_add_sycl_program(NAME SOURCES...)
 function(falx_add_sycl_program name)
   add_executable(${name} ${ARGN})

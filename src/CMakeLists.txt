@@ -40,3 +40,4 @@ foreach(target falx_api falx_backends falx_os falx_runtime falx_tool)
 endforeach()
 
 add_custom_target(product DEPENDS falx falx++ falx-codegen falx-link falx_cblas falx_headers falx_mkl falx_plugin falx_tool sycl-ls)
+add_dependencies(product falx_stdpar)

@@ -54,6 +54,12 @@ falx_add_test(graphs_on_mocks ${with_mocks} ${all_back_ends} ./stress_tests --gt
 falx_add_test(replays_on_mocks ${with_mocks} "MOCK_CUDA=Mock,1,1,86" "MOCK_HIP=Mock,3,3,90a" FALX_SPECIALIZE=wait
               "ONEAPI_DEVICE_SELECTOR=cuda:*$<SEMICOLON>hip:*" ./stress_tests --gtest_filter=random_replays.*)
 
+falx_add_stdpar_program(stdpar_tests stdpar/inputs/algorithms.cpp)
+target_link_libraries(stdpar_tests PRIVATE GTest::gtest_main)
+# lit compiles these with falx++. The target gives clang-tidy a command.
+falx_add_stdpar_program(stdpar_test_sources stdpar/inputs/placement.cpp ../examples/parallel_algorithms.cpp)
+set_target_properties(stdpar_test_sources PROPERTIES EXCLUDE_FROM_ALL ON)
+
 find_package(Python3 REQUIRED)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/generated ${CMAKE_CURRENT_BINARY_DIR}/generated SYMBOLIC)
 file(GLOB sources CONFIGURE_DEPENDS generated/*.py generated/*.?pp)
@@ -80,7 +86,7 @@ falx_add_test(opencl ${CMAKE_CURRENT_BINARY_DIR}/run_on_opencl ${PROJECT_BINARY_
 set_property(TEST opencl APPEND PROPERTY ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
 set_property(TEST opencl PROPERTY SKIP_RETURN_CODE 77)
 
-foreach(suite compatibility compiler faults manual tools)
+foreach(suite compatibility compiler faults manual stdpar tools)
   falx_add_test(${suite} ${FALX_LLVM_BIN}/lit --succinct --verbose --no-progress-bar ${CMAKE_CURRENT_SOURCE_DIR}/${suite}
                 -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${clang_path} -Dcuda=$<$<BOOL:${FALX_WITH_CUDA}>:${FALX_CUDA_BIN}>
                 -Damd=$<BOOL:${FALX_OCML}>)

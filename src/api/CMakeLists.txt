@@ -8,6 +8,8 @@ add_library(
   command_description.cpp graph/dot.cpp graph/executable.cpp graph/graph.cpp graph/graph_calls.cpp graph/memory.cpp
   graph/node.cpp graph/node_calls.cpp graph/node_request.cpp graph/schedule.cpp
   sanitized_calls.cpp natives/adopt.cpp natives/get_native.cpp natives/memory.cpp natives/programs.cpp natives/tasks.cpp)
+target_sources(falx_api PRIVATE stdpar/allocation.cpp stdpar/binding.cpp stdpar/placement.cpp stdpar/session.cpp
+                                stdpar/shared_heap.cpp stdpar/target.cpp)
 target_link_libraries(falx_api PUBLIC falx_runtime)
 
 add_library(falx SHARED)
@@ -18,3 +20,10 @@ target_link_options(falx PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_
                                  LINKER:--no-undefined LINKER:-Bsymbolic-functions LINKER:--gc-sections -static-libstdc++)
 set_target_properties(falx PROPERTIES SOVERSION ${FALX_ABI} LIBRARY_OUTPUT_DIRECTORY ${FALX_LIB}
                                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# Only programs that are linked with -stdpar have their frees intercepted.
+add_library(falx_stdpar SHARED stdpar/interposer.cpp)
+target_link_libraries(falx_stdpar PRIVATE falx ${CMAKE_DL_LIBS})
+target_compile_options(falx_stdpar PRIVATE -fno-builtin -fno-exceptions -fno-sanitize=all)
+target_link_options(falx_stdpar PRIVATE -nostdlib++ LINKER:-z,nodelete LINKER:-z,now)
+set_target_properties(falx_stdpar PROPERTIES SOVERSION ${FALX_ABI} LIBRARY_OUTPUT_DIRECTORY ${FALX_LIB} INSTALL_RPATH $ORIGIN)

@@ -8,6 +8,8 @@ namespace falx::frontend {
 // On `template <class Name, class UserFunctor, launch_kind, int Dimensions, ...> void entry(const Functor
 // &)`.
 inline constexpr llvm::StringLiteral kernel_annotation = "falx.kernel";
+// Beside that on a kernel of a parallel algorithm, whose captures are not checked.
+inline constexpr llvm::StringLiteral algorithm_annotation = "falx.algorithm";
 // On `template <class Kernel, class Launch, class... Arguments> void refuse_kernel()`.
 inline constexpr llvm::StringLiteral refusal_annotation = "falx.refuses_kernel";
 // On the function whose direct callee is the user's kernel function.

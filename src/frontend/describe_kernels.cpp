@@ -61,7 +61,8 @@ void describe(Sema &compiler, FunctionDecl &entry) {
   kernel.functor_size = context.getTypeSizeInChars(functor).getQuantity();
   kernel.functor_alignment = context.getTypeAlignInChars(functor).getQuantity();
 
-  check_captures(compiler, entry, arguments[1].getAsType(), kernel.name);
+  if (!has_annotation(entry, algorithm_annotation))
+    check_captures(compiler, entry, arguments[1].getAsType(), kernel.name);
   kernel.accessors = find_accessors(context, functor);
   kernel.fields = find_fields(context, functor);
   kernel.captures = find_captures(context, functor, arguments[1].getAsType());

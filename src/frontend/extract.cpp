@@ -118,4 +118,8 @@ std::unique_ptr<Module> extract_device_code(const Module &host, const device_roo
   return device;
 }
 
+void remove_unreachable_code(Module &device, const device_roots &roots) {
+  keep_only(device, reachable(device, roots));
+}
+
 } // namespace falx::frontend

@@ -6,6 +6,9 @@
 #include "frontend/loop_hints.hpp"
 #include "frontend/normalise.hpp"
 #include "frontend/sanitized_calls.hpp"
+#include "frontend/stdpar/algorithm_kernels.hpp"
+#include "frontend/stdpar/deferred_waits.hpp"
+#include "frontend/stdpar/shared_allocations.hpp"
 #include "frontend/target_parses.hpp"
 
 #include <clang/Lex/Preprocessor.h>
@@ -44,6 +47,8 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     external_symbols symbols;
     bool is_valid = true;
     clang::Preprocessor *source = host_preprocessor();
+    const bool is_multicore = source && source->isMacroDefined(multicore_macro);
+    outline_algorithms(host, roots, is_multicore);
     if (const std::string problem = source && !roots.empty() ? problem_with_imports(*source) : "";
         !problem.empty())
       host.getContext().emitError(problem);
@@ -65,9 +70,22 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     // The host's copies of the kernels are dead; dropping them now saves optimising them.
     if (has_kernels) GlobalDCEPass().run(host, analyses);
     symbols.write(host);
+    if (source && source->isMacroDefined(stdpar_macro) && !is_multicore) mark_allocations(host);
     mark_host_loops(host);
     bracket_library_calls(host);
     if (source && source->isMacroDefined(beside_gcc_macro)) adapt_to_gcc(host);
+    verify(host, "host");
+    return PreservedAnalyses::none();
+  }
+
+  static bool isRequired() { return true; }
+};
+
+// What -stdpar does to the host's code, once that is optimised.
+struct adapt_to_algorithms : PassInfoMixin<adapt_to_algorithms> {
+  static PreservedAnalyses run(Module &host, ModuleAnalysisManager &) {
+    const bool has_shared = share_allocations(host);
+    if (!defer_waits(host) && !has_shared) return PreservedAnalyses::all();
     verify(host, "host");
     return PreservedAnalyses::none();
   }
@@ -83,6 +101,10 @@ extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPas
             builder.registerPipelineStartEPCallback(
                 [](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
                   passes.addPass(falx::frontend::outline_kernels());
+                });
+            builder.registerOptimizerLastEPCallback(
+                [](llvm::ModulePassManager &passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {
+                  passes.addPass(falx::frontend::adapt_to_algorithms());
                 });
           }};
 }

@@ -2,7 +2,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${FALX_PRIVATE})
 
 add_library(falx_command_line STATIC arguments.cpp clang_command.cpp find_clang.cpp foreign_flags.cpp gcc_modules.cpp
-                                     targets.cpp)
+                                     stdpar_flags.cpp targets.cpp)
 target_link_libraries(falx_command_line PUBLIC falx_os falx_llvm_headers LLVMSupport LLVMTargetParser
                                                nlohmann_json::nlohmann_json)
 

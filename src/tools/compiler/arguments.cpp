@@ -3,6 +3,7 @@
 #include "abi/image.hpp"
 #include "os/process.hpp"
 #include "tools/compiler/foreign_flags.hpp"
+#include "tools/compiler/stdpar_flags.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -78,6 +79,7 @@ command_line read_command_line(const std::vector<std::string> &given) {
   target_list targets;
   const std::vector<std::string> spelled = expand_response_files(given);
   std::vector<std::string> arguments = translate_flags(spelled, targets);
+  translate_stdpar_flags(arguments);
   // An archive must follow the files that need it.
   if (llvm::any_of(spelled, [](llvm::StringRef each) {
         return each.starts_with("-qmkl") || each.split('=').first == "-mkl";

@@ -27,6 +27,8 @@ precise math.
   --offload-arch=ARCH    the same for sm_NN or gfxNNN, also after -Xsycl-target-backend
   --acpp-targets=LIST    the same, as in "omp;cuda:sm_80". The default is $ACPP_TARGETS.
   -fp-model=MODEL        fast, fast=2, precise or strict, for the host and for kernels
+  -stdpar[=gpu]          run the C++ library's parallel algorithms on the selected device; also --acpp-stdpar
+  -stdpar=multicore      run them on the host's threads
   -qopenmp, -fiopenmp    as -fopenmp
   -qmkl                  links the host's CBLAS; oneapi::mkl is linked whenever it is used
   --help-hidden          list Clang's options
