@@ -71,7 +71,7 @@ inline constexpr std::size_t result_bytes = 256;
 
 namespace allocation_flag {
 inline constexpr uint32_t zeroes = 1;
-inline constexpr uint32_t holds_numbers = 2; // it is worth sharing at any size
+inline constexpr uint32_t is_array = 2; // so it is worth sharing at any size
 } // namespace allocation_flag
 
 // Other allocations are shared from this size on.

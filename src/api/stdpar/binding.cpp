@@ -12,7 +12,7 @@ namespace {
 
 // The kernel may never follow the pointer, which can then be anything.
 bool read_memory(std::byte *to, const std::byte *from, size_t bytes) {
-  if (is_shared(from)) session::wait();
+  session::wait_to_access(from);
   if (session::is_on_stack(from, bytes) || (is_shared(from) && is_shared(from + bytes - 1))) {
     // Not memcpy, which a sanitizer would check.
     std::copy_n(static_cast<const volatile std::byte *>(from), bytes, to);
@@ -61,6 +61,9 @@ binding bind(const kernel_plan &plan, const void *functor) {
                                                               (found->owner == on.device || found->kind == memory_kind::host)) {
       bound.arrays.push_back({pointer, *found, use.writes});
       bound.may_stay_running &= found->kind == memory_kind::device ? !on.is_host : is_shared(pointer);
+      // A pointer may have an offset that has led it out of its own block.
+      if (is_shared(pointer))
+        bound.heap_parts |= pointer == found->start && heap_part_of(pointer) == heap_part::large_blocks ? heap_part::large_blocks : heap_part::both;
       bound.needs_device |= found->kind == memory_kind::device && !on.is_host;
     } else if (on.is_host) {
       bound.may_stay_running = false;

@@ -18,6 +18,7 @@ struct binding {
   std::vector<bound_array> arrays; // those in USM
   std::string refusal;             // why the device cannot run it, if so
   bool may_stay_running = true;    // the host reaches its memory only through the shared heap
+  unsigned heap_parts = 0;         // that it may use
   bool needs_device = false;       // the host cannot reach an array
 };
 

@@ -91,6 +91,7 @@ bool falx_stdpar_launch(const call *work, const kernel_launch *kernel) noexcept 
     const std::optional<binding> bound = try_device(work, *kernel);
     if (!bound) return false;
     session::own().launch(*kernel, bound->block.data());
+    session::note_heap_parts(bound->heap_parts);
     if (trace::on(trace::kernels)) trace_once(session::own().accepted, chosen_target().device->label());
     if (!bound->may_stay_running) session::wait();
     return true;
@@ -99,9 +100,7 @@ bool falx_stdpar_launch(const call *work, const kernel_launch *kernel) noexcept 
 
 void falx_stdpar_wait() noexcept { session::wait(); }
 
-void falx_stdpar_wait_to_access(const void *address) noexcept {
-  if (is_shared(address)) session::wait();
-}
+void falx_stdpar_wait_to_access(const void *address) noexcept { session::wait_to_access(address); }
 
 device_limits falx_stdpar_limits() noexcept {
   const device_facts &facts = chosen_target().device->facts();

@@ -18,6 +18,7 @@ constexpr size_t most_kept_scratch = size_t{16} << 20;
 
 constinit thread_local session *current = nullptr;
 constinit thread_local bool is_running = false, in_task = false;
+constinit thread_local unsigned parts_in_use = 0; // of the heap, by the running kernels
 
 // Closing a queue as its thread ends could wait for the loader's lock.
 struct idle_sessions {
@@ -69,11 +70,17 @@ session &session::own() {
   return *current;
 }
 
-bool session::has_running_kernels() { return is_running; }
+void session::note_heap_parts(unsigned parts) { parts_in_use |= parts; }
+
+void session::wait_to_access(const void *address) noexcept {
+  if (heap_part_of(address) & parts_in_use) wait();
+}
+
 bool session::is_in_task() { return in_task; }
 
 void session::wait() noexcept {
   if (!std::exchange(is_running, false)) return;
+  parts_in_use = 0;
   const plain_allocations in_driver;
   try {
     rethrow(calls::falx_queue_wait(lend(current->queue_)).failure);

@@ -16,7 +16,10 @@ public:
   static session &own();
   // Ends the program if a kernel has failed, as an exception in an algorithm would.
   static void wait() noexcept;
-  static bool has_running_kernels();
+  // The same, if the running kernels may use that address.
+  static void wait_to_access(const void *address) noexcept;
+  // Of a kernel that has been launched.
+  static void note_heap_parts(unsigned parts);
   // Whether this thread is running a task of an algorithm.
   static bool is_in_task();
 

@@ -224,6 +224,11 @@ size_t usable_bytes(const void *memory) {
 
 bool is_shared(const void *address) { return pages.mark_of(address) != 0; }
 
+unsigned heap_part_of(const void *address) {
+  const uint8_t mark = pages.mark_of(address);
+  return mark == 0 ? 0 : mark == in_large_block ? heap_part::large_blocks : heap_part::slabs;
+}
+
 std::string why_not_shared() {
   if (!chosen_target().sees_frees)
     return ". Nothing is shared, as the program was linked without -stdpar or has another allocator";

@@ -17,6 +17,13 @@ bool free_shared(void *memory);
 size_t usable_bytes(const void *memory);
 bool is_shared(const void *address);
 
+// The two parts of the heap, as bits. Kernels on large arrays can thus run on while the host uses small ones.
+namespace heap_part {
+inline constexpr unsigned slabs = 1, large_blocks = 2, both = 3;
+} // namespace heap_part
+// 0 for other memory.
+unsigned heap_part_of(const void *address);
+
 // What else may have kept an allocation out of the heap, to follow a sentence.
 std::string why_not_shared();
 

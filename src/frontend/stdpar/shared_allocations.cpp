@@ -11,7 +11,7 @@ namespace {
 using namespace llvm;
 
 constexpr StringLiteral module_mark = "falx.shares_allocations";
-constexpr StringLiteral numbers_mark = "falx-allocates-numbers";
+constexpr StringLiteral array_mark = "falx-allocates-array";
 constexpr int none = -1;
 
 // The numbers are positions among its parameters.
@@ -43,7 +43,7 @@ SmallVector<CallBase *> calls_of(Function *callee) {
   return calls;
 }
 
-Function *make_wrapper(Function &original, const allocator &kind, bool holds_numbers) {
+Function *make_wrapper(Function &original, const allocator &kind, bool is_array) {
   Module &host = *original.getParent();
   Function *wrapper = Function::Create(original.getFunctionType(), GlobalValue::InternalLinkage,
                                        original.getName() + ".shared", host);
@@ -56,10 +56,10 @@ Function *make_wrapper(Function &original, const allocator &kind, bool holds_num
   const bool zeroes = kind.name == "calloc";
   Value *size = wrapper->getArg(kind.size);
   if (zeroes) size = builder.CreateIntrinsic(size_type, Intrinsic::umul_fix_sat, {size, wrapper->getArg(0), builder.getInt32(0)});
-  builder.CreateCondBr(builder.CreateICmpUGE(size, builder.getInt64(holds_numbers ? 1 : stdpar::smallest_shared_bytes)),
+  builder.CreateCondBr(builder.CreateICmpUGE(size, builder.getInt64(is_array ? 1 : stdpar::smallest_shared_bytes)),
                        attempt, plain);
   builder.SetInsertPoint(attempt);
-  const uint32_t flags = (zeroes ? stdpar::allocation_flag::zeroes : 0) | (holds_numbers ? stdpar::allocation_flag::holds_numbers : 0);
+  const uint32_t flags = (zeroes ? stdpar::allocation_flag::zeroes : 0) | (is_array ? stdpar::allocation_flag::is_array : 0);
   Value *memory = builder.CreateCall(
       host.getOrInsertFunction("falx_stdpar_allocate", pointer, size_type, size_type, builder.getInt32Ty(), pointer),
       {size, kind.alignment == none ? static_cast<Value *>(builder.getInt64(alignof(std::max_align_t))) : wrapper->getArg(kind.alignment),
@@ -76,11 +76,11 @@ Function *make_wrapper(Function &original, const allocator &kind, bool holds_num
 void redirect(Function &original, const allocator &kind) {
   Function *wrappers[2] = {};
   for (CallBase *call : calls_of(&original)) {
-    const bool holds_numbers = call->hasFnAttr(numbers_mark);
+    const bool is_array = call->hasFnAttr(array_mark) || kind.name.starts_with("_Zna");
     const auto *size = dyn_cast<ConstantInt>(call->getArgOperand(kind.size));
-    if (size && !holds_numbers && kind.name != "calloc" && size->getZExtValue() < stdpar::smallest_shared_bytes) continue;
-    Function *&wrapper = wrappers[holds_numbers];
-    if (!wrapper) wrapper = make_wrapper(original, kind, holds_numbers);
+    if (size && !is_array && kind.name != "calloc" && size->getZExtValue() < stdpar::smallest_shared_bytes) continue;
+    Function *&wrapper = wrappers[is_array];
+    if (!wrapper) wrapper = make_wrapper(original, kind, is_array);
     call->setCalledFunction(wrapper);
     call->removeFnAttr(Attribute::Builtin);
   }
@@ -90,10 +90,13 @@ void redirect(Function &original, const allocator &kind) {
 
 void mark_allocations(Module &host) {
   host.getOrInsertNamedMetadata(module_mark);
-  // The standard libraries' allocators, for the numbers but char.
-  const Regex of_numbers("^_ZN(St15__new_allocator|9__gnu_cxx13new_allocator|St3__117__libcpp_allocateB[0-9a-z]+)I[ahstijlmxyfd]E");
-  for (CallBase *call : calls_of(host.getFunction("_Znwm")))
-    if (of_numbers.match(call->getFunction()->getName())) call->addFnAttr(Attribute::get(host.getContext(), numbers_mark));
+  // The standard libraries' allocators, for numbers, the program's own types, and a few of the library's. That
+  // leaves out strings, and the nodes and tables of other containers.
+  const Regex of_arrays("^_ZN(St15__new_allocator|9__gnu_cxx13new_allocator|St3__117__libcpp_allocateB[0-9a-z]+)I"
+                         "([ahstijlmxyfd]E|N?[0-9Z]|(St|NS_)(5array|7complex|4pair|5tuple))");
+  for (const char *name : {"_Znwm", "_ZnwmSt11align_val_t"})
+  for (CallBase *call : calls_of(host.getFunction(name)))
+    if (of_arrays.match(call->getFunction()->getName())) call->addFnAttr(Attribute::get(host.getContext(), array_mark));
 }
 
 bool share_allocations(Module &host) {

@@ -103,7 +103,10 @@ FALX_ALGORITHM It stable_partition(__stdpar::site policy, It first, It last, Tes
 
 template <class It, class Test>
 FALX_ALGORITHM It partition(__stdpar::site policy, It first, It last, Test test) noexcept {
-  FALX_PARALLEL_OVER((It), std::partition(first, last, std::move(test))) { return std::stable_partition(policy, first, last, std::move(test)); }
+  FALX_PARALLEL_OVER((It), std::partition(first, last, std::move(test))) {
+    const auto kept = __stdpar::select_in_place<true>(policy, first, __stdpar::length(first, last), __stdpar::test_at(first, test));
+    return kept ? __stdpar::at(first, *kept) : std::partition(first, last, std::move(test));
+  }
 }
 
 // The runs are found first, as an element may have been moved away when its neighbour's turn comes.

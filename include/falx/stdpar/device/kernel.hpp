@@ -10,9 +10,14 @@
 
 namespace falx::stdpar {
 
-using sycl::detail::local_array;
 using sycl::detail::put;
 using sycl::detail::shuffle;
+
+// It belongs to the place of the call, and is aligned for wide accesses.
+template <class T, std::size_t Count> T *local_array() {
+  constexpr std::size_t alignment = alignof(T) > 16 ? alignof(T) : 16;
+  return static_cast<T *>(__falx_static_local_memory(sizeof(T) * Count, alignment));
+}
 
 template <class Kernel> inline constexpr char kernel_tag = 0;
 
@@ -52,14 +57,15 @@ struct item_context {
   void *variable; // in private memory
 };
 
+template <class Kernel, class Variable> void visit_index(void *context, uint64_t index, uint64_t, uint64_t) {
+  const item_context &own = *static_cast<item_context *>(context);
+  static_cast<const Kernel *>(own.kernel)->item(index, static_cast<Variable *>(own.variable));
+}
+
 // Calls `kernel.item(index, variable)` for each index that falls to this work-item.
 template <class Kernel, class Variable> void visit_indices(const Kernel &kernel, Variable *variable) {
   item_context context{&kernel, variable};
-  const auto item = [](void *given, uint64_t index, uint64_t, uint64_t) {
-    const item_context &own = *static_cast<item_context *>(given);
-    static_cast<const Kernel *>(own.kernel)->item(index, static_cast<Variable *>(own.variable));
-  };
-  __falx_for_each_item(1, item, &context);
+  __falx_for_each_item(1, &visit_index<Kernel, Variable>, &context);
 }
 
 template <class Body> struct range_kernel {

@@ -8,8 +8,9 @@
 
 #ifndef SP_RADIX_GROUP
 #define SP_RADIX_GROUP 256
-#define SP_RADIX_4 28
-#define SP_RADIX_8 18
+#define SP_RADIX_MODE 1
+#define SP_RADIX_4 20
+#define SP_RADIX_8 14
 #endif
 
 namespace falx::stdpar {
@@ -71,6 +72,13 @@ template <class Keys> struct radix_pass_kernel {
     uint32_t *const team_places = places + own / team_size * radix_digits;
 #pragma unroll
     for (uint32_t digit = 0; digit < radix_digits; digit += team_size) team_places[digit + lane] = 0;
+    uint32_t *const holders = local_array<uint32_t, (SP_RADIX_MODE & 1) ? teams * radix_digits : 1>() + own / team_size * radix_digits;
+    if (SP_RADIX_MODE & 1) {
+#pragma unroll
+    for (uint32_t digit = 0; digit < radix_digits; digit += team_size) holders[digit + lane] = 0;
+    }
+    uint32_t *const opaque = local_array<uint32_t, 1>();
+    if (own == 0) *opaque = position;
     const uint32_t number = stdpar::take_tile(counter);
     const uint32_t present = elements_in_tile(count, number * tile_size, tile_size);
 
@@ -116,12 +124,21 @@ template <class Keys> struct radix_pass_kernel {
     }
     __falx_group_barrier();
 
+    const uint32_t again = (SP_RADIX_MODE & 2) ? *opaque : position;
 #pragma unroll
     for (uint32_t item = 0; item < items; ++item) {
-      const uint32_t digit = Keys::digit(keys[item], position), peers = lanes_with(digit);
+      const uint32_t digit = Keys::digit(keys[item], again);
+      if (SP_RADIX_MODE & 1) {
+        stdpar::atomically<atomic_operation::bit_or, atomic_scope::work_group>(holders + digit, 1U << lane);
+        __falx_sub_group_barrier();
+      }
+      const uint32_t peers = (SP_RADIX_MODE & 1) ? holders[digit] : lanes_with(digit);
       const uint32_t place = team_places[digit] + __builtin_popcount(peers & ((1U << lane) - 1));
       __falx_sub_group_barrier();
-      if (peers >> lane == 1) team_places[digit] = place + 1;
+      if (peers >> lane == 1) {
+        team_places[digit] = place + 1;
+        if (SP_RADIX_MODE & 1) holders[digit] = 0;
+      }
       __falx_sub_group_barrier();
       tile[place] = keys[item];
     }
@@ -144,9 +161,9 @@ template <class Keys> struct radix_pass_kernel {
     const uint32_t first_lane = __falx_local_id(0) % __falx_sub_group_capacity() / team_size * team_size;
     uint32_t peers = ~0U;
 #pragma unroll
-    for (uint32_t bit = 1; bit < radix_digits; bit *= 2) {
-      const bool is_set = (digit & bit) != 0;
-      peers &= static_cast<uint32_t>(__falx_ballot(is_set) >> first_lane) ^ (is_set ? 0 : ~0U);
+    for (uint32_t bit = 0; bit < 8; ++bit) {
+      const auto spread = static_cast<uint32_t>(static_cast<int32_t>(digit << (31 - bit)) >> 31);
+      peers &= ~(static_cast<uint32_t>(__falx_ballot(spread != 0) >> first_lane) ^ spread);
     }
     return peers;
   }

@@ -43,10 +43,11 @@ template <class T> struct tile_records {
   template <class Operation> T look_back(uint32_t tile, const Operation &operation) const {
     T *found = local_array<T, window>(); // the nearest first
     const uint32_t lanes = __falx_sub_group_capacity(), lane = __falx_local_id(0);
+    const tile_records own = *this; // a plain load in the loop would make the code generator add a fence
     uint32_t depth = 0;
     for (bool is_done = false; !is_done;) {
       uint32_t bits[words] = {};
-      const uint32_t what = depth + lane < tile ? read(tile - 1 - depth - lane, bits) : total;
+      const uint32_t what = depth + lane < tile ? own.read(tile - 1 - depth - lane, bits) : total;
       const uint64_t prefixes = __falx_ballot(what == prefix), missing = __falx_ballot(what == nothing);
       if ((missing & (prefixes ^ (prefixes - 1))) != 0 || (prefixes == 0 && depth + lanes == window)) continue;
       __builtin_memcpy(static_cast<void *>(found + depth + lane), bits, sizeof(T));
