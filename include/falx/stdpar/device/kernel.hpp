@@ -10,8 +10,10 @@
 
 namespace falx::stdpar {
 
-using sycl::detail::put;
 using sycl::detail::shuffle;
+
+// The elements need not be assignable, and local memory holds no objects to assign to.
+template <class T> void put(T *place, T value) { stdpar::construct(*place, value); }
 
 // It belongs to the place of the call, and is aligned for wide accesses.
 template <class T, std::size_t Count> T *local_array() {
@@ -23,7 +25,8 @@ template <class Kernel> inline constexpr char kernel_tag = 0;
 
 // `Named` gives the kernel its name in traces.
 template <class Name, class Named, launch_kind Kind, int Dimensions, class Kernel>
-[[gnu::used]] FALX_ANNOTATE("falx.kernel") FALX_ANNOTATE("falx.algorithm") void kernel_entry(const Kernel &kernel) {
+[[gnu::used]] FALX_ANNOTATE("falx.kernel")
+    FALX_ANNOTATE("falx.algorithm") void kernel_entry(const Kernel &kernel) {
   __falx_name_kernel(&kernel_tag<Kernel>);
   kernel();
 }
@@ -103,16 +106,19 @@ template <class T, class Operation> T scan_lanes(T value, const Operation &opera
   return value;
 }
 
-// Fills the first `count` places of a tile in local memory. A whole tile has all its loads in flight together.
+// Fills the first `count` places of a tile in local memory. A whole tile has all its loads in flight
+// together.
 template <uint32_t GroupSize, uint32_t Items, class T, class Load>
 void load_tile(T *tile, uint32_t count, const Load &load) {
   const uint32_t own = __falx_local_id(0);
   if (count == GroupSize * Items) {
     slot<T> loaded[Items];
 #pragma unroll
-    for (uint32_t item = 0; item < Items; ++item) stdpar::put(&loaded[item].value, load(item * GroupSize + own));
+    for (uint32_t item = 0; item < Items; ++item)
+      stdpar::put(&loaded[item].value, load(item * GroupSize + own));
 #pragma unroll
-    for (uint32_t item = 0; item < Items; ++item) stdpar::put(tile + item * GroupSize + own, loaded[item].value);
+    for (uint32_t item = 0; item < Items; ++item)
+      stdpar::put(tile + item * GroupSize + own, loaded[item].value);
   } else {
 #pragma nounroll
     for (uint32_t place = own; place < count; place += GroupSize) stdpar::put(tile + place, load(place));
@@ -121,7 +127,8 @@ void load_tile(T *tile, uint32_t count, const Load &load) {
 }
 
 // Calls `visit` for the first `count` places of a tile, with neighbouring work-items at neighbouring places.
-template <uint32_t GroupSize, uint32_t Items, class Visit> void visit_tile(uint32_t count, const Visit &visit) {
+template <uint32_t GroupSize, uint32_t Items, class Visit>
+void visit_tile(uint32_t count, const Visit &visit) {
   const uint32_t own = __falx_local_id(0);
   if (count == GroupSize * Items) {
 #pragma unroll

@@ -1,18 +1,14 @@
-// Sorts on the device with any comparison, and stably. Each work-group sorts a tile. Passes then merge pairs of
-// runs, cut into tiles along the merge path (Odeh and others, 2012).
+// Sorts on the device with any comparison, and stably. Each work-group sorts a tile. Passes then merge pairs
+// of runs, cut into tiles along the merge path (Odeh and others, 2012).
 #pragma once
 
 #include <falx/stdpar/device/kernel.hpp>
-
-#ifndef SP_MERGE_BYTES
-#define SP_MERGE_BYTES 88
-#endif
 
 namespace falx::stdpar {
 
 template <class T> struct merge_tiles {
   static constexpr uint32_t group_size = 256;
-  static constexpr uint32_t items = items_within<T>(SP_MERGE_BYTES, 17);
+  static constexpr uint32_t items = items_within<T>(88, 17);
   static constexpr uint32_t tile_size = group_size * items;
 
   // A merge reads a little past its runs.
@@ -20,7 +16,8 @@ template <class T> struct merge_tiles {
 
   // Merges the runs [start, middle) and [middle, end) of the tile in place. All work-items call it, and each
   // makes the elements of its own part of the tile.
-  template <class Less> static void merge(T *tile, uint32_t start, uint32_t middle, uint32_t end, Less &less) {
+  template <class Less>
+  static void merge(T *tile, uint32_t start, uint32_t middle, uint32_t end, Less &less) {
     const uint32_t own = __falx_local_id(0) * items;
     const uint32_t outputs = (own < end ? own : end) - start;
     const uint32_t taken =
@@ -49,7 +46,8 @@ template <class T> struct merge_tiles {
   }
 
   static void store(const T *tile, uint32_t present, T *to) {
-    stdpar::visit_tile<group_size, items>(present, [&](uint32_t place) { stdpar::put(to + place, tile[place]); });
+    stdpar::visit_tile<group_size, items>(present,
+                                          [&](uint32_t place) { stdpar::put(to + place, tile[place]); });
   }
 };
 
@@ -62,7 +60,8 @@ template <class T, class Less> struct tile_sort_kernel {
     const std::size_t first = __falx_group_id(0) * tiles::tile_size;
     const uint32_t present = elements_in_tile(count, first, tiles::tile_size);
     const auto clipped = [&](uint32_t place) { return place < present ? place : present; };
-    stdpar::load_tile<group_size, items>(tile, present, [&](uint32_t place) { return (from + first)[place]; });
+    stdpar::load_tile<group_size, items>(tile, present,
+                                         [&](uint32_t place) { return (from + first)[place]; });
     const uint32_t own = __falx_local_id(0);
     sort_run(tile + own * items, present - clipped(own * items));
     __falx_group_barrier();
@@ -83,7 +82,8 @@ template <class T, class Less> struct tile_sort_kernel {
 #pragma unroll
     for (uint32_t step = 0; step < items * items / 2; ++step) {
       const uint32_t item = 2 * step % items;
-      if (item + 1 >= items || item + 1 >= present || !less.get()(own[item + 1].value, own[item].value)) continue;
+      if (item + 1 >= items || item + 1 >= present || !less.get()(own[item + 1].value, own[item].value))
+        continue;
       const T larger = own[item].value;
       stdpar::put(&own[item].value, own[item + 1].value);
       stdpar::put(&own[item + 1].value, larger);
@@ -152,12 +152,16 @@ template <class T, class Less> bool merge_sort_on_device(T *values, std::size_t 
   const std::size_t split_bytes = divide_up(tiles * sizeof(std::size_t), 256) * 256;
   auto *scratch = static_cast<char *>(falx_stdpar_scratch(split_bytes + count * sizeof(T), 0));
   if (!scratch) return false;
-  merge_pass<T, Less> pass{
-      values, reinterpret_cast<T *>(scratch + split_bytes), reinterpret_cast<std::size_t *>(scratch), count, 1,
-      stdpar::hold(less)};
+  merge_pass<T, Less> pass{values,
+                           reinterpret_cast<T *>(scratch + split_bytes),
+                           reinterpret_cast<std::size_t *>(scratch),
+                           count,
+                           1,
+                           stdpar::hold(less)};
   // The last pass must write to `values`.
   for (std::size_t width = 1; width < tiles; width *= 2) std::swap(pass.from, pass.to);
-  if (!stdpar::launch_accepted(tile_sort_kernel<T, Less>{values, pass.from, count, pass.less}, tiles)) return false;
+  if (!stdpar::launch_accepted(tile_sort_kernel<T, Less>{values, pass.from, count, pass.less}, tiles))
+    return false;
   for (; pass.width < tiles; pass.width *= 2, std::swap(pass.from, pass.to))
     if (!stdpar::launch_accepted(range_kernel<merge_pass<T, Less>>{pass}, tiles) ||
         !stdpar::launch_accepted(merge_kernel<T, Less>{pass}, tiles))

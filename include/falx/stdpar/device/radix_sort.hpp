@@ -6,13 +6,6 @@
 
 #include <utility>
 
-#ifndef SP_RADIX_GROUP
-#define SP_RADIX_GROUP 256
-#define SP_RADIX_MODE 1
-#define SP_RADIX_4 20
-#define SP_RADIX_8 14
-#endif
-
 namespace falx::stdpar {
 
 // Counts how often each digit occurs at each position.
@@ -58,9 +51,9 @@ template <class Keys> struct histogram_kernel {
 // work-items of a sub-group, which have a run of the tile.
 template <class Keys> struct radix_pass_kernel {
   using key = typename Keys::key;
-  static constexpr uint32_t group_size = SP_RADIX_GROUP;
+  static constexpr uint32_t group_size = radix_digits;
   static constexpr uint32_t team_size = 32, teams = group_size / team_size;
-  static constexpr uint32_t items = sizeof(key) == 8 ? SP_RADIX_8 : SP_RADIX_4;
+  static constexpr uint32_t items = sizeof(key) == 8 ? 18 : 28;
   static constexpr uint32_t tile_size = group_size * items;
   // A tile's record for a digit is a count with one of these.
   static constexpr uint32_t is_total = 1U << 30, is_prefix = 1U << 31;
@@ -72,13 +65,9 @@ template <class Keys> struct radix_pass_kernel {
     uint32_t *const team_places = places + own / team_size * radix_digits;
 #pragma unroll
     for (uint32_t digit = 0; digit < radix_digits; digit += team_size) team_places[digit + lane] = 0;
-    uint32_t *const holders = local_array<uint32_t, (SP_RADIX_MODE & 1) ? teams * radix_digits : 1>() + own / team_size * radix_digits;
-    if (SP_RADIX_MODE & 1) {
-#pragma unroll
-    for (uint32_t digit = 0; digit < radix_digits; digit += team_size) holders[digit + lane] = 0;
-    }
-    uint32_t *const opaque = local_array<uint32_t, 1>();
-    if (own == 0) *opaque = position;
+    // Read from here, it makes the compiler work out the digits again rather than keep them in registers.
+    uint32_t *const stored_position = local_array<uint32_t, 1>();
+    if (own == 0) *stored_position = position;
     const uint32_t number = stdpar::take_tile(counter);
     const uint32_t present = elements_in_tile(count, number * tile_size, tile_size);
 
@@ -101,54 +90,41 @@ template <class Keys> struct radix_pass_kernel {
     __falx_group_barrier();
 
     // From here on, a work-item also stands for the digit that is its id.
-    const bool has_digit = own < radix_digits;
     uint32_t *const record = records + std::size_t{number} * radix_digits + own;
     uint32_t total = 0;
-    if (has_digit) {
 #pragma unroll
-      for (uint32_t team = 0; team < teams; ++team) total += places[team * radix_digits + own];
-      if (number > 0) stdpar::atomically<atomic_operation::store>(record, is_total | total);
-    }
+    for (uint32_t team = 0; team < teams; ++team) total += places[team * radix_digits + own];
+    if (number > 0) stdpar::atomically<atomic_operation::store>(record, is_total | total);
     const uint32_t start = sum_before(total);
     uint32_t earlier = 0; // keys that come before this tile's with that digit
     if (number == 0) {
       __falx_group_barrier();
-      earlier = sum_before(has_digit ? histogram[own] : 0);
-      if (has_digit) stdpar::atomically<atomic_operation::store>(record, is_prefix | (earlier + total));
+      earlier = sum_before(histogram[own]);
+      stdpar::atomically<atomic_operation::store>(record, is_prefix | (earlier + total));
     }
-    if (has_digit) {
-      uint32_t next = start;
+    uint32_t next = start;
 #pragma unroll
-      for (uint32_t team = 0; team < teams; ++team)
-        next += std::exchange(places[team * radix_digits + own], next);
-    }
+    for (uint32_t team = 0; team < teams; ++team)
+      next += std::exchange(places[team * radix_digits + own], next);
     __falx_group_barrier();
 
-    const uint32_t again = (SP_RADIX_MODE & 2) ? *opaque : position;
+    const uint32_t same_position = *stored_position;
 #pragma unroll
     for (uint32_t item = 0; item < items; ++item) {
-      const uint32_t digit = Keys::digit(keys[item], again);
-      if (SP_RADIX_MODE & 1) {
-        stdpar::atomically<atomic_operation::bit_or, atomic_scope::work_group>(holders + digit, 1U << lane);
-        __falx_sub_group_barrier();
-      }
-      const uint32_t peers = (SP_RADIX_MODE & 1) ? holders[digit] : lanes_with(digit);
+      const uint32_t digit = Keys::digit(keys[item], same_position), peers = lanes_with(digit);
       const uint32_t place = team_places[digit] + __builtin_popcount(peers & ((1U << lane) - 1));
       __falx_sub_group_barrier();
-      if (peers >> lane == 1) {
-        team_places[digit] = place + 1;
-        if (SP_RADIX_MODE & 1) holders[digit] = 0;
-      }
+      if (peers >> lane == 1) team_places[digit] = place + 1;
       __falx_sub_group_barrier();
       tile[place] = keys[item];
     }
 
     uint32_t *const shifts = local_array<uint32_t, radix_digits>(); // from the tile to the output
-    if (has_digit && number > 0) {
+    if (number > 0) {
       earlier = look_back(record);
       stdpar::atomically<atomic_operation::store>(record, is_prefix | (earlier + total));
     }
-    if (has_digit) shifts[own] = earlier - start;
+    shifts[own] = earlier - start;
     __falx_group_barrier();
     stdpar::visit_tile<group_size, items>(present, [&](uint32_t place) {
       const key sorted = tile[place];
@@ -219,7 +195,8 @@ template <class Keys> bool radix_sort_on_device(typename Keys::value *values, ui
   for (uint32_t pass = 0; pass < passes; ++pass, counter += (1 + tiles) * radix_digits) {
     const uint32_t position = pass % sizeof(value);
     const pass_kernel kernel{
-        values, other, histograms + position * radix_digits, counter, counter + radix_digits, count, position};
+        values, other,   histograms + position * radix_digits, counter, counter + radix_digits,
+        count,  position};
     if (!stdpar::launch_accepted(kernel, tiles)) return false;
     std::swap(values, other);
   }

@@ -6,13 +6,6 @@
 
 #include <falx/stdpar/device/kernel.hpp>
 
-#ifndef SP_SCAN_BYTES
-#define SP_SCAN_BYTES 124
-#endif
-#ifndef SP_SCAN_GROUP
-#define SP_SCAN_GROUP 256
-#endif
-
 namespace falx::stdpar {
 
 // What the tiles have published. Each word has 32 bits of a value beside its state, so no fence is needed.
@@ -32,7 +25,8 @@ template <class T> struct tile_records {
   uint32_t read(uint32_t tile, uint32_t (&bits)[words]) const {
     uint32_t common = total | prefix;
     for (uint32_t word = 0; word < words; ++word) {
-      const uint64_t both = stdpar::atomically<atomic_operation::load>(all + std::size_t{tile} * words + word);
+      const uint64_t both =
+          stdpar::atomically<atomic_operation::load>(all + std::size_t{tile} * words + word);
       bits[word] = static_cast<uint32_t>(both);
       common &= both >> 32;
     }
@@ -49,7 +43,8 @@ template <class T> struct tile_records {
       uint32_t bits[words] = {};
       const uint32_t what = depth + lane < tile ? own.read(tile - 1 - depth - lane, bits) : total;
       const uint64_t prefixes = __falx_ballot(what == prefix), missing = __falx_ballot(what == nothing);
-      if ((missing & (prefixes ^ (prefixes - 1))) != 0 || (prefixes == 0 && depth + lanes == window)) continue;
+      if ((missing & (prefixes ^ (prefixes - 1))) != 0 || (prefixes == 0 && depth + lanes == window))
+        continue;
       __builtin_memcpy(static_cast<void *>(found + depth + lane), bits, sizeof(T));
       is_done = prefixes != 0;
       depth += is_done ? __builtin_ctzll(prefixes) : lanes;
@@ -66,8 +61,8 @@ template <class T> struct tile_records {
 
 // `Steps` is a scan_steps.
 template <class T, class Steps> struct scan_kernel {
-  static constexpr uint32_t group_size = SP_SCAN_GROUP;
-  static constexpr uint32_t items = items_within<T>(SP_SCAN_BYTES, 63);
+  static constexpr uint32_t group_size = 256;
+  static constexpr uint32_t items = items_within<T>(124, 31);
   static constexpr uint32_t tile_size = group_size * items;
 
   void operator()() const {
@@ -78,9 +73,11 @@ template <class T, class Steps> struct scan_kernel {
     const std::size_t start = std::size_t{number} * tile_size;
     const uint32_t present = elements_in_tile(count, start, tile_size);
 
-    stdpar::load_tile<group_size, items>(tile, present, [&](uint32_t place) { return steps.load(start + place); });
+    stdpar::load_tile<group_size, items>(tile, present,
+                                         [&](uint32_t place) { return steps.load(start + place); });
     if (present < tile_size) { // the operation must see no invalid value
-      for (uint32_t place = present + own; place < tile_size; place += group_size) stdpar::put(tile + place, *tile);
+      for (uint32_t place = present + own; place < tile_size; place += group_size)
+        stdpar::put(tile + place, *tile);
       __falx_group_barrier();
     }
     T *const run = tile + own * items;
