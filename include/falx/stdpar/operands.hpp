@@ -19,7 +19,8 @@ inline constexpr bool copies_as_bytes =
     std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
 
 // The iterators of views, such as iota's, have random access only in C++20's sense.
-template <class Tag> inline constexpr bool is_random = std::is_base_of_v<std::random_access_iterator_tag, Tag>;
+template <class Tag>
+inline constexpr bool is_random = std::is_base_of_v<std::random_access_iterator_tag, Tag>;
 template <class Iterator, class = void> inline constexpr bool has_random_concept = false;
 template <class Iterator>
 inline constexpr bool has_random_concept<Iterator, std::void_t<typename Iterator::iterator_concept>> =
@@ -30,10 +31,10 @@ template <class Iterator, class Reference = typename std::iterator_traits<Iterat
 inline constexpr bool packs_bits = std::is_same_v<value_of<Iterator>, bool> && std::is_class_v<Reference>;
 
 template <class... Iterators>
-inline constexpr bool can_split =
-    (((is_random<typename std::iterator_traits<Iterators>::iterator_category> || has_random_concept<Iterators>) &&
-      !packs_bits<Iterators>) &&
-     ...);
+inline constexpr bool can_split = (((is_random<typename std::iterator_traits<Iterators>::iterator_category> ||
+                                     has_random_concept<Iterators>) &&
+                                    !packs_bits<Iterators>) &&
+                                   ...);
 
 // It returns no reference, as that may lead into the iterator.
 template <class Iterator> Iterator at(Iterator first, std::size_t index) {
@@ -78,7 +79,9 @@ template <class T> auto equals(const T &value) {
 }
 
 template <class Test> auto negated(Test &test) {
-  return [own = stdpar::hold(test)](auto &&...given) { return !own.get()(std::forward<decltype(given)>(given)...); };
+  return [own = stdpar::hold(test)](auto &&...given) {
+    return !own.get()(std::forward<decltype(given)>(given)...);
+  };
 }
 
 // Room for an object that need not have a default constructor.

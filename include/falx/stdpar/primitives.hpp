@@ -21,12 +21,14 @@
     return __VA_ARGS__;                                                                                      \
   } else // NOLINT(readability-else-after-return)
 #define FALX_PARALLEL_OVER(iterators, ...)                                                                   \
-  FALX_SERIAL_UNLESS((::falx::stdpar::can_split<FALX_UNWRAP iterators>), ::falx::stdpar::cannot_split, __VA_ARGS__)
+  FALX_SERIAL_UNLESS((::falx::stdpar::can_split<FALX_UNWRAP iterators>), ::falx::stdpar::cannot_split,       \
+                     __VA_ARGS__)
 
 namespace falx::stdpar {
 
 inline constexpr const char *cannot_split = "its iterators have no random access, or lead to single bits";
-inline constexpr const char *not_plain_data = "its iterators or its result are not plain data of a device's size";
+inline constexpr const char *not_plain_data =
+    "its iterators or its result are not plain data of a device's size";
 
 inline constexpr const char *not_convertible = "its elements do not convert to the type of its result";
 
@@ -51,7 +53,8 @@ inline constexpr auto unchanged = [](auto value) { return value; };
 // as they wait before the host touches anything. They may also leave a kernel running.
 namespace start {
 
-template <class Named, class Body> [[gnu::noinline]] void each_index(const call &work, const Body &body) noexcept {
+template <class Named, class Body>
+[[gnu::noinline]] void each_index(const call &work, const Body &body) noexcept {
   if (work.count == 0) return;
   std::size_t threads = 0;
   if constexpr (copies_as_bytes<Body>) {
@@ -71,7 +74,8 @@ template <class T, class Named, class Load, class Operation, class Identity>
                            const Identity &identity) noexcept {
   const kernel_plan *plan = nullptr;
   if constexpr (reduces_on_device<T, Load, Operation>)
-    if (auto sum = stdpar::reduce_on_device<T, Named>(work, work.count, load, operation, identity, plan)) return *sum;
+    if (auto sum = stdpar::reduce_on_device<T, Named>(work, work.count, load, operation, identity, plan))
+      return *sum;
   const std::size_t threads = falx_stdpar_threads(&work, plan, plan ? nullptr : not_plain_data);
   return stdpar::reduce_on_host<T>(work.count, threads, load, operation);
 }
@@ -84,9 +88,12 @@ template <class Test> [[gnu::noinline]] std::size_t find(const call &work, const
   if constexpr (copies_as_bytes<Test>) {
     const auto earlier = [](std::size_t left, std::size_t right) { return left < right ? left : right; };
     for (std::size_t stretch = 1 << 22;; stretch *= 8) {
-      const auto load = [begin, test](std::size_t index) { return test(begin + index) ? begin + index : SIZE_MAX; };
+      const auto load = [begin, test](std::size_t index) {
+        return test(begin + index) ? begin + index : SIZE_MAX;
+      };
       const std::size_t size = (std::min)(stretch, work.count - begin);
-      const auto found = stdpar::reduce_on_device<std::size_t, Test>(work, size, load, earlier, SIZE_MAX, plan);
+      const auto found =
+          stdpar::reduce_on_device<std::size_t, Test>(work, size, load, earlier, SIZE_MAX, plan);
       if (!found) break;
       begin += size;
       if (*found != SIZE_MAX || begin == work.count) return (std::min)(*found, work.count);
@@ -116,13 +123,14 @@ FALX_ALGORITHM void each_index(const site &policy, std::size_t count, const Body
 }
 
 template <class T, class Named, class Load, class Operation, class Identity = std::nullptr_t>
-FALX_ALGORITHM T reduce_indices(const site &policy, std::size_t count, const Load &load, const Operation &operation,
-                                const Identity &identity = nullptr) {
+FALX_ALGORITHM T reduce_indices(const site &policy, std::size_t count, const Load &load,
+                                const Operation &operation, const Identity &identity = nullptr) {
   return start::reduce<T, std::conditional_t<std::is_class_v<Named>, Named, Load>>(policy.over(count), load,
                                                                                    operation, identity);
 }
 
-template <class Test> FALX_ALGORITHM std::size_t find_index(const site &policy, std::size_t count, const Test &test) {
+template <class Test>
+FALX_ALGORITHM std::size_t find_index(const site &policy, std::size_t count, const Test &test) {
   const std::size_t found = start::find(policy.over(count), test);
   falx_stdpar_wait();
   return found;
@@ -136,7 +144,8 @@ FALX_ALGORITHM void scan_indices(const site &policy, std::size_t count, const St
 
 // Calls `place(index, is_kept, kept_before)` for each index, and returns how many are kept.
 template <class Keep, class Place>
-FALX_ALGORITHM std::size_t select_indices(const site &policy, std::size_t count, const Keep &keep, const Place &place) {
+FALX_ALGORITHM std::size_t select_indices(const site &policy, std::size_t count, const Keep &keep,
+                                          const Place &place) {
   if (count == 0) return 0;
   std::size_t own = 0;
   auto *total = static_cast<std::size_t *>(falx_stdpar_result());
@@ -147,7 +156,8 @@ FALX_ALGORITHM std::size_t select_indices(const site &policy, std::size_t count,
     place(index, sum != before, before);
     if (index + 1 == count) *total = sum;
   };
-  stdpar::scan_indices<std::size_t>(policy, count, scan_steps{load, unchanged, std::plus<std::size_t>(), store});
+  stdpar::scan_indices<std::size_t>(policy, count,
+                                    scan_steps{load, unchanged, std::plus<std::size_t>(), store});
   return *total;
 }
 

@@ -20,10 +20,10 @@ inline constexpr bool suits_radix_sort =
 
 template <class T, class Less, bool IsStable> struct radix_keys {
   using value = T;
-  using key = std::conditional_t<
-      sizeof(T) == 8, std::uint64_t,
-      std::conditional_t<sizeof(T) == 4, std::uint32_t,
-                         std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint8_t>>>;
+  using key =
+      std::conditional_t<sizeof(T) == 8, std::uint64_t,
+                         std::conditional_t<sizeof(T) == 4, std::uint32_t,
+                                            std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint8_t>>>;
 
   static constexpr key ones = (std::numeric_limits<key>::max)();
   static constexpr key top = ones - ones / 2;

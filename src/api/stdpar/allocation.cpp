@@ -16,7 +16,8 @@ using namespace api::stdpar;
 
 extern "C" {
 
-void *falx_stdpar_allocate(size_t bytes, size_t alignment, uint32_t flags, const void *operator_new) noexcept {
+void *falx_stdpar_allocate(size_t bytes, size_t alignment, uint32_t flags,
+                           const void *operator_new) noexcept {
   void *memory = allocate_shared(bytes, alignment, operator_new);
   return memory && (flags & allocation_flag::zeroes) ? std::memset(memory, 0, bytes) : memory;
 }
@@ -25,12 +26,15 @@ void *falx_stdpar_reallocate(void *memory, size_t bytes) noexcept {
   const size_t shared_bytes = usable_bytes(memory);
   if (bytes <= shared_bytes && bytes > shared_bytes / 4) return memory;
   // Room to spare keeps growth in small steps linear.
-  const size_t wanted = shared_bytes > 0 && bytes > shared_bytes ? std::max(bytes, shared_bytes + shared_bytes / 4) : bytes;
-  void *moved = bytes >= smallest_shared_bytes ? allocate_shared(wanted, alignof(std::max_align_t), nullptr) : nullptr;
+  const size_t wanted =
+      shared_bytes > 0 && bytes > shared_bytes ? std::max(bytes, shared_bytes + shared_bytes / 4) : bytes;
+  void *moved =
+      bytes >= smallest_shared_bytes ? allocate_shared(wanted, alignof(std::max_align_t), nullptr) : nullptr;
   if (!moved && shared_bytes == 0) return std::realloc(memory, bytes);
   if (!moved && bytes > 0) moved = std::malloc(bytes);
   if (!moved && bytes > 0) return nullptr;
-  if (moved && memory) std::memcpy(moved, memory, std::min(bytes, shared_bytes > 0 ? shared_bytes : malloc_usable_size(memory)));
+  if (moved && memory)
+    std::memcpy(moved, memory, std::min(bytes, shared_bytes > 0 ? shared_bytes : malloc_usable_size(memory)));
   std::free(memory);
   return moved;
 }

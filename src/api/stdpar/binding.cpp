@@ -27,12 +27,14 @@ bool read_memory(std::byte *to, const std::byte *from, size_t bytes) {
 
 std::string why_unreachable(const pointer_use &use, const void *pointer) {
   if (use.variable) return "it indexes or changes a global variable, which the device cannot reach";
-  if (session::is_on_stack(pointer, 1)) return "it indexes or changes a variable on the stack, which the device cannot reach";
+  if (session::is_on_stack(pointer, 1))
+    return "it indexes or changes a variable on the stack, which the device cannot reach";
   return "it uses memory that no file with -stdpar has allocated as shared" + why_not_shared();
 }
 
 bool contains(const runtime::usm_allocation &allocation, const void *address) {
-  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(allocation.start) < allocation.bytes;
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(allocation.start) <
+         allocation.bytes;
 }
 
 } // namespace
@@ -42,7 +44,9 @@ binding bind(const kernel_plan &plan, const void *functor) {
   binding bound{.block = std::vector<std::byte>(plan.block_bytes)};
   const auto refuse = [&](std::string why) { return binding{.refusal = std::move(why)}; };
   if (plan.flags & plan_flag::follows_pointers) {
-    if (!on.is_host) return refuse("it follows pointers that it finds in an array, which may lead out of the device's reach");
+    if (!on.is_host)
+      return refuse(
+          "it follows pointers that it finds in an array, which may lead out of the device's reach");
     bound.may_stay_running = false;
   }
   std::memcpy(bound.block.data(), functor, plan.functor_bytes);
@@ -57,13 +61,16 @@ binding bind(const kernel_plan &plan, const void *functor) {
       copied.push_back(pointer + use.copy_offset);
       if (!read_memory(&bound.block[use.copy_position], pointer + use.copy_offset, use.copy_bytes))
         return refuse("it has a pointer to memory that cannot be read");
-    } else if (const auto found = runtime::find_usm(pointer); found && found->context == on.context.get() &&
-                                                              (found->owner == on.device || found->kind == memory_kind::host)) {
+    } else if (const auto found = runtime::find_usm(pointer);
+               found && found->context == on.context.get() &&
+               (found->owner == on.device || found->kind == memory_kind::host)) {
       bound.arrays.push_back({pointer, *found, use.writes});
       bound.may_stay_running &= found->kind == memory_kind::device ? !on.is_host : is_shared(pointer);
       // A pointer may have an offset that has led it out of its own block.
       if (is_shared(pointer))
-        bound.heap_parts |= pointer == found->start && heap_part_of(pointer) == heap_part::large_blocks ? heap_part::large_blocks : heap_part::both;
+        bound.heap_parts |= pointer == found->start && heap_part_of(pointer) == heap_part::large_blocks
+                                ? heap_part::large_blocks
+                                : heap_part::both;
       bound.needs_device |= found->kind == memory_kind::device && !on.is_host;
     } else if (on.is_host) {
       bound.may_stay_running = false;
@@ -78,7 +85,8 @@ binding bind(const kernel_plan &plan, const void *functor) {
              return array.is_written && contains(array.allocation, address);
            });
   };
-  if (std::ranges::any_of(copied, may_change)) return refuse("it may change a value that it reads through a reference");
+  if (std::ranges::any_of(copied, may_change))
+    return refuse("it may change a value that it reads through a reference");
   return bound;
 }
 

@@ -1,5 +1,5 @@
-// libfalx_stdpar: takes the whole process's frees, as code that was built without -stdpar may get shared memory
-// to free. All other memory goes on to the allocator that would have had it.
+// libfalx_stdpar: takes the whole process's frees, as code that was built without -stdpar may get shared
+// memory to free. All other memory goes on to the allocator that would have had it.
 #include <falx/stdpar/library.hpp>
 
 #include <dlfcn.h>

@@ -15,7 +15,8 @@ public:
 
   uint8_t mark_of(const void *address) const {
     const uintptr_t page = reinterpret_cast<uintptr_t>(address) / page_bytes;
-    const mark *leaf = page / leaf_size < leaves ? leaves_[page / leaf_size].load(std::memory_order_acquire) : nullptr;
+    const mark *leaf =
+        page / leaf_size < leaves ? leaves_[page / leaf_size].load(std::memory_order_acquire) : nullptr;
     return leaf ? leaf[page % leaf_size].load(std::memory_order_relaxed) : 0;
   }
 
@@ -27,7 +28,8 @@ public:
       if (leaf >= leaves || !leaves_[leaf]) return false;
     }
     for (uintptr_t page = first; page < end; ++page)
-      leaves_[page / leaf_size].load(std::memory_order_relaxed)[page % leaf_size].store(value, std::memory_order_relaxed);
+      leaves_[page / leaf_size].load(std::memory_order_relaxed)[page % leaf_size].store(
+          value, std::memory_order_relaxed);
     return true;
   }
 

@@ -17,13 +17,15 @@ template <class... Parts> void trace_once(const call &work, const Parts &...part
   if (!trace::on(trace::kernels)) return;
   static std::mutex mutex;
   static auto &written = *new std::set<std::string>;
-  const std::string line = concat("std::", work.name, " (", std::filesystem::path(work.file).filename().string(), ':',
-                                  work.line, ") runs on ", parts...);
+  const std::string line =
+      concat("std::", work.name, " (", std::filesystem::path(work.file).filename().string(), ':', work.line,
+             ") runs on ", parts...);
   if (const std::scoped_lock lock(mutex); written.insert(line).second) trace::write_line(line);
 }
 
 bool is_small(const call &work, const kernel_plan &plan) {
-  return work.count < chosen_target().threshold.value_or(plan.flags & plan_flag::is_costly ? small_costly_input : small_input);
+  return work.count < chosen_target().threshold.value_or(
+                          plan.flags & plan_flag::is_costly ? small_costly_input : small_input);
 }
 
 // What is known without a look at its pointers. Null if nothing speaks against the device.
@@ -35,7 +37,8 @@ const char *first_objection(const call &work, const kernel_launch &kernel) {
   if (!on.device->usable()) return "this process was forked after the device was opened";
   if (work.policy == policy_kind::par && (kernel.plan->flags & plan_flag::may_block))
     return "its elements may wait for each other under the policy par";
-  if (on.device->facts().type == device_type::cpu && kernel.group_size > 0) return "that form of it is the one for CPUs";
+  if (on.device->facts().type == device_type::cpu && kernel.group_size > 0)
+    return "that form of it is the one for CPUs";
   return on.is_host && is_small(work, *kernel.plan) ? "its input is small" : nullptr;
 }
 
@@ -46,10 +49,12 @@ template <class Why> std::nullopt_t refuse(const Why &why) {
 
 // Without a call, only what the device cannot do counts.
 std::optional<binding> try_device(const call *work, const kernel_launch &kernel) {
-  if (const char *objection = work ? first_objection(*work, kernel) : kernel.plan->refusal) return refuse(objection);
+  if (const char *objection = work ? first_objection(*work, kernel) : kernel.plan->refusal)
+    return refuse(objection);
   binding bound = bind(*kernel.plan, kernel.functor);
   const bool is_large = !work || !is_small(*work, *kernel.plan);
-  if (!is_large && !bound.needs_device && std::ranges::none_of(bound.arrays, is_on_device, &bound_array::pointer))
+  if (!is_large && !bound.needs_device &&
+      std::ranges::none_of(bound.arrays, is_on_device, &bound_array::pointer))
     return refuse("its input is small");
   if (!bound.refusal.empty()) return refuse(bound.refusal);
   const target &on = chosen_target();
@@ -124,10 +129,12 @@ size_t falx_stdpar_threads(const call *work, const kernel_plan *plan, const char
   const target *on = target_if_chosen();
   size_t fewest = flags & plan_flag::is_costly ? 2 : work->fewest_for_threads;
   if (on && on->threshold && fewest != SIZE_MAX) fewest = std::min<size_t>(fewest, *on->threshold);
-  const bool is_serial = work->count < std::max<size_t>(fewest, 2) || (flags & plan_flag::has_state) || session::is_in_task();
+  const bool is_serial =
+      work->count < std::max<size_t>(fewest, 2) || (flags & plan_flag::has_state) || session::is_in_task();
   const size_t threads = is_serial ? 1 : session::host_threads();
   if (trace::on(trace::kernels))
-    trace_once(*work, is_serial ? "the calling thread" : "the host's threads", ", as ", reason ? reason : session::own().refusal.c_str());
+    trace_once(*work, is_serial ? "the calling thread" : "the host's threads", ", as ",
+               reason ? reason : session::own().refusal.c_str());
   return threads;
 }
 

@@ -63,7 +63,8 @@ const route *processor() {
 session &session::own() {
   if (current) return *current;
   std::unique_lock lock(idle().mutex);
-  if (idle().all.empty() || idle().all.back()->fork_generation_ != os::forks.generation) idle().all.push_back(new session);
+  if (idle().all.empty() || idle().all.back()->fork_generation_ != os::forks.generation)
+    idle().all.push_back(new session);
   current = idle().all.back();
   idle().all.pop_back();
   pthread_setspecific(idle().key, current);
@@ -94,21 +95,25 @@ void session::wait() noexcept {
 
 template <class Record> void session::submit(Record record) {
   if (!queue_) {
-    const calls::queue_request request{.size = sizeof request,
-                                       .device = handle_of(*chosen_target().device),
-                                       .properties = {1U << static_cast<unsigned>(calls::property_key::in_order)},
-                                       .terminate = std::abort};
+    const calls::queue_request request{
+        .size = sizeof request,
+        .device = handle_of(*chosen_target().device),
+        .properties = {1U << static_cast<unsigned>(calls::property_key::in_order)},
+        .terminate = std::abort};
     queue_ = object_of<queue_state>(calls::falx_queue_make(&request));
   }
-  const std::unique_ptr<void, void (*)(void *)> group(calls::falx_group_open(lend(queue_), {}), calls::falx_group_close);
+  const std::unique_ptr<void, void (*)(void *)> group(calls::falx_group_open(lend(queue_), {}),
+                                                      calls::falx_group_close);
   rethrow(record(group.get()).failure);
   object_of<void>(calls::falx_group_submit(group.get())); // an event that is kept would end a batch
   is_running = true;
 }
 
 void session::launch(const kernel_launch &kernel, const void *block) {
-  if (kernel.reduction_bytes > 0 && !result_) fail(error_kind::memory_allocation, "it has no memory for the result");
-  calls::kernel_call call{.kernel = kernel.kernel, .functor = block, .reduction_bytes = kernel.reduction_bytes};
+  if (kernel.reduction_bytes > 0 && !result_)
+    fail(error_kind::memory_allocation, "it has no memory for the result");
+  calls::kernel_call call{
+      .kernel = kernel.kernel, .functor = block, .reduction_bytes = kernel.reduction_bytes};
   call.kind = kernel.group_size ? launch_kind::nd_range : launch_kind::range;
   call.global_size[0] = kernel.items;
   call.group_size[0] = kernel.group_size ? kernel.group_size : kernel.items;
@@ -129,16 +134,20 @@ void *session::scratch(size_t bytes, size_t zeroed) {
     wait();
     free_scratch();
     scratch_ = runtime::allocate_usm(memory_kind::device, bytes, 0, *on.device, on.context.get());
-    if (!scratch_) fail(error_kind::memory_allocation, "it has no ", bytes, " bytes left for a temporary array");
+    if (!scratch_)
+      fail(error_kind::memory_allocation, "it has no ", bytes, " bytes left for a temporary array");
     scratch_bytes_ = bytes;
   }
-  if (zeroed > 0) submit([&](void *group) { return calls::falx_group_set_bytes(group, scratch_, 0, zeroed); });
+  if (zeroed > 0)
+    submit([&](void *group) { return calls::falx_group_set_bytes(group, scratch_, 0, zeroed); });
   return scratch_;
 }
 
 void *session::result() {
   const target &on = chosen_target();
-  if (!result_) result_ = runtime::allocate_usm(memory_kind::host, result_bytes, result_bytes, *on.device, on.context.get());
+  if (!result_)
+    result_ =
+        runtime::allocate_usm(memory_kind::host, result_bytes, result_bytes, *on.device, on.context.get());
   return result_;
 }
 
@@ -169,7 +178,8 @@ bool session::is_on_stack(const void *start, size_t bytes) {
     top = bottom + size;
   }
   // A fiber has another stack.
-  const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)), first = reinterpret_cast<uintptr_t>(start);
+  const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)),
+             first = reinterpret_cast<uintptr_t>(start);
   return bottom <= frame && frame <= first && first < top && bytes <= top - first;
 }
 

@@ -50,7 +50,9 @@ struct shared_heap {
     else
       bytes += size;
     void *memory = nullptr;
-    run_or_report([&] { memory = runtime::allocate_usm(from.heap_kind, size, alignment, *from.device, from.context.get()); });
+    run_or_report([&] {
+      memory = runtime::allocate_usm(from.heap_kind, size, alignment, *from.device, from.context.get());
+    });
     std::unique_lock lock(mutex);
     if (memory && pages.set(memory, size, mark)) {
       blocks[static_cast<std::byte *>(memory)] = {size};
@@ -108,7 +110,8 @@ struct shared_heap {
     }
     if (list.next != list.end) return std::exchange(list.next, list.next + size);
     lock.unlock();
-    auto *slab = static_cast<std::byte *>(grow(from, slab_bytes, std::max(size, page_bytes), std::countr_zero(size)));
+    auto *slab =
+        static_cast<std::byte *>(grow(from, slab_bytes, std::max(size, page_bytes), std::countr_zero(size)));
     if (!slab) return nullptr;
     lock.lock();
     for (; list.next != list.end; list.next += size) list.freed.push_back(list.next);
@@ -156,14 +159,17 @@ shared_heap::shared_heap() { pthread_atfork(before_fork, after_fork<false>, afte
 bool is_standard_new(const void *operator_new) {
   constinit static std::atomic<const void *> verdicts[2][16]{}; // the refused and the accepted ones
   for (const bool verdict : {true, false})
-    if (std::ranges::any_of(verdicts[verdict], [&](const auto &each) { return each.load() == operator_new; })) return verdict;
+    if (std::ranges::any_of(verdicts[verdict], [&](const auto &each) { return each.load() == operator_new; }))
+      return verdict;
   const auto is_in_library = [](const void *function) {
     Dl_info found{};
-    const std::string name = function && dladdr(function, &found) ? std::filesystem::path(found.dli_fname).filename() : "";
+    const std::string name =
+        function && dladdr(function, &found) ? std::filesystem::path(found.dli_fname).filename() : "";
     return name.starts_with("libstdc++.so") || name.starts_with("libc++");
   };
   bool verdict = is_in_library(operator_new);
-  for (const char *name : {"_Znwm", "_Znam", "_ZnwmSt11align_val_t", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "_ZdlPvSt11align_val_t", "_ZdlPvmSt11align_val_t"})
+  for (const char *name : {"_Znwm", "_Znam", "_ZnwmSt11align_val_t", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm",
+                           "_ZdlPvSt11align_val_t", "_ZdlPvmSt11align_val_t"})
     verdict = verdict && is_in_library(dlsym(RTLD_DEFAULT, name));
   for (std::atomic<const void *> &place : verdicts[verdict])
     if (const void *empty = nullptr; place.compare_exchange_strong(empty, operator_new)) break;
@@ -174,19 +180,20 @@ bool is_standard_new(const void *operator_new) {
 } // namespace
 
 plain_allocations::plain_allocations(bool any_size)
-    : earlier_(std::exchange(smallest_for_thread, std::max(smallest_for_thread, any_size ? SIZE_MAX : largest_in_slab))) {}
+    : earlier_(std::exchange(smallest_for_thread,
+                             std::max(smallest_for_thread, any_size ? SIZE_MAX : largest_in_slab))) {}
 plain_allocations::~plain_allocations() { smallest_for_thread = earlier_; }
 
 void *allocate_shared(size_t bytes, size_t alignment, const void *operator_new) {
   const target *known = target_if_chosen();
-  if (bytes < smallest_for_thread || bytes > PTRDIFF_MAX || !std::has_single_bit(alignment) || alignment < sizeof(void *) ||
-      (known && known->is_host && bytes < smallest_on_host))
+  if (bytes < smallest_for_thread || bytes > PTRDIFF_MAX || !std::has_single_bit(alignment) ||
+      alignment < sizeof(void *) || (known && known->is_host && bytes < smallest_on_host))
     return nullptr;
   // A driver may run the program's copy of a template that allocates.
   const plain_allocations in_driver;
   const target &from = chosen_target();
-  if (!from.device || !from.device->usable() || !from.sees_frees || (from.is_host && bytes < smallest_on_host) ||
-      (operator_new && !is_standard_new(operator_new)))
+  if (!from.device || !from.device->usable() || !from.sees_frees ||
+      (from.is_host && bytes < smallest_on_host) || (operator_new && !is_standard_new(operator_new)))
     return nullptr;
   if (std::max(bytes, alignment) <= largest_in_slab)
     return heap().take_small(from, std::bit_ceil(std::max({bytes, alignment, smallest_in_slab})));
@@ -232,9 +239,11 @@ unsigned heap_part_of(const void *address) {
 std::string why_not_shared() {
   if (!chosen_target().sees_frees)
     return ". Nothing is shared, as the program was linked without -stdpar or has another allocator";
-  if (heap().has_foreign_new) return ". What comes from operator new is not shared, as that is not the C++ library's shared one";
+  if (heap().has_foreign_new)
+    return ". What comes from operator new is not shared, as that is not the C++ library's shared one";
   if (!heap().has_been_full) return "";
-  return concat(". Shared memory has reached its limit of ", chosen_target().heap_limit >> 20, " MiB, which FALX_STDPAR_MEMORY sets");
+  return concat(". Shared memory has reached its limit of ", chosen_target().heap_limit >> 20,
+                " MiB, which FALX_STDPAR_MEMORY sets");
 }
 
 bool is_on_device(const void *address) {
@@ -247,7 +256,8 @@ bool note_device_call(const void *address, bool is_large) {
   if (pages.mark_of(address) != in_large_block) return false;
   const std::scoped_lock lock(heap().mutex);
   large_block &block = heap().block_around(address);
-  block.small_calls_left = is_large ? small_calls_after_large : block.small_calls_left - (block.small_calls_left > 0);
+  block.small_calls_left =
+      is_large ? small_calls_after_large : block.small_calls_left - (block.small_calls_left > 0);
   return is_large && !std::exchange(block.is_prefetched, true);
 }
 

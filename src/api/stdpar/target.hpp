@@ -11,8 +11,8 @@ struct target {
   context_ptr context;
   bool is_host = false; // it is the processor, and reaches all memory
   memory_kind heap_kind = memory_kind::shared;
-  uint64_t heap_limit = 0; // of bytes
-  bool sees_frees = false; // the process's `free` is libfalx_stdpar's
+  uint64_t heap_limit = 0;           // of bytes
+  bool sees_frees = false;           // the process's `free` is libfalx_stdpar's
   std::optional<uint64_t> threshold; // FALX_STDPAR_THRESHOLD
 };
 

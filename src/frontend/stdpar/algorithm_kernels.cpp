@@ -46,7 +46,8 @@ bool flatten(Function &function) {
     if (call->getCalledFunction()->isDeclaration()) continue;
     size += call->getCalledFunction()->getInstructionCount();
     InlineFunctionInfo inlined;
-    if (size > most_instructions || !InlineFunction(*call, inlined, false, nullptr, false).isSuccess()) return false;
+    if (size > most_instructions || !InlineFunction(*call, inlined, false, nullptr, false).isSuccess())
+      return false;
     append_range(calls, inlined.InlinedCallSites);
   }
   FunctionAnalysisManager analyses;
@@ -62,7 +63,8 @@ bool flatten(Function &function) {
 
 Function *item_function_of(Function &entry) {
   for (Instruction &instruction : instructions(entry))
-    if (auto *call = dyn_cast<CallBase>(&instruction); call && call->getCalledOperand()->getName() == builtin::for_each_item)
+    if (auto *call = dyn_cast<CallBase>(&instruction);
+        call && call->getCalledOperand()->getName() == builtin::for_each_item)
       return cast<Function>(call->getArgOperand(1));
   return nullptr;
 }
@@ -96,8 +98,8 @@ Constant *store_plan(Module &host, const algorithm_plan &plan, const kernel_desc
   SmallVector<Constant *> pointers;
   for (const stdpar::pointer_use &use : plan.pointers)
     pointers.push_back(ConstantStruct::getAnon(
-        {use.variable ? static_cast<Constant *>(const_cast<void *>(use.variable)) : null, types.getInt32(use.position),
-         types.getInt32(use.copy_bytes), types.getInt32(use.copy_position),
+        {use.variable ? static_cast<Constant *>(const_cast<void *>(use.variable)) : null,
+         types.getInt32(use.position), types.getInt32(use.copy_bytes), types.getInt32(use.copy_position),
          types.getInt32(static_cast<uint32_t>(use.copy_offset)), types.getInt8(use.writes)}));
   return store_constant(
       host, ConstantStruct::getAnon(
@@ -118,7 +120,8 @@ void replace_calls(Function &entry, StringRef builtin, Constant *result) {
 } // namespace
 
 void outline_algorithms(Module &host, device_roots &roots, bool is_for_host_only) {
-  device_code code{.how = {.for_device = false}, .parsed = {.succeeded = true}, .roots = take_algorithms(roots)};
+  device_code code{
+      .how = {.for_device = false}, .parsed = {.succeeded = true}, .roots = take_algorithms(roots)};
   if (code.roots.empty()) return;
   code.device = extract_device_code(host, code.roots);
   find_kernel_requirements(host, host, *code.device, code.roots);
@@ -133,7 +136,8 @@ void outline_algorithms(Module &host, device_roots &roots, bool is_for_host_only
     }
     replace_calls(*on_host, plan_builtin, store_plan(host, plan, kernel));
   }
-  erase_if(code.roots.on_host, [&](const host_kernel &kernel) { return code.roots.kernels[kernel.entry].symbol.empty(); });
+  erase_if(code.roots.on_host,
+           [&](const host_kernel &kernel) { return code.roots.kernels[kernel.entry].symbol.empty(); });
   code.roots.kernels.remove_if([](const auto &kernel) { return kernel.second.symbol.empty(); });
   if (code.roots.empty()) return;
   remove_unreachable_code(*code.device, code.roots);

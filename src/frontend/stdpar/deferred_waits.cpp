@@ -25,11 +25,14 @@ role role_of(const Instruction &instruction) {
     if (isa<CallInst>(call) && name.starts_with(start_prefix)) return role::start;
     if (isa<CallInst>(call) && name == wait_name) return role::wait;
     const auto *intrinsic = dyn_cast<IntrinsicInst>(call);
-    const bool is_plain = intrinsic && (isa<MemIntrinsic>(call) || intrinsic->isAssumeLikeIntrinsic() || call->doesNotAccessMemory());
+    const bool is_plain = intrinsic && (isa<MemIntrinsic>(call) || intrinsic->isAssumeLikeIntrinsic() ||
+                                        call->doesNotAccessMemory());
     return is_plain ? role::passes : role::observes;
   }
-  if (instruction.isTerminator()) return isa<BranchInst, SwitchInst>(instruction) ? role::passes : role::observes;
-  return isa<LoadInst, StoreInst>(instruction) || !instruction.mayReadOrWriteMemory() ? role::passes : role::observes;
+  if (instruction.isTerminator())
+    return isa<BranchInst, SwitchInst>(instruction) ? role::passes : role::observes;
+  return isa<LoadInst, StoreInst>(instruction) || !instruction.mayReadOrWriteMemory() ? role::passes
+                                                                                      : role::observes;
 }
 
 bool has_start(const BasicBlock &block) {
@@ -90,7 +93,8 @@ private:
 
   bool leads_to_start(const Instruction &from) const {
     for (const Instruction *next = &from; next; next = next->getNextNode())
-      if (const role what = role_of(*next); what == role::start || what == role::observes) return what == role::start;
+      if (const role what = role_of(*next); what == role::start || what == role::observes)
+        return what == role::start;
     return any_of(successors(from.getParent()), [&](const BasicBlock *each) { return open_.contains(each); });
   }
 
@@ -101,8 +105,12 @@ private:
     if (auto *copy = dyn_cast<MemTransferInst>(&instruction)) addresses.push_back(copy->getRawSource());
     IRBuilder<> builder(&instruction);
     for (Value *address : addresses)
-      if (address->getType() == builder.getPtrTy() && !isa<AllocaInst, GlobalVariable>(getUnderlyingObject(address, 0)))
-        builder.CreateCall(function_.getParent()->getOrInsertFunction("falx_stdpar_wait_to_access", builder.getVoidTy(), builder.getPtrTy()), address)
+      if (address->getType() == builder.getPtrTy() &&
+          !isa<AllocaInst, GlobalVariable>(getUnderlyingObject(address, 0)))
+        builder
+            .CreateCall(function_.getParent()->getOrInsertFunction("falx_stdpar_wait_to_access",
+                                                                   builder.getVoidTy(), builder.getPtrTy()),
+                        address)
             ->setDoesNotThrow();
   }
 

@@ -1,5 +1,5 @@
-// Drops the wait between two parallel algorithms where the host cannot tell. An access in between waits only if
-// its address turns out to be in shared memory:
+// Drops the wait between two parallel algorithms where the host cannot tell. An access in between waits only
+// if its address turns out to be in shared memory:
 //
 //   start(a); wait(); n = this->size; start(b); wait();
 //     ->  start(a); wait_to_access(&this->size); n = this->size; start(b); wait();

@@ -35,14 +35,18 @@ bool is_safe_to_call(const Function &callee) {
   const StringRef name = callee.getName();
   if (callee.isIntrinsic())
     return !is_host_intrinsic(name) && !name.starts_with("llvm.va_") && !name.starts_with("llvm.read");
-  const bool is_complex_math = devices_have(name) && (name.starts_with('c') || name.starts_with("__mul") || name.starts_with("__div") || name.starts_with("fdim")) &&
-                               any_of(callee.args(), [](const Argument &each) { return each.getType()->isFPOrFPVectorTy(); });
+  const bool is_complex_math =
+      devices_have(name) &&
+      (name.starts_with('c') || name.starts_with("__mul") || name.starts_with("__div") ||
+       name.starts_with("fdim")) &&
+      any_of(callee.args(), [](const Argument &each) { return each.getType()->isFPOrFPVectorTy(); });
   return is_math_function(name) || is_complex_math || is_contained(without_state, name) || is_failure(name);
 }
 
 // Device code has lost its handlers, so the host's copy is asked.
 bool catches(const Function *on_host) {
-  return on_host && on_host->hasPersonalityFn() && any_of(instructions(*on_host), [](const Instruction &each) {
+  return on_host && on_host->hasPersonalityFn() &&
+         any_of(instructions(*on_host), [](const Instruction &each) {
            const auto *call = dyn_cast<CallBase>(&each);
            return call && call->getCalledOperand()->getName() == "__cxa_begin_catch";
          });
@@ -65,9 +69,11 @@ public:
 
 private:
   std::string problem_with(const Instruction &instruction) {
-    if (any_of(instruction.operand_values(), [](const Value *each) { return is_long_double(*each->getType()); }))
+    if (any_of(instruction.operand_values(),
+               [](const Value *each) { return is_long_double(*each->getType()); }))
       return "it uses long double";
-    if (const auto *variable = dyn_cast<AllocaInst>(&instruction); variable && !isa<Constant>(variable->getArraySize()))
+    if (const auto *variable = dyn_cast<AllocaInst>(&instruction);
+        variable && !isa<Constant>(variable->getArraySize()))
       return "it has an array of variable length";
     const auto *call = dyn_cast<CallBase>(&instruction);
     if (!call) return {};
@@ -78,7 +84,8 @@ private:
     if (name == builtin::for_each_item) return visit(*cast<Function>(call->getArgOperand(1)));
     if (!callee->isDeclaration()) return visit(*callee);
     if (is_safe_to_call(*callee)) return {};
-    if (name.starts_with("falx_stdpar_") || name.starts_with("__falx_kernel")) return "it calls a parallel algorithm";
+    if (name.starts_with("falx_stdpar_") || name.starts_with("__falx_kernel"))
+      return "it calls a parallel algorithm";
     if (name == "__cxa_allocate_exception") return "it throws an exception";
     return "it calls '" + demangle(name) + "'";
   }

@@ -59,10 +59,12 @@ private:
     if (auto *load = dyn_cast<LoadInst>(&instruction)) {
       const bool fits = load->isSimple() && load->getAlign() <= copy_alignment;
       const uint64_t bytes = host_.getDataLayout().getTypeStoreSize(load->getType());
-      note_access(load->getPointerOperand(), false, fits ? std::optional(bytes) : std::nullopt, load->getType());
+      note_access(load->getPointerOperand(), false, fits ? std::optional(bytes) : std::nullopt,
+                  load->getType());
     } else if (auto *copy = dyn_cast<MemTransferInst>(&instruction)) {
       const auto *length = dyn_cast<ConstantInt>(copy->getLength());
-      const bool fits = length && !copy->isVolatile() && copy->getSourceAlign().valueOrOne() <= copy_alignment;
+      const bool fits =
+          length && !copy->isVolatile() && copy->getSourceAlign().valueOrOne() <= copy_alignment;
       note_access(copy->getRawSource(), false, fits ? std::optional(length->getZExtValue()) : std::nullopt);
       note_access(copy->getRawDest(), true);
     } else if (auto *call = dyn_cast<CallBase>(&instruction)) {
@@ -78,15 +80,16 @@ private:
     }
     // An address may also hide in a constant integer or aggregate.
     for (Value *operand : instruction.operand_values())
-      if (auto *constant = dyn_cast<Constant>(operand); constant && !constant->getType()->isPointerTy() && constant->needsRelocation())
+      if (auto *constant = dyn_cast<Constant>(operand);
+          constant && !constant->getType()->isPointerTy() && constant->needsRelocation())
         plan_.refusal = "it uses the address of a constant or a function";
   }
 
   void visit_call(CallBase &call) {
     const StringRef name = call.getCalledOperand()->getName();
     const auto *intrinsic = dyn_cast<IntrinsicInst>(&call);
-    if (name == builtin::for_each_item || call.doesNotReturn() || (intrinsic && intrinsic->isAssumeLikeIntrinsic()) ||
-        name.starts_with("llvm.prefetch"))
+    if (name == builtin::for_each_item || call.doesNotReturn() ||
+        (intrinsic && intrinsic->isAssumeLikeIntrinsic()) || name.starts_with("llvm.prefetch"))
       return;
     if (name.starts_with("llvm.masked.")) plan_.refusal = "it has masked vector accesses";
     for (Value *argument : call.args())
@@ -94,7 +97,8 @@ private:
   }
 
   // `bytes` is for a read that a copy could serve.
-  void note_access(Value *pointer, bool writes, std::optional<uint64_t> bytes = std::nullopt, Type *type = nullptr) {
+  void note_access(Value *pointer, bool writes, std::optional<uint64_t> bytes = std::nullopt,
+                   Type *type = nullptr) {
     for (const auto &[what, object, offset] : origins_.of(pointer)) {
       if (what == kind::unknown) note_unchecked(writes);
       if (what != kind::object) continue;
@@ -119,11 +123,11 @@ private:
     const auto is_in_constant = [&](Value *each) {
       return all_of(origins_.of(each), [](const origin &from) { return from.what == kind::constant; });
     };
-    const bool stays_inside =
-        isa<ICmpInst>(user) ? all_of(const_cast<Instruction &>(user).operand_values(), is_in_constant)
-                            : isa<PtrToIntInst>(user) && all_of(user.users(), [](const User *each) {
-                                return cast<Instruction>(each)->getOpcode() == Instruction::Sub;
-                              });
+    const bool stays_inside = isa<ICmpInst>(user)
+                                  ? all_of(const_cast<Instruction &>(user).operand_values(), is_in_constant)
+                                  : isa<PtrToIntInst>(user) && all_of(user.users(), [](const User *each) {
+                                      return cast<Instruction>(each)->getOpcode() == Instruction::Sub;
+                                    });
     for (const origin &from : origins_.of(value)) {
       if (from.object) from.object->escapes = true;
       if (from.what == kind::constant && !stays_inside) plan_.refusal = "it uses the address of a constant";
@@ -194,13 +198,16 @@ private:
       const auto overlaps = [&](const functor_field &other) {
         return other.offset < offset + bytes && offset < other.offset + other.bytes;
       };
-      if (fields.size() < most_fields && none_of(fields, overlaps)) fields.push_back({offset, bytes, is_pointer});
+      if (fields.size() < most_fields && none_of(fields, overlaps))
+        fields.push_back({offset, bytes, is_pointer});
     };
     for (const uint32_t position : arrays_) add(position, sizeof(void *), true);
     for (const auto &[object, offset, type] : reads_)
-      if (const unsigned bits = type->getPrimitiveSizeInBits(); object->is_copied && is_contained({8U, 16U, 32U, 64U}, bits))
+      if (const unsigned bits = type->getPrimitiveSizeInBits();
+          object->is_copied && is_contained({8U, 16U, 32U, 64U}, bits))
         add(object->block_offset + offset, bits / 8, false);
-    sort(fields, [](const functor_field &left, const functor_field &right) { return left.offset < right.offset; });
+    sort(fields,
+         [](const functor_field &left, const functor_field &right) { return left.offset < right.offset; });
     return fields;
   }
 
@@ -216,7 +223,8 @@ private:
 
 } // namespace
 
-void plan_pointers(Module &host, Function &entry, Function *item, kernel_description &kernel, algorithm_plan &plan) {
+void plan_pointers(Module &host, Function &entry, Function *item, kernel_description &kernel,
+                   algorithm_plan &plan) {
   pointer_planner(host, entry, item, plan).run(kernel);
 }
 

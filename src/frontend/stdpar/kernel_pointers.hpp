@@ -1,6 +1,6 @@
-// Lists the pointers that an algorithm's kernel follows, so that each launch can check that the device reaches
-// their memory. What it only reads at fixed offsets, such as a variable that it captures by reference, is
-// copied to the argument block instead:
+// Lists the pointers that an algorithm's kernel follows, so that each launch can check that the device
+// reaches their memory. What it only reads at fixed offsets, such as a variable that it captures by
+// reference, is copied to the argument block instead:
 //
 //   [&](int i) { vector[i] *= factor; }  ->  [copy_of_data, copy_of_factor](int i) { ... }
 #pragma once
@@ -22,7 +22,7 @@ struct algorithm_plan {
 
 // Both functions are flattened, and `item` is null unless the kernel is over a range. The kernel's functor
 // grows by the copies.
-void plan_pointers(llvm::Module &host, llvm::Function &entry, llvm::Function *item, kernel_description &kernel,
-                   algorithm_plan &plan);
+void plan_pointers(llvm::Module &host, llvm::Function &entry, llvm::Function *item,
+                   kernel_description &kernel, algorithm_plan &plan);
 
 } // namespace falx::frontend

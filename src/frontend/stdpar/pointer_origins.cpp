@@ -20,8 +20,9 @@ std::optional<int64_t> sum(std::optional<int64_t> left, std::optional<int64_t> r
 
 std::optional<int64_t> fixed_offset(const GEPOperator &step, const DataLayout &layout) {
   APInt bytes(64, 0);
-  return step.accumulateConstantOffset(layout, bytes) && bytes.isSignedIntN(30) ? std::optional(bytes.getSExtValue())
-                                                                                : std::nullopt;
+  return step.accumulateConstantOffset(layout, bytes) && bytes.isSignedIntN(30)
+             ? std::optional(bytes.getSExtValue())
+             : std::nullopt;
 }
 
 } // namespace
@@ -41,14 +42,16 @@ SmallVector<origin> pointer_origins::of(Value *pointer) {
     if (is_contained(offsets, offset)) continue;
     offsets.push_back(offset);
     if (auto *step = dyn_cast<GEPOperator>(value)) {
-      pending.emplace_back(step->getPointerOperand(), sum(offset, fixed_offset(*step, host_.getDataLayout())));
+      pending.emplace_back(step->getPointerOperand(),
+                           sum(offset, fixed_offset(*step, host_.getDataLayout())));
     } else if (isa<PHINode, SelectInst>(value)) {
       for (Value *each : drop_begin(cast<User>(value)->operand_values(), isa<SelectInst>(value)))
         pending.emplace_back(each, offset);
     } else if (isa<IntToPtrInst, PtrToIntInst, FreezeInst>(value)) {
       pending.emplace_back(cast<User>(value)->getOperand(0), offset);
     } else {
-      for (const origin &base : of_base(value)) found.push_back({base.what, base.object, sum(offset, base.offset)});
+      for (const origin &base : of_base(value))
+        found.push_back({base.what, base.object, sum(offset, base.offset)});
     }
   }
   return found;
@@ -62,7 +65,8 @@ SmallVector<origin> pointer_origins::of_base(Value *base) {
   if (auto *load = dyn_cast<LoadInst>(base)) return of_load(*load);
   const auto *call = dyn_cast<CallInst>(base);
   const StringRef callee = call ? call->getCalledOperand()->getName() : "";
-  return {{callee == builtin::static_local_memory || callee == builtin::reduction_scratch ? kind::own : kind::unknown}};
+  return {{callee == builtin::static_local_memory || callee == builtin::reduction_scratch ? kind::own
+                                                                                          : kind::unknown}};
 }
 
 SmallVector<origin> pointer_origins::of_global(GlobalValue &global) {
@@ -75,7 +79,8 @@ SmallVector<origin> pointer_origins::of_global(GlobalValue &global) {
     refusal = "it makes or tests an object with virtual functions";
   else if (on_host && on_host->isThreadLocal())
     refusal = "it uses the thread-local variable " + name();
-  else if (variable->isConstant() && variable->hasInitializer() && !variable->getInitializer()->needsRelocation())
+  else if (variable->isConstant() && variable->hasInitializer() &&
+           !variable->getInitializer()->needsRelocation())
     return {{kind::constant}};
   else if (!on_host)
     refusal = "it uses the variable " + name();
@@ -99,7 +104,8 @@ SmallVector<origin> pointer_origins::of_load(LoadInst &load) {
         load.getDataLayout().getTypeStoreSize(load.getType()) != sizeof(void *))
       return {{kind::unknown}};
     memory_object *&object = known_[{place.object, *place.offset}];
-    if (!object) object = &objects.emplace_back(memory_object{.parent = place.object, .offset = *place.offset});
+    if (!object)
+      object = &objects.emplace_back(memory_object{.parent = place.object, .offset = *place.offset});
     object->pointer_loads.insert(&load);
     object->shares_loads |= places.size() > 1 || !load.getType()->isPointerTy();
     found.push_back({kind::object, object, 0});

@@ -39,7 +39,8 @@ SmallVector<CallBase *> calls_of(Function *callee) {
   SmallVector<CallBase *> calls;
   if (!callee || !callee->isDeclaration()) return calls;
   for (User *user : callee->users())
-    if (auto *call = dyn_cast<CallBase>(user); call && call->getCalledFunction() == callee) calls.push_back(call);
+    if (auto *call = dyn_cast<CallBase>(user); call && call->getCalledFunction() == callee)
+      calls.push_back(call);
   return calls;
 }
 
@@ -55,14 +56,21 @@ Function *make_wrapper(Function &original, const allocator &kind, bool is_array)
 
   const bool zeroes = kind.name == "calloc";
   Value *size = wrapper->getArg(kind.size);
-  if (zeroes) size = builder.CreateIntrinsic(size_type, Intrinsic::umul_fix_sat, {size, wrapper->getArg(0), builder.getInt32(0)});
-  builder.CreateCondBr(builder.CreateICmpUGE(size, builder.getInt64(is_array ? 1 : stdpar::smallest_shared_bytes)),
-                       attempt, plain);
+  if (zeroes)
+    size = builder.CreateIntrinsic(size_type, Intrinsic::umul_fix_sat,
+                                   {size, wrapper->getArg(0), builder.getInt32(0)});
+  builder.CreateCondBr(
+      builder.CreateICmpUGE(size, builder.getInt64(is_array ? 1 : stdpar::smallest_shared_bytes)), attempt,
+      plain);
   builder.SetInsertPoint(attempt);
-  const uint32_t flags = (zeroes ? stdpar::allocation_flag::zeroes : 0) | (is_array ? stdpar::allocation_flag::is_array : 0);
+  const uint32_t flags =
+      (zeroes ? stdpar::allocation_flag::zeroes : 0) | (is_array ? stdpar::allocation_flag::is_array : 0);
   Value *memory = builder.CreateCall(
-      host.getOrInsertFunction("falx_stdpar_allocate", pointer, size_type, size_type, builder.getInt32Ty(), pointer),
-      {size, kind.alignment == none ? static_cast<Value *>(builder.getInt64(alignof(std::max_align_t))) : wrapper->getArg(kind.alignment),
+      host.getOrInsertFunction("falx_stdpar_allocate", pointer, size_type, size_type, builder.getInt32Ty(),
+                               pointer),
+      {size,
+       kind.alignment == none ? static_cast<Value *>(builder.getInt64(alignof(std::max_align_t)))
+                              : wrapper->getArg(kind.alignment),
        builder.getInt32(flags), kind.name.starts_with("_Z") ? &original : Constant::getNullValue(pointer)});
   builder.CreateCondBr(builder.CreateIsNotNull(memory), shared, plain);
   builder.SetInsertPoint(shared);
@@ -78,7 +86,8 @@ void redirect(Function &original, const allocator &kind) {
   for (CallBase *call : calls_of(&original)) {
     const bool is_array = call->hasFnAttr(array_mark) || kind.name.starts_with("_Zna");
     const auto *size = dyn_cast<ConstantInt>(call->getArgOperand(kind.size));
-    if (size && !is_array && kind.name != "calloc" && size->getZExtValue() < stdpar::smallest_shared_bytes) continue;
+    if (size && !is_array && kind.name != "calloc" && size->getZExtValue() < stdpar::smallest_shared_bytes)
+      continue;
     Function *&wrapper = wrappers[is_array];
     if (!wrapper) wrapper = make_wrapper(original, kind, is_array);
     call->setCalledFunction(wrapper);
@@ -90,13 +99,15 @@ void redirect(Function &original, const allocator &kind) {
 
 void mark_allocations(Module &host) {
   host.getOrInsertNamedMetadata(module_mark);
-  // The standard libraries' allocators, for numbers, the program's own types, and a few of the library's. That
-  // leaves out strings, and the nodes and tables of other containers.
-  const Regex of_arrays("^_ZN(St15__new_allocator|9__gnu_cxx13new_allocator|St3__117__libcpp_allocateB[0-9a-z]+)I"
-                         "([ahstijlmxyfd]E|N?[0-9Z]|(St|NS_)(5array|7complex|4pair|5tuple))");
+  // The standard libraries' allocators, for numbers, the program's own types, and a few of the library's.
+  // That leaves out strings, and the nodes and tables of other containers.
+  const Regex of_arrays(
+      "^_ZN(St15__new_allocator|9__gnu_cxx13new_allocator|St3__117__libcpp_allocateB[0-9a-z]+)I"
+      "([ahstijlmxyfd]E|N?[0-9Z]|(St|NS_)(5array|7complex|4pair|5tuple))");
   for (const char *name : {"_Znwm", "_ZnwmSt11align_val_t"})
-  for (CallBase *call : calls_of(host.getFunction(name)))
-    if (of_arrays.match(call->getFunction()->getName())) call->addFnAttr(Attribute::get(host.getContext(), array_mark));
+    for (CallBase *call : calls_of(host.getFunction(name)))
+      if (of_arrays.match(call->getFunction()->getName()))
+        call->addFnAttr(Attribute::get(host.getContext(), array_mark));
 }
 
 bool share_allocations(Module &host) {

@@ -29,7 +29,9 @@ mode mode_named(StringRef list) {
 
 std::optional<mode> mode_of(StringRef argument) {
   if (llvm::is_contained({"-nostdpar", "-fno-stdpar"}, argument)) return mode::off;
-  if (llvm::is_contained({"-stdpar", "--stdpar", "-fstdpar", "--acpp-stdpar", "--hipsycl-stdpar", "--opensycl-stdpar", "--hipstdpar"}, argument))
+  if (llvm::is_contained({"-stdpar", "--stdpar", "-fstdpar", "--acpp-stdpar", "--hipsycl-stdpar",
+                          "--opensycl-stdpar", "--hipstdpar"},
+                         argument))
     return mode::device;
   if (argument.consume_front("-stdpar=") || argument.consume_front("--stdpar=")) return mode_named(argument);
   return std::nullopt;
@@ -37,8 +39,8 @@ std::optional<mode> mode_of(StringRef argument) {
 
 // They tune the other compilers' offloading.
 bool is_companion(StringRef argument) {
-  return argument.starts_with("--acpp-stdpar-") || argument.starts_with("--hipstdpar-") || argument.starts_with("-gpu=") ||
-         argument.split('=').first == "-Minfo";
+  return argument.starts_with("--acpp-stdpar-") || argument.starts_with("--hipstdpar-") ||
+         argument.starts_with("-gpu=") || argument.split('=').first == "-Minfo";
 }
 
 } // namespace
@@ -51,10 +53,12 @@ void translate_stdpar_flags(std::vector<std::string> &arguments) {
   std::erase_if(arguments, [](StringRef each) { return mode_of(each) || is_companion(each); });
   if (chosen == mode::off) return;
   const std::filesystem::path prefix = installation_prefix();
-  std::vector<std::string> flags{"--start-no-unused-arguments", "-isystem", prefix / "include/falx/stdpar/standard", "-D__FALX_STDPAR__=1"};
+  std::vector<std::string> flags{"--start-no-unused-arguments", "-isystem",
+                                 prefix / "include/falx/stdpar/standard", "-D__FALX_STDPAR__=1"};
   // The library comes before any other allocator, and stays although the program names none of its symbols.
   if (chosen == mode::device)
-    flags.insert(flags.end(), {"-Wl,--push-state,--no-as-needed", "-Xlinker", prefix / "lib/libfalx_stdpar.so", "-Wl,--pop-state"});
+    flags.insert(flags.end(), {"-Wl,--push-state,--no-as-needed", "-Xlinker",
+                               prefix / "lib/libfalx_stdpar.so", "-Wl,--pop-state"});
   else
     flags.emplace_back("-D__FALX_STDPAR_MULTICORE__=1");
   flags.emplace_back("--end-no-unused-arguments");

@@ -22,11 +22,13 @@ struct sample {
 template <class Check> void for_each_sample(Check check) {
   for (unsigned round = 0; round < effort(); ++round) {
     std::mt19937_64 random(first_seed() + round);
-    for (const size_t size : {0UL, 1UL, 2UL, 3 + random() % 300, 256UL * (1 + random() % 32), 20000 + random() % 30000,
-                              round % 2 == 0 ? 33 + random() % 5000 : random() % 6000000}) {
+    for (const size_t size :
+         {0UL, 1UL, 2UL, 3 + random() % 300, 256UL * (1 + random() % 32), 20000 + random() % 30000,
+          round % 2 == 0 ? 33 + random() % 5000 : random() % 6000000}) {
       SCOPED_TRACE("seed " + std::to_string(first_seed() + round) + ", size " + std::to_string(size));
       const size_t spread = size_t{2} << random() % 12;
-      sample each{numbers(size), numbers(size), numbers(2 * size, -1), static_cast<int>(random() % spread),
+      sample each{numbers(size),         numbers(size),
+                  numbers(2 * size, -1), static_cast<int>(random() % spread),
                   random() % (size + 1), std::mt19937_64(random())};
       for (numbers *values : {&each.a, &each.b})
         for (int &value : *values) value = static_cast<int>(random() % spread);
@@ -40,7 +42,8 @@ template <class Run> void compare(const sample &given, int line, Run run) {
   sample serial = given, parallel = given;
   const auto expected = run(serial);
   const auto actual = run(parallel, std::execution::par_unseq);
-  EXPECT_TRUE(actual == expected && parallel.a == serial.a && parallel.b == serial.b && parallel.out == serial.out)
+  EXPECT_TRUE(actual == expected && parallel.a == serial.a && parallel.b == serial.b &&
+              parallel.out == serial.out)
       << "on line " << line;
 }
 
@@ -102,7 +105,8 @@ TEST(stdpar, reductions) {
     SAME(std::reduce(policy..., a, end, 0.5));
     SAME(std::reduce(policy..., a, end, -1, [](int left, int right) { return std::max(left, right); }));
     SAME(std::transform_reduce(policy..., a, end, b, 3LL));
-    SAME(std::transform_reduce(policy..., a, end, 1U, std::multiplies<>(), [](int value) { return 2U * value + 1; }));
+    SAME(std::transform_reduce(policy..., a, end, 1U, std::multiplies<>(),
+                               [](int value) { return 2U * value + 1; }));
     SAME(std::count(policy..., a, end, s.value));
     SAME(std::max_element(policy..., a, end, by_tens) - a);
     SAME(std::min_element(policy..., a, end) - a);
@@ -130,8 +134,10 @@ TEST(stdpar, searches) {
     SAME(std::is_heap_until(policy..., ALL(s.b)) - b + std::is_heap(policy..., ALL(s.b)));
     std::sort(given.a.begin(), given.a.begin() + given.middle);
     SAME(std::is_sorted_until(policy..., a, end) - a + std::is_sorted(policy..., a, middle));
-    const size_t odd = std::partition(given.a.begin(), given.a.begin() + given.middle, is_odd) - given.a.begin();
-    SAME(std::is_partitioned(policy..., a, middle, is_odd) + 2 * std::is_partitioned(policy..., a, end, is_odd));
+    const size_t odd =
+        std::partition(given.a.begin(), given.a.begin() + given.middle, is_odd) - given.a.begin();
+    SAME(std::is_partitioned(policy..., a, middle, is_odd) +
+         2 * std::is_partitioned(policy..., a, end, is_odd));
     SAME(std::all_of(policy..., a, a + odd, is_odd) + 2 * std::none_of(policy..., a + odd, middle, is_odd) +
          4 * std::any_of(policy..., middle, end, is_odd));
   });
@@ -143,7 +149,8 @@ TEST(stdpar, scans) {
     SAME(std::exclusive_scan(policy..., a, end, a, s.value, std::bit_xor<>()) - a);
     SAME([&] {
       std::vector<affine> sums(s.a.size(), 0);
-      std::transform_inclusive_scan(policy..., a, end, sums.begin(), compose, [](int value) { return affine(value); }, affine(s.value));
+      std::transform_inclusive_scan(
+          policy..., a, end, sums.begin(), compose, [](int value) { return affine(value); }, affine(s.value));
       return sums;
     }());
   });
@@ -222,13 +229,15 @@ TEST(stdpar, strings) {
   for_each_sample([](const sample &given) {
     const auto texts_of = [](const numbers &values) {
       std::vector<std::string> texts;
-      for (const int value : values) texts.push_back(std::to_string(value) + std::string(value % 3 * 10, '.'));
+      for (const int value : values)
+        texts.push_back(std::to_string(value) + std::string(value % 3 * 10, '.'));
       texts.resize(std::min<size_t>(texts.size(), 5000));
       return texts;
     };
     SAME([&] {
       std::vector<std::string> texts = texts_of(s.a);
-      std::stable_sort(policy..., ALL(texts), [](const std::string &left, const std::string &right) { return left[0] < right[0]; });
+      std::stable_sort(policy..., ALL(texts),
+                       [](const std::string &left, const std::string &right) { return left[0] < right[0]; });
       texts.erase(std::unique(policy..., ALL(texts)), texts.end());
       texts.resize(std::min<size_t>(texts.size(), 200));
       std::inclusive_scan(policy..., ALL(texts), texts.begin());

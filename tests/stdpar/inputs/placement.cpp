@@ -77,7 +77,8 @@ void reachable_memory() {
   const auto on_heap = std::make_unique<grid>();
   SAME(members, on_heap->clamped())
   auto *grown = static_cast<int *>(std::calloc(10, sizeof(int)));
-  grown = static_cast<int *>(std::realloc(grown, size * sizeof(int))); // NOLINT(bugprone-suspicious-realloc-usage)
+  grown = static_cast<int *>(
+      std::realloc(grown, size * sizeof(int))); // NOLINT(bugprone-suspicious-realloc-usage)
   std::iota(grown + 10, grown + size, 1);
   SAME(c_allocation, [grown](int i) { return grown[i]; })
   std::free(grown);
@@ -123,7 +124,8 @@ void host_code() {
   })
   CASE(address)
   std::vector<const int *> addresses(size);
-  std::transform(par_unseq, ALL(global_vector), addresses.begin(), [](int i) { return &constant_table[i % 4]; });
+  std::transform(par_unseq, ALL(global_vector), addresses.begin(),
+                 [](int i) { return &constant_table[i % 4]; });
   EXPECT(addresses[5] == &constant_table[1]);
   CASE(state)
   numbers values(size);
@@ -146,6 +148,12 @@ void host_code() {
   std::vector<bool> bits(size);
   std::fill(par_unseq, ALL(bits), true);
   EXPECT(std::count(ALL(bits), true) == size);
+  CASE(inner)
+  std::transform(par, values.begin(), values.begin() + 50, values.begin(), [](int i) {
+    const numbers own(size, i);
+    return std::reduce(par, ALL(own));
+  });
+  EXPECT(values[49] == 49 * size);
 }
 
 // The C library grows and frees a block that was shared, and other threads and processes use some too.
@@ -187,6 +195,8 @@ void other_users() {
 }
 
 int main(int argc, char **) {
+  if (argc > 2)
+    std::for_each(par_unseq, ALL(global_vector), [](int &i) { i = global_vector.at(i == 777 ? size : i); });
   if (argc > 1) {
     numbers x(size), y(size);
     for (int round = 0; round < 200; ++round) EXPECT(neighbours(x, y) == 6 + size);

@@ -9,7 +9,9 @@ template <class In, class Out>
 FALX_ALGORITHM Out uninitialized_copy(__stdpar::site policy, In first, In last, Out out) noexcept {
   FALX_PARALLEL_OVER((In, Out), std::uninitialized_copy(first, last, out)) {
     const size_t count = __stdpar::length(first, last);
-    __stdpar::each_index(policy, count, [=](size_t index) { __stdpar::construct(*__stdpar::at(out, index), *__stdpar::at(first, index)); });
+    __stdpar::each_index(policy, count, [=](size_t index) {
+      __stdpar::construct(*__stdpar::at(out, index), *__stdpar::at(first, index));
+    });
     return __stdpar::at(out, count);
   }
 }
@@ -28,7 +30,8 @@ FALX_ALGORITHM Out uninitialized_move(__stdpar::site policy, In first, In last, 
 }
 
 template <class In, class Size, class Out>
-FALX_ALGORITHM pair<In, Out> uninitialized_move_n(__stdpar::site policy, In first, Size count, Out out) noexcept {
+FALX_ALGORITHM pair<In, Out> uninitialized_move_n(__stdpar::site policy, In first, Size count,
+                                                  Out out) noexcept {
   FALX_PARALLEL_OVER((In, Out), std::uninitialized_move_n(first, count, out)) {
     const In last = __stdpar::at(first, __stdpar::at_least_zero(count));
     return {last, std::uninitialized_move(policy, first, last, out)};
@@ -38,7 +41,10 @@ FALX_ALGORITHM pair<In, Out> uninitialized_move_n(__stdpar::site policy, In firs
 template <class It, class T>
 FALX_ALGORITHM void uninitialized_fill(__stdpar::site policy, It first, It last, const T &value) noexcept {
   FALX_PARALLEL_OVER((It), std::uninitialized_fill(first, last, value)) {
-    __stdpar::each_index(policy, __stdpar::length(first, last), [first, own = __stdpar::hold(value)](size_t index) { __stdpar::construct(*__stdpar::at(first, index), own.get()); });
+    __stdpar::each_index(policy, __stdpar::length(first, last),
+                         [first, own = __stdpar::hold(value)](size_t index) {
+                           __stdpar::construct(*__stdpar::at(first, index), own.get());
+                         });
   }
 }
 
@@ -55,7 +61,9 @@ template <class It>
 FALX_ALGORITHM void uninitialized_default_construct(__stdpar::site policy, It first, It last) noexcept {
   FALX_PARALLEL_OVER((It), std::uninitialized_default_construct(first, last)) {
     if constexpr (!is_trivially_default_constructible_v<__stdpar::value_of<It>>)
-      __stdpar::each_index(policy, __stdpar::length(first, last), [=](size_t index) { ::new (static_cast<void *>(std::addressof(*__stdpar::at(first, index)))) __stdpar::value_of<It>; });
+      __stdpar::each_index(policy, __stdpar::length(first, last), [=](size_t index) {
+        ::new (static_cast<void *>(std::addressof(*__stdpar::at(first, index)))) __stdpar::value_of<It>;
+      });
   }
 }
 
@@ -71,7 +79,8 @@ FALX_ALGORITHM It uninitialized_default_construct_n(__stdpar::site policy, It fi
 template <class It>
 FALX_ALGORITHM void uninitialized_value_construct(__stdpar::site policy, It first, It last) noexcept {
   FALX_PARALLEL_OVER((It), std::uninitialized_value_construct(first, last)) {
-    __stdpar::each_index(policy, __stdpar::length(first, last), [=](size_t index) { __stdpar::construct(*__stdpar::at(first, index)); });
+    __stdpar::each_index(policy, __stdpar::length(first, last),
+                         [=](size_t index) { __stdpar::construct(*__stdpar::at(first, index)); });
   }
 }
 
@@ -84,11 +93,12 @@ FALX_ALGORITHM It uninitialized_value_construct_n(__stdpar::site policy, It firs
   }
 }
 
-template <class It>
-FALX_ALGORITHM void destroy(__stdpar::site policy, It first, It last) noexcept {
+template <class It> FALX_ALGORITHM void destroy(__stdpar::site policy, It first, It last) noexcept {
   FALX_PARALLEL_OVER((It), std::destroy(first, last)) {
     if constexpr (!is_trivially_destructible_v<__stdpar::value_of<It>>)
-      __stdpar::each_index(policy, __stdpar::length(first, last), [=](size_t index) { std::destroy_at(std::addressof(*__stdpar::at(first, index))); });
+      __stdpar::each_index(policy, __stdpar::length(first, last), [=](size_t index) {
+        std::destroy_at(std::addressof(*__stdpar::at(first, index)));
+      });
   }
 }
 

@@ -6,11 +6,15 @@
 namespace falx::stdpar {
 
 template <class It, class Test> auto test_at(It first, Test &test) {
-  return [first, passes = stdpar::hold(test)](std::size_t index) { return static_cast<bool>(passes.get()(*stdpar::at(first, index))); };
+  return [first, passes = stdpar::hold(test)](std::size_t index) {
+    return static_cast<bool>(passes.get()(*stdpar::at(first, index)));
+  };
 }
 
 template <class It, class Equal> auto starts_run(It first, Equal &equal) {
-  return [first, own = stdpar::hold(equal)](std::size_t index) { return index == 0 || !own.get()(*stdpar::at(first, index - 1), *stdpar::at(first, index)); };
+  return [first, own = stdpar::hold(equal)](std::size_t index) {
+    return index == 0 || !own.get()(*stdpar::at(first, index - 1), *stdpar::at(first, index));
+  };
 }
 
 template <class In, class Out> auto copy_kept(In first, Out out) {
@@ -20,15 +24,20 @@ template <class In, class Out> auto copy_kept(In first, Out out) {
 }
 
 // Moves the kept elements to the front, and with `KeepsRest` the others behind them. It returns how many are
-// kept, or nothing if there is no memory for the way through a temporary array. The rest fill that from its end.
+// kept, or nothing if there is no memory for the way through a temporary array. The rest fill that from its
+// end.
 template <bool KeepsRest, class It, class Keep>
-std::optional<std::size_t> select_in_place(const site &policy, It first, std::size_t count, const Keep &keep) {
+std::optional<std::size_t> select_in_place(const site &policy, It first, std::size_t count,
+                                           const Keep &keep) {
   const auto room = stdpar::make_temporary<value_of<It>>(count);
   value_of<It> *const moved = room.get();
   if (!moved) return std::nullopt;
-  const std::size_t kept = stdpar::select_indices(policy, count, keep, [=](std::size_t index, bool is_kept, std::size_t before) {
-    if (is_kept || KeepsRest) stdpar::construct(moved[is_kept ? before : count - 1 - (index - before)], std::move(*stdpar::at(first, index)));
-  });
+  const std::size_t kept =
+      stdpar::select_indices(policy, count, keep, [=](std::size_t index, bool is_kept, std::size_t before) {
+        if (is_kept || KeepsRest)
+          stdpar::construct(moved[is_kept ? before : count - 1 - (index - before)],
+                            std::move(*stdpar::at(first, index)));
+      });
   stdpar::each_index(policy, KeepsRest ? count : kept, [=](std::size_t index) {
     value_of<It> *const source = moved + (index < kept ? index : count - 1 - (index - kept));
     *stdpar::at(first, index) = std::move(*source);
@@ -44,7 +53,9 @@ namespace std {
 template <class In, class Out, class Test>
 FALX_ALGORITHM Out copy_if(__stdpar::site policy, In first, In last, Out out, Test test) noexcept {
   FALX_PARALLEL_OVER((In, Out), std::copy_if(first, last, out, std::move(test))) {
-    return __stdpar::at(out, __stdpar::select_indices(policy, __stdpar::length(first, last), __stdpar::test_at(first, test), __stdpar::copy_kept(first, out)));
+    return __stdpar::at(out, __stdpar::select_indices(policy, __stdpar::length(first, last),
+                                                      __stdpar::test_at(first, test),
+                                                      __stdpar::copy_kept(first, out)));
   }
 }
 
@@ -63,17 +74,25 @@ FALX_ALGORITHM Out remove_copy(__stdpar::site policy, In first, In last, Out out
 template <class In, class Out, class Equal = equal_to<>>
 FALX_ALGORITHM Out unique_copy(__stdpar::site policy, In first, In last, Out out, Equal equal = {}) noexcept {
   FALX_PARALLEL_OVER((In, Out), std::unique_copy(first, last, out, std::move(equal))) {
-    return __stdpar::at(out, __stdpar::select_indices(policy, __stdpar::length(first, last), __stdpar::starts_run(first, equal), __stdpar::copy_kept(first, out)));
+    return __stdpar::at(out, __stdpar::select_indices(policy, __stdpar::length(first, last),
+                                                      __stdpar::starts_run(first, equal),
+                                                      __stdpar::copy_kept(first, out)));
   }
 }
 
 template <class In, class Passed, class Failed, class Test>
-FALX_ALGORITHM pair<Passed, Failed> partition_copy(__stdpar::site policy, In first, In last, Passed passed, Failed failed, Test test) noexcept {
-  FALX_PARALLEL_OVER((In, Passed, Failed), std::partition_copy(first, last, passed, failed, std::move(test))) {
+FALX_ALGORITHM pair<Passed, Failed> partition_copy(__stdpar::site policy, In first, In last, Passed passed,
+                                                   Failed failed, Test test) noexcept {
+  FALX_PARALLEL_OVER((In, Passed, Failed),
+                     std::partition_copy(first, last, passed, failed, std::move(test))) {
     const size_t count = __stdpar::length(first, last);
-    const size_t kept = __stdpar::select_indices(policy, count, __stdpar::test_at(first, test), [=](size_t index, bool is_kept, size_t before) {
-      if (is_kept) *__stdpar::at(passed, before) = *__stdpar::at(first, index); else *__stdpar::at(failed, index - before) = *__stdpar::at(first, index);
-    });
+    const size_t kept = __stdpar::select_indices(
+        policy, count, __stdpar::test_at(first, test), [=](size_t index, bool is_kept, size_t before) {
+          if (is_kept)
+            *__stdpar::at(passed, before) = *__stdpar::at(first, index);
+          else
+            *__stdpar::at(failed, index - before) = *__stdpar::at(first, index);
+        });
     return {__stdpar::at(passed, kept), __stdpar::at(failed, count - kept)};
   }
 }
@@ -82,7 +101,8 @@ template <class It, class Test>
 FALX_ALGORITHM It remove_if(__stdpar::site policy, It first, It last, Test test) noexcept {
   FALX_PARALLEL_OVER((It), std::remove_if(first, last, std::move(test))) {
     auto fails = __stdpar::negated(test);
-    const auto kept = __stdpar::select_in_place<false>(policy, first, __stdpar::length(first, last), __stdpar::test_at(first, fails));
+    const auto kept = __stdpar::select_in_place<false>(policy, first, __stdpar::length(first, last),
+                                                       __stdpar::test_at(first, fails));
     return kept ? __stdpar::at(first, *kept) : std::remove_if(first, last, std::move(test));
   }
 }
@@ -96,7 +116,8 @@ FALX_ALGORITHM It remove(__stdpar::site policy, It first, It last, const T &valu
 template <class It, class Test>
 FALX_ALGORITHM It stable_partition(__stdpar::site policy, It first, It last, Test test) noexcept {
   FALX_PARALLEL_OVER((It), std::stable_partition(first, last, std::move(test))) {
-    const auto kept = __stdpar::select_in_place<true>(policy, first, __stdpar::length(first, last), __stdpar::test_at(first, test));
+    const auto kept = __stdpar::select_in_place<true>(policy, first, __stdpar::length(first, last),
+                                                      __stdpar::test_at(first, test));
     return kept ? __stdpar::at(first, *kept) : std::stable_partition(first, last, std::move(test));
   }
 }
@@ -104,7 +125,8 @@ FALX_ALGORITHM It stable_partition(__stdpar::site policy, It first, It last, Tes
 template <class It, class Test>
 FALX_ALGORITHM It partition(__stdpar::site policy, It first, It last, Test test) noexcept {
   FALX_PARALLEL_OVER((It), std::partition(first, last, std::move(test))) {
-    const auto kept = __stdpar::select_in_place<true>(policy, first, __stdpar::length(first, last), __stdpar::test_at(first, test));
+    const auto kept = __stdpar::select_in_place<true>(policy, first, __stdpar::length(first, last),
+                                                      __stdpar::test_at(first, test));
     return kept ? __stdpar::at(first, *kept) : std::partition(first, last, std::move(test));
   }
 }
@@ -116,8 +138,12 @@ FALX_ALGORITHM It unique(__stdpar::site policy, It first, It last, Equal equal =
     const size_t count = __stdpar::length(first, last);
     if (const auto room = __stdpar::make_temporary<uint8_t>(count)) {
       uint8_t *const starts = room.get();
-      __stdpar::each_index(policy, count, [starts, is_start = __stdpar::starts_run(first, equal)](size_t index) { starts[index] = is_start(index); });
-      if (const auto kept = __stdpar::select_in_place<false>(policy, first, count, [starts](size_t index) { return starts[index] != 0; }))
+      __stdpar::each_index(policy, count,
+                           [starts, is_start = __stdpar::starts_run(first, equal)](size_t index) {
+                             starts[index] = is_start(index);
+                           });
+      if (const auto kept = __stdpar::select_in_place<false>(
+              policy, first, count, [starts](size_t index) { return starts[index] != 0; }))
         return __stdpar::at(first, *kept);
     }
     return std::unique(first, last, std::move(equal));

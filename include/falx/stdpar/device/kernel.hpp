@@ -13,7 +13,7 @@ namespace falx::stdpar {
 using sycl::detail::shuffle;
 
 // The elements need not be assignable, and local memory holds no objects to assign to.
-template <class T> void put(T *place, T value) { stdpar::construct(*place, value); }
+template <class T> void overwrite(T *place, T value) { stdpar::construct(*place, value); }
 
 // It belongs to the place of the call, and is aligned for wide accesses.
 template <class T, std::size_t Count> T *local_array() {
@@ -101,7 +101,7 @@ template <class T, class Operation> T scan_lanes(T value, const Operation &opera
   const uint32_t lane = __falx_local_id(0) % __falx_sub_group_capacity();
   for (uint32_t distance = 1; distance < __falx_sub_group_capacity(); distance *= 2) {
     const T earlier = stdpar::shuffle(value, lane - distance);
-    if (lane >= distance) stdpar::put(&value, operation(earlier, value));
+    if (lane >= distance) stdpar::overwrite(&value, operation(earlier, value));
   }
   return value;
 }
@@ -115,13 +115,14 @@ void load_tile(T *tile, uint32_t count, const Load &load) {
     slot<T> loaded[Items];
 #pragma unroll
     for (uint32_t item = 0; item < Items; ++item)
-      stdpar::put(&loaded[item].value, load(item * GroupSize + own));
+      stdpar::overwrite(&loaded[item].value, load(item * GroupSize + own));
 #pragma unroll
     for (uint32_t item = 0; item < Items; ++item)
-      stdpar::put(tile + item * GroupSize + own, loaded[item].value);
+      stdpar::overwrite(tile + item * GroupSize + own, loaded[item].value);
   } else {
 #pragma nounroll
-    for (uint32_t place = own; place < count; place += GroupSize) stdpar::put(tile + place, load(place));
+    for (uint32_t place = own; place < count; place += GroupSize)
+      stdpar::overwrite(tile + place, load(place));
   }
   __falx_group_barrier();
 }

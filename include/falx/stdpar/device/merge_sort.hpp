@@ -32,22 +32,22 @@ template <class T> struct merge_tiles {
       left += !takes_right;
       const T following = tile[takes_right ? right : left];
       if (takes_right) {
-        stdpar::put(&merged[item].value, next_right);
-        stdpar::put(&next_right, following);
+        stdpar::overwrite(&merged[item].value, next_right);
+        stdpar::overwrite(&next_right, following);
       } else {
-        stdpar::put(&merged[item].value, next_left);
-        stdpar::put(&next_left, following);
+        stdpar::overwrite(&merged[item].value, next_left);
+        stdpar::overwrite(&next_left, following);
       }
     }
     __falx_group_barrier();
 #pragma unroll
-    for (uint32_t item = 0; item < items; ++item) stdpar::put(tile + own + item, merged[item].value);
+    for (uint32_t item = 0; item < items; ++item) stdpar::overwrite(tile + own + item, merged[item].value);
     __falx_group_barrier();
   }
 
   static void store(const T *tile, uint32_t present, T *to) {
-    stdpar::visit_tile<group_size, items>(present,
-                                          [&](uint32_t place) { stdpar::put(to + place, tile[place]); });
+    stdpar::visit_tile<group_size, items>(
+        present, [&](uint32_t place) { stdpar::overwrite(to + place, tile[place]); });
   }
 };
 
@@ -78,18 +78,18 @@ template <class T, class Less> struct tile_sort_kernel {
   void sort_run(T *run, uint32_t present) const {
     slot<T> own[items];
 #pragma unroll
-    for (uint32_t item = 0; item < items; ++item) stdpar::put(&own[item].value, run[item]);
+    for (uint32_t item = 0; item < items; ++item) stdpar::overwrite(&own[item].value, run[item]);
 #pragma unroll
     for (uint32_t step = 0; step < items * items / 2; ++step) {
       const uint32_t item = 2 * step % items;
       if (item + 1 >= items || item + 1 >= present || !less.get()(own[item + 1].value, own[item].value))
         continue;
       const T larger = own[item].value;
-      stdpar::put(&own[item].value, own[item + 1].value);
-      stdpar::put(&own[item + 1].value, larger);
+      stdpar::overwrite(&own[item].value, own[item + 1].value);
+      stdpar::overwrite(&own[item + 1].value, larger);
     }
 #pragma unroll
-    for (uint32_t item = 0; item < items; ++item) stdpar::put(run + item, own[item].value);
+    for (uint32_t item = 0; item < items; ++item) stdpar::overwrite(run + item, own[item].value);
   }
 
   const T *from;

@@ -17,18 +17,18 @@ template <class T, class Load, class Operation, class Identity> struct reduce_ke
       char *start = static_cast<char *>(__falx_reduction_scratch()) + sizeof(reduction_scratch);
       return reinterpret_cast<partial *>(start)[group];
     }
-    void reset() { stdpar::put(&result, partial::initial(kernel.identity)); }
+    void reset() { stdpar::overwrite(&result, partial::initial(kernel.identity)); }
     void absorb(uint32_t group) { result.merge(place_of(group), kernel.operation); }
-    void publish(uint32_t group) const { stdpar::put(&place_of(group), result); }
+    void publish(uint32_t group) const { stdpar::overwrite(&place_of(group), result); }
     void combine_over_group() {
       const auto merged = [&](partial left, const partial &right) {
         left.merge(right, kernel.operation);
         return left;
       };
       const auto items = sycl::detail::internals::make<sycl::group<1>>(nullptr);
-      stdpar::put(&result, sycl::detail::reduce(items, result, merged));
+      stdpar::overwrite(&result, sycl::detail::reduce(items, result, merged));
     }
-    void store() const { stdpar::put(kernel.target, result.get()); }
+    void store() const { stdpar::overwrite(kernel.target, result.get()); }
 
     const reduce_kernel &kernel;
     partial result;
@@ -49,9 +49,8 @@ template <class T, class Load, class Operation, class Identity> struct reduce_ke
 };
 
 template <class T, class... Functions>
-inline constexpr bool reduces_on_device =
-    std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T> && sizeof(T) <= result_bytes &&
-    (copies_as_bytes<Functions> && ...);
+inline constexpr bool reduces_on_device = std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T> &&
+                                          sizeof(T) <= result_bytes && (copies_as_bytes<Functions> && ...);
 
 // Combines `load(index)` for the first `count` indices, of which there must be one. It sets `plan`, and gives
 // no result if the device does not run the call.

@@ -52,7 +52,7 @@ template <class T> struct tile_records {
     __falx_sub_group_barrier();
     T sum = found[depth];
 #pragma unroll 8
-    for (; depth > 0; --depth) stdpar::put(&sum, operation(sum, found[depth - 1]));
+    for (; depth > 0; --depth) stdpar::overwrite(&sum, operation(sum, found[depth - 1]));
     return sum;
   }
 
@@ -77,33 +77,33 @@ template <class T, class Steps> struct scan_kernel {
                                          [&](uint32_t place) { return steps.load(start + place); });
     if (present < tile_size) { // the operation must see no invalid value
       for (uint32_t place = present + own; place < tile_size; place += group_size)
-        stdpar::put(tile + place, *tile);
+        stdpar::overwrite(tile + place, *tile);
       __falx_group_barrier();
     }
     T *const run = tile + own * items;
-    if (number == 0 && own == 0) stdpar::put(run, steps.seed(*run));
+    if (number == 0 && own == 0) stdpar::overwrite(run, steps.seed(*run));
     T sum = *run;
 #pragma unroll
-    for (uint32_t item = 1; item < items; ++item) stdpar::put(&sum, steps.operation(sum, run[item]));
-    stdpar::put(&sum, stdpar::scan_lanes(sum, steps.operation));
+    for (uint32_t item = 1; item < items; ++item) stdpar::overwrite(&sum, steps.operation(sum, run[item]));
+    stdpar::overwrite(&sum, stdpar::scan_lanes(sum, steps.operation));
     const T of_earlier_lanes = stdpar::shuffle(sum, own % lanes - 1);
-    if (own % lanes == lanes - 1) stdpar::put(totals + own / lanes, sum);
+    if (own % lanes == lanes - 1) stdpar::overwrite(totals + own / lanes, sum);
     __falx_group_barrier();
     if (own < lanes) link(number, totals, tile - 1);
     __falx_group_barrier();
 
     bool has_sum = number > 0;
     const auto add = [&](const T &next) {
-      stdpar::put(&sum, has_sum ? steps.operation(sum, next) : T(next));
+      stdpar::overwrite(&sum, has_sum ? steps.operation(sum, next) : T(next));
       has_sum = true;
     };
-    stdpar::put(&sum, tile[-1]);
+    stdpar::overwrite(&sum, tile[-1]);
     for (uint32_t earlier = 0; earlier < own / lanes; ++earlier) add(totals[earlier]);
     if (own % lanes > 0) add(of_earlier_lanes);
 #pragma unroll
     for (uint32_t item = 0; item < items; ++item) {
       add(run[item]);
-      stdpar::put(run + item, sum);
+      stdpar::overwrite(run + item, sum);
     }
     __falx_group_barrier();
     stdpar::visit_tile<group_size, items>(
@@ -115,12 +115,12 @@ template <class T, class Steps> struct scan_kernel {
     const bool leads = __falx_local_id(0) == 0;
     T total = totals[0];
     for (uint32_t next = 1; next < group_size / __falx_sub_group_capacity(); ++next)
-      stdpar::put(&total, steps.operation(total, totals[next]));
+      stdpar::overwrite(&total, steps.operation(total, totals[next]));
     if (leads) records.publish(number, number == 0 ? records.prefix : records.total, total);
     const T earlier = number == 0 ? total : records.look_back(number, steps.operation);
     if (!leads) return;
     if (number > 0) records.publish(number, records.prefix, steps.operation(earlier, total));
-    stdpar::put(before, earlier);
+    stdpar::overwrite(before, earlier);
   }
 
   std::size_t count;

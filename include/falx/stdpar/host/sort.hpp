@@ -13,8 +13,11 @@ using digit_counts = std::array<std::size_t, radix_digits>;
 
 // Moves the numbers into the order of one digit, unless they all have the same.
 template <class Keys, class From, class To>
-bool radix_pass_on_host(From from, To to, std::size_t count, uint32_t position, std::vector<digit_counts> &parts) {
-  const auto digit_at = [=](std::size_t index) { return Keys::digit(Keys::from(*stdpar::at(from, index)), position); };
+bool radix_pass_on_host(From from, To to, std::size_t count, uint32_t position,
+                        std::vector<digit_counts> &parts) {
+  const auto digit_at = [=](std::size_t index) {
+    return Keys::digit(Keys::from(*stdpar::at(from, index)), position);
+  };
   stdpar::run_parts(count, parts.size(), [&](std::size_t part, std::size_t begin, std::size_t end) {
     digit_counts seen{};
     for (std::size_t index = begin; index < end; ++index) ++seen[digit_at(index)];
@@ -41,19 +44,22 @@ void radix_sort_on_host(Iterator first, typename Keys::value *other, std::size_t
     is_in_other ^= is_in_other ? stdpar::radix_pass_on_host<Keys>(other, first, count, position, parts)
                                : stdpar::radix_pass_on_host<Keys>(first, other, count, position, parts);
   if (is_in_other)
-    stdpar::each_index_on_host(count, threads, [=](std::size_t index) { *stdpar::at(first, index) = other[index]; });
+    stdpar::each_index_on_host(count, threads,
+                               [=](std::size_t index) { *stdpar::at(first, index) = other[index]; });
 }
 
 // Merges neighbouring runs, each of `width` of the `parts`. A task makes one part of the output.
 template <class From, class To, class Less>
-void merge_runs_on_host(From from, To to, std::size_t count, std::size_t parts, std::size_t width, Less &less) {
+void merge_runs_on_host(From from, To to, std::size_t count, std::size_t parts, std::size_t width,
+                        Less &less) {
   const auto start_of = [=](std::size_t part) { return start_of_part(count, parts, part); };
   // All are found first, as the tasks leave moved-from elements behind.
   const std::unique_ptr<std::size_t[]> splits(new std::size_t[parts]);
   for (std::size_t part = 0; part < parts; ++part) {
     const std::size_t pair = part & -(2 * width), start = start_of(pair), middle = start_of(pair + width);
-    splits[part] = start + stdpar::split_merge(stdpar::at(from, start), middle - start, stdpar::at(from, middle),
-                                               start_of(pair + 2 * width) - middle, start_of(part) - start, less);
+    splits[part] =
+        start + stdpar::split_merge(stdpar::at(from, start), middle - start, stdpar::at(from, middle),
+                                    start_of(pair + 2 * width) - middle, start_of(part) - start, less);
   }
   stdpar::run_parts(count, parts, [&](std::size_t part, std::size_t begin, std::size_t end) {
     const std::size_t middle = start_of((part & -(2 * width)) + width);
@@ -72,7 +78,8 @@ void merge_runs_on_host(From from, To to, std::size_t count, std::size_t parts, 
   });
 }
 
-template <bool IsStable, class Iterator, class Less> void sort_serially(Iterator first, Iterator last, Less &less) {
+template <bool IsStable, class Iterator, class Less>
+void sort_serially(Iterator first, Iterator last, Less &less) {
   if constexpr (IsStable)
     std::stable_sort(first, last, std::ref(less));
   else

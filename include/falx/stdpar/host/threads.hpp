@@ -41,7 +41,8 @@ template <class Visit> void run_parts(std::size_t count, std::size_t parts, cons
 }
 
 // A thread's own copy of a function stays in registers.
-template <class Function> using own_copy = std::conditional_t<copies_as_bytes<Function>, const Function, const Function &>;
+template <class Function>
+using own_copy = std::conditional_t<copies_as_bytes<Function>, const Function, const Function &>;
 
 template <class Body> void each_index_on_host(std::size_t count, std::size_t threads, const Body &body) {
   stdpar::run_parts(count, parts_for(count, threads), [&](std::size_t, std::size_t begin, std::size_t end) {
@@ -60,7 +61,8 @@ T reduce_part(std::size_t begin, std::size_t end, own_copy<Load> load, own_copy<
       T sums[width];
       for (T &each : sums) each = load(begin++);
       for (; end - begin >= width; begin += width)
-        for (std::size_t lane = 0; lane < width; ++lane) sums[lane] = operation(sums[lane], load(begin + lane));
+        for (std::size_t lane = 0; lane < width; ++lane)
+          sums[lane] = operation(sums[lane], load(begin + lane));
       for (const T &each : sums) sum = operation(sum, each);
     }
   }
@@ -78,7 +80,8 @@ T reduce_on_host(std::size_t count, std::size_t threads, const Load &load, const
   });
   // NOLINTBEGIN(bugprone-unchecked-optional-access): each part has an element
   T sum = std::move(*sums[0]);
-  for (std::size_t part = 1; part < sums.size(); ++part) sum = operation(std::move(sum), std::move(*sums[part]));
+  for (std::size_t part = 1; part < sums.size(); ++part)
+    sum = operation(std::move(sum), std::move(*sums[part]));
   // NOLINTEND(bugprone-unchecked-optional-access)
   return sum;
 }
