@@ -1,6 +1,6 @@
 ; RUN: falx-codegen %s --pass=flatten | FileCheck %s
 ; RUN: sed 's/^  ; recursion/  call void @wait()/' %s > %t.ll
-; RUN: not falx-codegen %t.ll --pass=flatten 2>&1 | FileCheck --check-prefix=RECURSIVE %s
+; RUN: falx-codegen %t.ll --pass=flatten | FileCheck --check-prefix=RECURSIVE %s
 
 ; Only what reaches a builtin must be inlined.
 ; CHECK: define void @kernel(ptr %arguments) [[CONVERGENT:#[0-9]+]]
@@ -8,7 +8,10 @@
 ; CHECK-NEXT: call void @plain(
 ; CHECK-NOT: @wait
 ; CHECK: attributes [[CONVERGENT]] = { convergent }
-; RECURSIVE: 'wait' is recursive, which devices do not allow
+
+; Recursion is left to remove-recursion.
+; RECURSIVE: define void @kernel(
+; RECURSIVE-NEXT: call void @wait()
 
 define void @kernel(ptr %arguments) {
   call void @wait()
