@@ -106,9 +106,9 @@ TEST_P(heap, alignment_calloc_and_realloc) {
       .parallel_for(64,
                     [right = right.data()](sycl::id<1> i) {
                       const auto aligned = std::make_unique<page>();
-                      auto *numbers = static_cast<int *>(std::calloc(i + 2, sizeof(int)));
-                      numbers[i] = 7;
-                      numbers = static_cast<int *>(std::realloc(numbers, 100 * i + 8));
+                      auto *zeros = static_cast<int *>(std::calloc(i + 2, sizeof(int)));
+                      zeros[i] = 7;
+                      auto *numbers = static_cast<int *>(std::realloc(zeros, 100 * i + 8));
                       right[i] = reinterpret_cast<uintptr_t>(aligned.get()) % 1024 == 0 &&
                                  aligned->first == 5 && numbers[i] == 7 && numbers[i + 1] == 0;
                       std::free(numbers);
