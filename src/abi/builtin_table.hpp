@@ -64,6 +64,7 @@
   X(virtual_function, none)                                                                                  \
   X(member_function, none)                                                                                   \
   X(table_offset, none)                                                                                      \
+  X(cast_offset, none)                                                                                       \
   /* In host code, and defined by libfalx. */                                                                \
   X(add_image, none)                                                                                         \
   X(remove_image, none)                                                                                      \
@@ -144,6 +145,7 @@
   /* NVIDIA's. See codegen/nvptx/packed_groups.hpp. */                                                       \
   X(packed_groups, none)                                                                                     \
   /* AMD's. */                                                                                               \
+  X(permutes_within_halves, none)                                                                            \
   X(wave_size, none)                                                                                         \
   /* SPIR-V's, in devicelib/spirv*.cpp. */                                                                   \
   X(flat_groups, none)                                                                                       \

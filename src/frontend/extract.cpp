@@ -13,6 +13,7 @@
 #include "frontend/optional_code.hpp"
 #include "frontend/parses/string_members.hpp"
 #include "frontend/standard_library.hpp"
+#include "frontend/type_information.hpp"
 #include "frontend/virtual_calls.hpp"
 #include "frontend/virtual_tables.hpp"
 
@@ -90,6 +91,7 @@ std::unique_ptr<Module> extract_from(const Module &host, const device_roots &roo
   trim_virtual_tables(*device);
   lower_table_reads(*device);
   normalise_for_device(*device);
+  lower_dynamic_casts(*device);
   adapt_standard_library(*device);
   adapt_eigen(*device);
   translate_host_assembly(*device);
@@ -148,6 +150,10 @@ std::unique_ptr<Module> extract_device_code(const Module &host, const device_roo
   device = extract_from(*fuller, roots, architecture);
   if (host.debug_compile_units().empty()) StripDebugInfo(*device);
   return device;
+}
+
+void remove_unreachable_code(Module &device, const device_roots &roots) {
+  keep_only(device, reachable(device, roots));
 }
 
 } // namespace falx::frontend

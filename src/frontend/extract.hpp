@@ -15,4 +15,7 @@ std::unique_ptr<llvm::Module> extract_device_code(const llvm::Module &host, cons
 // Adds a function that other files see, and that only calls this one.
 void export_as(llvm::Function &function, const llvm::Twine &name);
 
+// For device code that has lost roots or calls since.
+void remove_unreachable_code(llvm::Module &device, const device_roots &roots);
+
 } // namespace falx::frontend
