@@ -222,7 +222,7 @@ void command::issue() {
   const auto start = [&] { line.issue({shared_from_this(), &entry_}, work_, awaited); };
   if (!active_inspector) return start();
   active_inspector->run(*this, start,
-                        [self = shared_from_this()] { return self->line()->poll(self->entry_); });
+                        [self = shared_from_this()] { return self->line()->has_ended(self->entry_); });
 }
 
 void command::run_on_host() {

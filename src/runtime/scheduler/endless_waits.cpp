@@ -114,7 +114,12 @@ void command::wait() {
       waiting.look_for_cycle(*this);
     }
   }
-  if (state_ == state::issued) entry_.line->wait(entry_);
+  try {
+    if (state_ == state::issued) entry_.line->wait(entry_);
+  } catch (const kernel_failure &) {
+    if (active_inspector) active_inspector->saw_complete(*this);
+    throw;
+  }
   if (active_inspector) active_inspector->saw_complete(*this);
 }
 

@@ -1,7 +1,5 @@
 #include "runtime/scheduler/failure_log.hpp"
 
-#include "device/error.hpp"
-
 #include <cstring>
 
 namespace falx::runtime {
@@ -78,12 +76,12 @@ void failure_log::deliver() {
   const uint32_t written = std::atomic_ref(record_->written).load(std::memory_order_acquire);
   if (written == record_->delivered) return;
   const std::string place = text_in(record_->place);
-  const error problem(
+  const kernel_failure problem(
       record_->kind == failure_kind::out_of_heap ? error_kind::memory_allocation : error_kind::runtime,
       concat(*reinterpret_cast<const std::string *>(record_->kernel), " has failed",
              place.empty() ? "" : " at ", place, " on ", owner_.label(), ": ", reason_in(*record_)));
   std::atomic_ref(record_->delivered).store(written, std::memory_order_release);
-  throw error(problem);
+  throw kernel_failure(problem);
 }
 
 } // namespace falx::runtime

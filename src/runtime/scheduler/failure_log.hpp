@@ -2,9 +2,15 @@
 #pragma once
 
 #include "abi/failures.hpp"
+#include "device/error.hpp"
 #include "runtime/device.hpp"
 
 namespace falx::runtime {
+
+// A wait that throws this has waited all the same.
+struct kernel_failure : error {
+  using error::error;
+};
 
 // It lives until the process ends.
 class failure_log {

@@ -109,19 +109,29 @@ bool stream_queue::poll_empty() {
 }
 
 void stream_queue::wait() {
+  // The program may free all that the queue has used once it has caught the failure.
+  std::exception_ptr first_failure;
+  const auto keeping_failure = [&](auto wait) {
+    try {
+      wait();
+    } catch (const kernel_failure &) {
+      if (!first_failure) first_failure = std::current_exception();
+    }
+  };
   if (shared_) mark_shared_timeline();
   std::unique_lock lock(mutex_);
   if (!unissued_.empty()) {
     const std::vector<command_ptr> pending = unissued_after(0);
     lock.unlock();
-    for (const command_ptr &each : pending) each->wait();
+    for (const command_ptr &each : pending) keeping_failure([&] { each->wait(); });
     lock.lock();
   }
   const auto lines = timelines_;
   lock.unlock();
   for (timeline *line : lines)
-    if (line) line->wait(line->end_position());
+    if (line) keeping_failure([&] { line->wait(line->end_position()); });
   if (active_inspector) active_inspector->saw_idle(*this);
+  if (first_failure) std::rethrow_exception(first_failure);
 }
 
 void stream_queue::open() {

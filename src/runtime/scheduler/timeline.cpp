@@ -196,6 +196,13 @@ bool timeline::poll(const timeline_entry &issued) {
   return known_reached(issued.position);
 }
 
+bool timeline::has_ended(const timeline_entry &issued) {
+  const std::shared_ptr<fence> after = fence_after(issued);
+  if (after && !naming_device([&] { return after->reached(); })) return false;
+  if (!has_failure()) note_completed(issued.position);
+  return true;
+}
+
 void timeline::wait(uint64_t position) {
   if (known_reached(position)) return;
   const uint64_t end = issued_;

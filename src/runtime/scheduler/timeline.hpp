@@ -75,6 +75,8 @@ public:
   // A fence at or after the command; null if the command is known to be complete.
   std::shared_ptr<fence> fence_after(const timeline_entry &issued);
   bool poll(const timeline_entry &issued);
+  // The same, but it leaves a kernel's failure to the next wait.
+  bool has_ended(const timeline_entry &issued);
   void wait(const timeline_entry &issued);
   void wait(uint64_t position);
   // Calls `then` on another thread once the command is complete or the device has failed.
