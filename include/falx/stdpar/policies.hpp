@@ -50,12 +50,7 @@ inline constexpr parallel_unsequenced_policy par_unseq{};
 } // namespace execution
 
 template <class T> struct is_execution_policy : bool_constant<falx::stdpar::is_policy<T>> {};
-#ifdef _LIBCPP_VERSION
-template <falx::stdpar::policy_kind Kind>
-inline constexpr bool is_execution_policy_v<falx::stdpar::policy<Kind>> = true;
-#else
 template <class T> inline constexpr bool is_execution_policy_v = is_execution_policy<T>::value;
-#endif
 
 } // namespace std
 

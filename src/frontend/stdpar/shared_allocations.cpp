@@ -99,6 +99,9 @@ void redirect(Function &original, const allocator &kind) {
 
 void mark_allocations(Module &host) {
   host.getOrInsertNamedMetadata(module_mark);
+  const Attribute mark = Attribute::get(host.getContext(), array_mark);
+  for (CallBase *call : calls_of(host.getFunction("malloc")))
+    if (call->arg_size() == 1 && !isa<Constant>(call->getArgOperand(0))) call->addFnAttr(mark);
   // The standard libraries' allocators, for numbers, the program's own types, and a few of the library's.
   // That leaves out strings, and the nodes and tables of other containers.
   const Regex of_arrays(
@@ -106,8 +109,7 @@ void mark_allocations(Module &host) {
       "([ahstijlmxyfd]E|N?[0-9Z]|(St|NS_)(5array|7complex|4pair|5tuple))");
   for (const char *name : {"_Znwm", "_ZnwmSt11align_val_t"})
     for (CallBase *call : calls_of(host.getFunction(name)))
-      if (of_arrays.match(call->getFunction()->getName()))
-        call->addFnAttr(Attribute::get(host.getContext(), array_mark));
+      if (of_arrays.match(call->getFunction()->getName())) call->addFnAttr(mark);
 }
 
 bool share_allocations(Module &host) {

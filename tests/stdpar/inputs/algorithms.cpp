@@ -107,6 +107,12 @@ TEST(stdpar, reductions) {
     SAME(std::transform_reduce(policy..., a, end, b, 3LL));
     SAME(std::transform_reduce(policy..., a, end, 1U, std::multiplies<>(),
                                [](int value) { return 2U * value + 1; }));
+    using bounds = std::pair<int, int>;
+    const auto widen = [](bounds left, bounds right) {
+      return bounds(std::min(left.first, right.first), std::max(left.second, right.second));
+    };
+    SAME(std::transform_reduce(policy..., a, end, bounds(9, 9), widen,
+                               [](int value) { return bounds(value, value); }));
     SAME(std::count(policy..., a, end, s.value));
     SAME(std::max_element(policy..., a, end, by_tens) - a);
     SAME(std::min_element(policy..., a, end) - a);
