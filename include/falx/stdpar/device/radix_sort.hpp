@@ -53,7 +53,7 @@ template <class Keys> struct radix_pass_kernel {
   using key = typename Keys::key;
   static constexpr uint32_t group_size = radix_digits;
   static constexpr uint32_t team_size = 32, teams = group_size / team_size;
-  static constexpr uint32_t items = sizeof(key) == 8 ? 18 : 28;
+  static constexpr uint32_t items = sizeof(key) == 8 ? 15 : 28;
   static constexpr uint32_t tile_size = group_size * items;
   // A tile's record for a digit is a count with one of these.
   static constexpr uint32_t is_total = 1U << 30, is_prefix = 1U << 31;
@@ -63,8 +63,11 @@ template <class Keys> struct radix_pass_kernel {
     uint32_t *const places = local_array<uint32_t, teams * radix_digits>(); // of each team's next such digit
     const uint32_t own = __falx_local_id(0), lane = own % team_size;
     uint32_t *const team_places = places + own / team_size * radix_digits;
+    // A bit for each of the team's lanes that has the digit in the current round.
+    uint32_t *const holders = local_array<uint32_t, teams * radix_digits>() + own / team_size * radix_digits;
 #pragma unroll
-    for (uint32_t digit = 0; digit < radix_digits; digit += team_size) team_places[digit + lane] = 0;
+    for (uint32_t digit = 0; digit < radix_digits; digit += team_size)
+      team_places[digit + lane] = holders[digit + lane] = 0;
     // Read from here, it makes the compiler work out the digits again rather than keep them in registers.
     uint32_t *const stored_position = local_array<uint32_t, 1>();
     if (own == 0) *stored_position = position;
@@ -111,10 +114,16 @@ template <class Keys> struct radix_pass_kernel {
     const uint32_t same_position = *stored_position;
 #pragma unroll
     for (uint32_t item = 0; item < items; ++item) {
-      const uint32_t digit = Keys::digit(keys[item], same_position), peers = lanes_with(digit);
+      const uint32_t digit = Keys::digit(keys[item], same_position);
+      stdpar::atomically<atomic_operation::bit_or, atomic_scope::work_group>(holders + digit, 1U << lane);
+      __falx_sub_group_barrier();
+      const uint32_t peers = holders[digit];
       const uint32_t place = team_places[digit] + __builtin_popcount(peers & ((1U << lane) - 1));
       __falx_sub_group_barrier();
-      if (peers >> lane == 1) team_places[digit] = place + 1;
+      if (peers >> lane == 1) {
+        team_places[digit] = place + 1;
+        holders[digit] = 0;
+      }
       __falx_sub_group_barrier();
       tile[place] = keys[item];
     }
@@ -130,18 +139,6 @@ template <class Keys> struct radix_pass_kernel {
       const key sorted = tile[place];
       to[shifts[Keys::digit(sorted, position)] + place] = Keys::to_value(sorted);
     });
-  }
-
-  // The team's lanes that have this digit too.
-  static uint32_t lanes_with(uint32_t digit) {
-    const uint32_t first_lane = __falx_local_id(0) % __falx_sub_group_capacity() / team_size * team_size;
-    uint32_t peers = ~0U;
-#pragma unroll
-    for (uint32_t bit = 0; bit < 8; ++bit) {
-      const auto spread = static_cast<uint32_t>(static_cast<int32_t>(digit << (31 - bit)) >> 31);
-      peers &= ~(static_cast<uint32_t>(__falx_ballot(spread != 0) >> first_lane) ^ spread);
-    }
-    return peers;
   }
 
   // The sum over the group's earlier work-items. It has a barrier.

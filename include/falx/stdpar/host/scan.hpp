@@ -17,35 +17,43 @@ template <class T, class Steps> void scan_on_one_thread(std::size_t count, own_c
   }
 }
 
-// Keeps the values of a block, and returns their total. Sums of four shorten the chain of operations.
+// Sums within runs of this many values do not wait for each other, as those of one long chain would.
+inline constexpr std::size_t scan_run = 4;
+
+// Keeps a block's sums within its runs, and returns its total.
 template <class T, class Steps>
-T load_block(T *values, std::size_t start, std::size_t size, own_copy<Steps> steps) {
-  const auto take = [&](std::size_t index) {
-    T value = steps.load(start + index);
-    stdpar::construct(values[index], value);
-    return value;
+T load_block(T *sums, std::size_t start, std::size_t size, own_copy<Steps> steps) {
+  const auto load_run = [&](std::size_t first, std::size_t length, T sum) {
+    stdpar::construct(sums[first], sum);
+    for (std::size_t step = 1; step < length; ++step) {
+      sum = steps.operation(std::move(sum), steps.load(start + first + step));
+      stdpar::construct(sums[first + step], sum);
+    }
+    return sum;
   };
-  T total = start == 0 ? steps.seed(steps.load(0)) : steps.load(start);
-  stdpar::construct(values[0], total);
-  std::size_t index = 1;
-  for (; index + 4 <= size; index += 4) {
-    T early = steps.operation(take(index), take(index + 1)),
-      late = steps.operation(take(index + 2), take(index + 3));
-    total = steps.operation(std::move(total), steps.operation(std::move(early), std::move(late)));
-  }
-  for (; index < size; ++index) total = steps.operation(std::move(total), take(index));
+  std::size_t done = (std::min)(size, scan_run);
+  T total = load_run(0, done, start == 0 ? steps.seed(steps.load(0)) : steps.load(start));
+  for (; done + scan_run <= size; done += scan_run)
+    total = steps.operation(std::move(total), load_run(done, scan_run, steps.load(start + done)));
+  if (done < size)
+    total = steps.operation(std::move(total), load_run(done, size - done, steps.load(start + done)));
   return total;
 }
 
-// Stores the sums at the indices from `start` on.
+// `sum` is that of all before `start`.
 template <class T, class Steps>
-void store_block(T *values, std::size_t start, std::size_t size, T sum, own_copy<Steps> steps) {
-#pragma unroll 4
-  for (std::size_t index = 0; index < size; ++index) {
-    T next = steps.operation(sum, std::move(values[index]));
-    steps.store(start + index, sum, next);
-    sum = std::move(next);
-  }
+void store_block(T *sums, std::size_t start, std::size_t size, T sum, own_copy<Steps> steps) {
+  const auto store_run = [&](std::size_t first, std::size_t length) {
+    const T before = sum;
+    for (std::size_t step = 0; step < length; ++step) {
+      T next = steps.operation(before, std::move(sums[first + step]));
+      steps.store(start + first + step, sum, next);
+      sum = std::move(next);
+    }
+  };
+  std::size_t done = 0;
+  for (; done + scan_run <= size; done += scan_run) store_run(done, scan_run);
+  store_run(done, size - done);
 }
 
 // A thread loads a block into its cache, takes its turn to pass the running total on, and then stores the
@@ -71,8 +79,10 @@ void scan_on_host(std::size_t count, std::size_t threads, const Steps &steps) {
       if (before) {
         stdpar::store_block<T, Steps>(values, start, size, *before, steps);
       } else {
-        steps.store(0, *values, *values);
-        stdpar::store_block<T, Steps>(values + 1, 1, size - 1, *values, steps);
+        const std::size_t run = (std::min)(size, scan_run);
+        for (std::size_t index = 0; index < run; ++index)
+          steps.store(index, values[index - (index > 0)], values[index]);
+        stdpar::store_block<T, Steps>(values + run, run, size - run, values[run - 1], steps);
       }
       std::destroy_n(values, size);
     }
