@@ -18,6 +18,10 @@ template <class T>
 inline constexpr bool copies_as_bytes =
     std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
 
+// Kernels only read their iterators, so these may have a copy constructor, as std::reverse_iterator does.
+template <class... Parts>
+inline constexpr bool suits_kernels = (std::is_trivially_destructible_v<Parts> && ...);
+
 // The iterators of views, such as iota's, have random access only in C++20's sense.
 template <class Tag>
 inline constexpr bool is_random = std::is_base_of_v<std::random_access_iterator_tag, Tag>;

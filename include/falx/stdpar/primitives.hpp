@@ -28,7 +28,7 @@ namespace falx::stdpar {
 
 inline constexpr const char *cannot_split = "its iterators have no random access, or lead to single bits";
 inline constexpr const char *not_plain_data =
-    "its iterators or its result are not plain data of a device's size";
+    "its iterators have a destructor, or its result is not plain data of at most 256 bytes";
 
 inline constexpr const char *not_convertible = "its elements do not convert to the type of its result";
 
@@ -49,15 +49,21 @@ template <class... Parts> scan_steps(Parts...) -> scan_steps<Parts...>;
 
 inline constexpr auto unchanged = [](auto value) { return value; };
 
+// A copy constructor may touch any memory.
+template <class... Parts> void wait_to_copy() {
+  if constexpr (!(copies_as_bytes<Parts> && ...)) falx_stdpar_wait();
+}
+
 // The plugin knows these functions by their namespace. They may be called while earlier kernels are running,
 // as they wait before the host touches anything. They may also leave a kernel running.
 namespace start {
 
 template <class Named, class Body>
 [[gnu::noinline]] void each_index(const call &work, const Body &body) noexcept {
+  wait_to_copy<Body>();
   if (work.count == 0) return;
   std::size_t threads = 0;
-  if constexpr (copies_as_bytes<Body>) {
+  if constexpr (suits_kernels<Body>) {
     const range_kernel<Body> kernel{body};
     const kernel_launch launch = stdpar::launch_of<Named>(kernel, work.count);
     if (falx_stdpar_launch(&work, &launch)) return;
@@ -72,6 +78,7 @@ template <class Named, class Body>
 template <class T, class Named, class Load, class Operation, class Identity>
 [[gnu::noinline]] T reduce(const call &work, const Load &load, const Operation &operation,
                            const Identity &identity) noexcept {
+  wait_to_copy<Load, Operation>();
   const kernel_plan *plan = nullptr;
   if constexpr (reduces_on_device<T, Load, Operation>)
     if (auto sum = stdpar::reduce_on_device<T, Named>(work, work.count, load, operation, identity, plan))
@@ -82,10 +89,11 @@ template <class T, class Named, class Load, class Operation, class Identity>
 
 // The first index that passes the test, or else the count. The device searches ever larger stretches.
 template <class Test> [[gnu::noinline]] std::size_t find(const call &work, const Test &test) noexcept {
+  wait_to_copy<Test>();
   if (work.count == 0) return 0;
   const kernel_plan *plan = nullptr;
   std::size_t begin = 0;
-  if constexpr (copies_as_bytes<Test>) {
+  if constexpr (suits_kernels<Test>) {
     const auto earlier = [](std::size_t left, std::size_t right) { return left < right ? left : right; };
     for (std::size_t stretch = 1 << 22;; stretch *= 8) {
       const auto load = [begin, test](std::size_t index) {
@@ -104,9 +112,10 @@ template <class Test> [[gnu::noinline]] std::size_t find(const call &work, const
 }
 
 template <class T, class Steps> [[gnu::noinline]] void scan(const call &work, const Steps &steps) noexcept {
+  wait_to_copy<Steps>();
   if (work.count == 0) return;
   const char *reason = suits_tiles<T> ? not_plain_data : unsuited_for_tiles;
-  if constexpr (suits_tiles<T> && copies_as_bytes<Steps>) {
+  if constexpr (suits_tiles<T> && suits_kernels<Steps>) {
     if (stdpar::scan_on_device<T>(work, steps)) return;
     reason = nullptr;
   }

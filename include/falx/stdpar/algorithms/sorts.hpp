@@ -21,7 +21,7 @@ inline constexpr bool is_contiguous =
 // Null where the runtime gives the reason.
 template <class It>
 inline constexpr const char *why_not_sorted = !suits_tiles<value_of<It>> ? unsuited_for_tiles
-                                              : !copies_as_bytes<It>     ? not_plain_data
+                                              : !suits_kernels<It>       ? not_plain_data
                                                                          : nullptr;
 
 // For a call that has been accepted.
@@ -127,7 +127,7 @@ void merge_elements(call work, const merge_job<In, Other, Out, Less> &job) {
   if constexpr (moves) {
     work.fewest_for_threads = SIZE_MAX;
     reason = "it moves elements that are not plain data";
-  } else if constexpr (copies_as_bytes<job_type>) {
+  } else if constexpr (suits_kernels<job_type>) {
     const merge_items_kernel<job_type> kernel{job};
     const kernel_launch launch =
         stdpar::launch_of(kernel, divide_up(work.count, job.outputs_of_item * kernel.group_size));

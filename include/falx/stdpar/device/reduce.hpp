@@ -50,7 +50,7 @@ template <class T, class Load, class Operation, class Identity> struct reduce_ke
 
 template <class T, class... Functions>
 inline constexpr bool reduces_on_device =
-    copies_as_bytes<T> && sizeof(T) <= result_bytes && (copies_as_bytes<Functions> && ...);
+    copies_as_bytes<T> && sizeof(T) <= result_bytes && suits_kernels<Functions...>;
 
 // Combines `load(index)` for the first `count` indices, of which there must be one. It sets `plan`, and gives
 // no result if the device does not run the call.
