@@ -60,6 +60,11 @@
 #define FALX_INTERNAL_BUILTINS(X)                                                                            \
   /* In a kernel image. It takes the key of a constant_description, and returns the value's address. */      \
   X(constant_with_key, none)                                                                                 \
+  /* Also there, in place of the reads of virtual tables. See frontend/virtual_calls.hpp. */                 \
+  X(virtual_function, none)                                                                                  \
+  X(member_function, none)                                                                                   \
+  X(table_offset, none)                                                                                      \
+  X(cast_offset, none)                                                                                       \
   /* In host code, and defined by libfalx. */                                                                \
   X(add_image, none)                                                                                         \
   X(remove_image, none)                                                                                      \
@@ -69,6 +74,20 @@
   X(arguments, query)                                                                                        \
   X(extras, none)                                                                                            \
   X(print, none)                                                                                             \
+  /* Failures; see codegen/passes/failures.hpp. `fail` takes a text, and does not return. */                 \
+  X(fail, none)                                                                                              \
+  X(fail_with, none)                                                                                         \
+  X(note_line, none)                                                                                         \
+  X(report_failure, none)                                                                                    \
+  X(has_failed, none)                                                                                        \
+  X(leave_reduction, none)                                                                                   \
+  X(leave_root_group, none)                                                                                  \
+  /* The device heap, in devicelib/heap.cpp, and the address of errno. */                                    \
+  X(allocate, none)                                                                                          \
+  X(free, none)                                                                                              \
+  X(block_bytes, none)                                                                                       \
+  X(heap_bytes, none)                                                                                        \
+  X(error_number, none)                                                                                      \
   /* See devicelib/subsets_in_turns.cpp. */                                                                  \
   X(exchange, none)                                                                                          \
   /* See codegen/passes/lane_order.hpp. */                                                                   \
@@ -126,6 +145,7 @@
   /* NVIDIA's. See codegen/nvptx/packed_groups.hpp. */                                                       \
   X(packed_groups, none)                                                                                     \
   /* AMD's. */                                                                                               \
+  X(permutes_within_halves, none)                                                                            \
   X(wave_size, none)                                                                                         \
   /* SPIR-V's, in devicelib/spirv*.cpp. */                                                                   \
   X(flat_groups, none)                                                                                       \

@@ -10,6 +10,7 @@
 #include "frontend/stdpar/deferred_waits.hpp"
 #include "frontend/stdpar/shared_allocations.hpp"
 #include "frontend/target_parses.hpp"
+#include "frontend/virtual_calls.hpp"
 
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Verifier.h>
@@ -49,7 +50,7 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
     clang::Preprocessor *source = host_preprocessor();
     const bool is_multicore = source && source->isMacroDefined(multicore_macro);
     outline_algorithms(host, roots, is_multicore);
-    if (const std::string problem = source && !roots.empty() ? problem_with_imports(*source) : "";
+    if (const std::string problem = source && !roots.has_only_offers() ? problem_with_imports(*source) : "";
         !problem.empty())
       host.getContext().emitError(problem);
     if (source && device_parse_follows(*source)) {
@@ -67,6 +68,7 @@ struct outline_kernels : PassInfoMixin<outline_kernels> {
       }
     }
     fold_on_device(host, false);
+    remove_type_tests(host);
     // The host's copies of the kernels are dead; dropping them now saves optimising them.
     if (has_kernels) GlobalDCEPass().run(host, analyses);
     symbols.write(host);

@@ -1,5 +1,7 @@
 #include "frontend/standard_library.hpp"
 
+#include "frontend/throws.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -10,9 +12,9 @@ namespace {
 using namespace llvm;
 
 // The mangled name from its outermost scope on: past the marks of local and nested names, and qualifiers.
-StringRef scope_of(const Function &function) {
-  StringRef name = function.getName();
-  if (!name.consume_front("_Z")) return {};
+StringRef scope_of(const GlobalValue &global) {
+  StringRef name = global.getName();
+  if (!name.consume_front("_ZTV") && !name.consume_front("_ZTC") && !name.consume_front("_Z")) return {};
   name = name.ltrim('Z');
   return name.consume_front("N") ? name.ltrim("VKRO") : name;
 }
@@ -82,16 +84,25 @@ void number_visitors(GlobalVariable &table) {
 
 } // namespace
 
-bool is_from_standard_library(const Function &function) {
-  const StringRef scope = scope_of(function);
+bool is_from_standard_library(const GlobalValue &global) {
+  const StringRef scope = scope_of(global);
   return scope.starts_with("S") || scope.starts_with("9__gnu_cxx");
 }
 
-bool is_from_sycl(const Function &function) { return scope_of(function).starts_with("4sycl"); }
+bool is_from_sycl(const GlobalValue &global) { return scope_of(global).starts_with("4sycl"); }
 
 void adapt_standard_library(Module &device) {
-  if (Function *allocate = device.getFunction("__cxa_allocate_exception"))
-    trap_at_calls(*allocate, is_from_standard_library);
+  lower_throws(device);
+  // glibc's inline versions read the tables of the locale.
+  for (const char *name : {"tolower", "toupper"})
+    if (Function *function = device.getFunction(name); function && function->hasAvailableExternallyLinkage())
+      function->deleteBody();
+  // One is an empty tag, and the other says whether a shared_ptr may count without atomics.
+  for (const char *name : {"_ZSt7nothrow", "__libc_single_threaded"})
+    if (GlobalVariable *variable = device.getNamedGlobal(name); variable && variable->isDeclaration()) {
+      variable->setInitializer(Constant::getNullValue(variable->getValueType()));
+      variable->setConstant(true);
+    }
   // It calls itself only for a variant that an exception has left without a value.
   for (Function &function : device)
     if (function.getName().starts_with("_ZNSt7variantI") && function.getName().contains("E4swapER"))

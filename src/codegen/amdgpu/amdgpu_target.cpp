@@ -4,12 +4,14 @@
 #include "abi/launch_extras.hpp"
 #include "codegen/amdgpu/address_spaces.hpp"
 #include "codegen/amdgpu/id_ranges.hpp"
+#include "codegen/amdgpu/local_addresses.hpp"
 #include "codegen/amdgpu/matrix_cores.hpp"
 #include "codegen/amdgpu/native_atomics.hpp"
 #include "codegen/amdgpu/ocml.hpp"
 #include "codegen/amdgpu/short_divisions.hpp"
+#include "codegen/amdgpu/swizzles.hpp"
+#include "codegen/amdgpu/yielding_waits.hpp"
 #include "codegen/libraries.hpp"
-#include "codegen/nvptx/wide_copies.hpp"
 #include "codegen/passes/lane_order.hpp"
 #include "codegen/passes/rewriting.hpp"
 #include "codegen/shared_object.hpp"
@@ -37,6 +39,12 @@ uint32_t code_object_version(StringRef architecture) {
 
 uint32_t wave_size(const codegen_request &request) {
   return std::max<uint32_t>(request.kernel.sub_group_size, wave_size_of(request.target.architecture));
+}
+
+// In a wave of 64 on gfx10 and gfx11, a lane's permutation reaches only the 32 lanes of its half.
+bool permutes_within_halves(const codegen_request &request) {
+  const StringRef architecture = request.target.architecture;
+  return wave_size(request) == 64 && (architecture.starts_with("gfx10") || architecture.starts_with("gfx11"));
 }
 
 // With gfx11's 16-bit registers, LLVM 22 can lose a conversion to half, and read another register instead.
@@ -117,15 +125,16 @@ public:
   extension_points extensions() const override {
     return {.after_load = {"lower-printf", "link-portable-library", "strip-debug-info",
                            "allow-undefined-values", "mark-vendor-code"},
-            .before_builtins = {"lower-matrices", "fence-idle-loops"},
+            .before_builtins = {"lower-matrices", "fence-idle-loops", "yield-in-waits"},
             .after_builtins = {"force-inlining"},
             .after_flatten = {"bound-ids"},
             .after_simplify = {"remove-capture-copies", "lower-vendor-builtins",
                                "function(scalarizer),globaldce", "check-self-contained", "lower-traps"},
             .before_optimise = {"place-variables", "retarget", "lower-lane-order", "link-ocml",
                                 "force-inlining", "flatten"},
-            .after_optimise = {"reveal-varying-operands", "widen-copies", "order-neighbour-reads",
-                               "hide-short-dividends", "use-native-atomics"}};
+            .after_optimise = {"reveal-varying-operands", "widen-copies", "function(instsimplify,sroa)",
+                               "order-neighbour-reads", "hide-short-dividends", "use-native-atomics",
+                               "use-swizzles", "fix-local-addresses"}};
   }
 
   std::vector<pass> own_passes() override {
@@ -133,11 +142,18 @@ public:
         {"lower-matrices", "Puts each joint_matrix in registers, and its products on MFMA or WMMA",
          [this] { amdgpu::lower_to_matrix_cores(kernel(), request().target.architecture, lane_count()); }},
         {"bound-ids", "Gives the ids their ranges", [this] { amdgpu::bound_ids(module(), request().known); }},
-        {"widen-copies",
-         "Turns the copy of a struct into wide loads and stores, and its variable into registers",
+        {"yield-in-waits", "Lets the rest of a wave run while some of its lanes wait",
          [this] {
-           widen_copies(entry());
-           kernel().run("function(instsimplify,sroa)");
+           if (request().kernel.kind != launch_kind::single_task)
+             amdgpu::yield_in_waits(module(), lane_count() < wave_size(request()));
+         }},
+        {"fix-local-addresses",
+         "Makes the local accessors' address a constant, if they have all local memory",
+         [this] { amdgpu::fix_local_addresses(entry()); }},
+        {"use-swizzles", "Lets a shuffle with a fixed pattern do without a register for its source",
+         [this] {
+           if (const auto size = known_group_size(request().known))
+             amdgpu::use_swizzles(entry(), *size, wave_size(request()));
          }},
         {"place-variables", "Moves variables to AMD's address spaces",
          [this] { amdgpu::place_variables(entry()); }},
@@ -169,8 +185,9 @@ public:
   bool specialise() override { return !is_retargeted() && target::specialise(); }
 
   void link_builtins() override {
-    kernel().link({libraries::tiled_range, libraries::subsets_in_step, libraries::amdgpu, libraries::launch});
+    kernel().link({libraries::subsets_in_step, libraries::amdgpu, libraries::launch});
     define_constant(module(), builtin::wave_size, wave_size(request()));
+    define_constant(module(), builtin::permutes_within_halves, permutes_within_halves(request()));
     define_constant(module(), builtin::sub_group_capacity, lane_count());
   }
 

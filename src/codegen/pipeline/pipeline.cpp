@@ -8,8 +8,8 @@ pass_names canonical_passes(const target &device) {
   pass_names passes;
   const auto add = [&](const pass_names &more) { llvm::append_range(passes, more); };
 
-  add({"load-kernel", "lower-computed-gotos", "remove-host-constructs", "link-c-library", "place-constants",
-       "copy-captures"});
+  add({"load-kernel", "link-call-targets", "lower-computed-gotos", "remove-host-constructs", "link-c-library",
+       "place-constants", "copy-captures"});
   if (kind == launch_kind::range) add({"define-range-ids"});
   add({"define-architecture", "resolve-undefined"});
   add(own.after_load);
@@ -23,8 +23,9 @@ pass_names canonical_passes(const target &device) {
   add({"request-inlining"});
   add(own.before_inlining);
   if (!has_group_scope) add({"unroll-element-loops"});
-  add({"flatten"});
+  add({"flatten", "dispatch-calls", "remove-recursion", "place-private-globals"});
   add(own.after_inlining);
+  add({"end-failed-items", "place-errno"});
   add({"define-null-accesses"});
   if (!has_group_scope) add({"mark-lane-order"});
   add({"unroll-small-loops", "resolve-fast-math"});
@@ -44,7 +45,9 @@ pass_names pipeline_for(const target &device) {
   if (device.request().fusion) add({"join-parts"});
   add({"hide-inexact-math"});
 
+  add({"spread-failures"});
   add(own.before_builtins);
+  add({"link-run-time-support"});
   add({"link-builtins"});
   add(own.after_builtins);
   add({"flatten", "bind-parameters"});

@@ -1,6 +1,10 @@
 #include "codegen/pipeline/shared_passes.hpp"
 
 #include "abi/verification.hpp"
+#include "codegen/calls/dispatch.hpp"
+#include "codegen/calls/link_targets.hpp"
+#include "codegen/calls/private_globals.hpp"
+#include "codegen/calls/recursion.hpp"
 #include "codegen/fusion/join_arguments.hpp"
 #include "codegen/fusion/join_parts.hpp"
 #include "codegen/fusion/stream_results.hpp"
@@ -8,6 +12,7 @@
 #include "codegen/passes/capture_copies.hpp"
 #include "codegen/passes/computed_gotos.hpp"
 #include "codegen/passes/element_loops.hpp"
+#include "codegen/passes/failures.hpp"
 #include "codegen/passes/flatten.hpp"
 #include "codegen/passes/hierarchy.hpp"
 #include "codegen/passes/host_constructs.hpp"
@@ -24,10 +29,12 @@
 #include "codegen/passes/private_captures.hpp"
 #include "codegen/passes/promote_arguments.hpp"
 #include "codegen/passes/range_ids.hpp"
+#include "codegen/passes/run_time_support.hpp"
 #include "codegen/passes/small_loops.hpp"
 #include "codegen/passes/specialization_constants.hpp"
 #include "codegen/passes/undefined_functions.hpp"
 #include "codegen/passes/vendor_builtins.hpp"
+#include "codegen/passes/wide_copies.hpp"
 #include "codegen/pipeline/pass_runner.hpp"
 #include "codegen/pipeline/pipeline.hpp"
 
@@ -66,12 +73,18 @@ std::vector<pass> shared_passes(target &device) {
   return {
       {"load-kernel", "Links the kernel and what it calls, and calls it from the entry",
        [&] { load_kernel(device.kernel(), device.entry(), request); }},
+      {"link-call-targets", "Links the functions that it could reach through pointers and virtual calls",
+       [&] { link_call_targets(device.kernel(), request, device.has_doubles()); }},
       {"lower-computed-gotos", "Turns computed gotos into switches",
        [&] { lower_computed_gotos(device.module()); }},
       {"remove-host-constructs", "Expands or rejects the host's intrinsics that the target lacks",
        [&] { remove_host_constructs(device.kernel(), request); }},
       {"link-c-library", "Links the functions of the C library that are not math",
-       [&] { device.kernel().link({libraries::c_library, libraries::complex}); }},
+       [&] {
+         device.kernel().link({libraries::c_library, libraries::complex, libraries::c_strings,
+                               libraries::c_integers, libraries::allocation, libraries::containers,
+                               libraries::sorting});
+       }},
       {"place-constants", "Reads specialization constants from the argument block",
        [&] { place_constants(device.module(), request.arguments); }},
       {"copy-captures", "Copies the functor to private memory, if the kernel could tell",
@@ -114,6 +127,20 @@ std::vector<pass> shared_passes(target &device) {
       {"force-inlining", "Marks all functions for inlining", [&] { force_inlining(device.entry()); }},
       {"flatten", "Inlines the marked functions, and all that reach a builtin",
        [&] { flatten(device.kernel(), device.entry()); }},
+      {"dispatch-calls", "Turns virtual calls and calls through pointers into direct ones",
+       [&] { dispatch_calls(device.kernel(), device.entry()); }},
+      {"remove-recursion", "Turns recursive functions into a loop with a stack",
+       [&] { remove_recursion(device.kernel(), device.entry(), stack_bytes_for(request)); }},
+      {"place-private-globals",
+       "Gives each work-item its stack, and reads the host's addresses from the arguments",
+       [&] { place_private_globals(device.kernel(), device.entry()); }},
+      {"end-failed-items", "Has a work-item that fails say why, and return",
+       [&] { end_failed_items(device.kernel(), device.entry(), request); }},
+      {"place-errno", "Gives each work-item its errno", [&] { place_errno(device.module()); }},
+      {"spread-failures", "Ends the work-items that wait for one that has failed",
+       [&] { spread_failures(device.kernel(), device.entry(), request); }},
+      {"link-run-time-support", "Links the report of a failure, and the device heap",
+       [&] { link_run_time_support(device.kernel(), request.target.family); }},
       {"define-null-accesses",
        "Makes an access through a constant null pointer trap, or use spare local memory",
        [&] {
@@ -187,6 +214,8 @@ std::vector<pass> shared_passes(target &device) {
        }},
       {"stream-results", "Writes a very large fused kernel's results past the CPU's caches",
        [&] { stream_results(device.entry(), request.known); }},
+      {"widen-copies", "Turns the copy of a struct into wide loads and stores",
+       [&] { widen_copies(device.entry()); }},
       {"order-neighbour-reads", "Keeps a store to local memory ahead of a read of another lane's",
        [&] { order_neighbour_reads(device.entry()); }},
       {"reveal-varying-operands", "Keeps a driver from folding inexact math",
