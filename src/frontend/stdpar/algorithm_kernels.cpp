@@ -3,6 +3,7 @@
 #include "abi/builtin_table.hpp"
 #include "frontend/embed.hpp"
 #include "frontend/extract.hpp"
+#include "frontend/failure_lines.hpp"
 #include "frontend/stdpar/host_only_code.hpp"
 #include "frontend/stdpar/kernel_pointers.hpp"
 
@@ -83,7 +84,10 @@ algorithm_plan make_plan(Module &host, Function &entry, kernel_description &kern
   if (plan.refusal.empty() && (!flatten(entry) || (is_range && !flatten(*(item = item_function_of(entry))))))
     plan.refusal = "its code is too large";
   if (is_range && (!plan.refusal.empty() || is_costly(*item))) plan.flags |= plan_flag::is_costly;
-  if (plan.refusal.empty()) plan_pointers(host, entry, item, kernel, plan);
+  if (!plan.refusal.empty()) return plan;
+  plan_pointers(host, entry, item, kernel, plan);
+  settle_for_file_name(entry);
+  if (item) settle_for_file_name(*item);
   return plan;
 }
 
@@ -123,7 +127,7 @@ void outline_algorithms(Module &host, device_roots &roots, bool is_for_host_only
   device_code code{
       .how = {.for_device = false}, .parsed = {.succeeded = true}, .roots = take_algorithms(roots)};
   if (code.roots.empty()) return;
-  code.device = extract_device_code(host, code.roots);
+  code.device = extract_device_code(host, code.roots, "");
   find_kernel_requirements(host, host, *code.device, code.roots);
   for (auto &[on_host, kernel] : code.roots.kernels) {
     Function &entry = *code.device->getFunction(kernel.symbol);

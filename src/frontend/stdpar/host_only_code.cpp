@@ -26,9 +26,9 @@ constexpr StringRef without_state[] = {
 
 // An exception that leaves an algorithm ends the program, as a failed assertion does.
 bool is_failure(StringRef name) {
-  return is_contained({"__assert_fail", "abort", "_ZSt9terminatev"}, name) ||
-         (name.starts_with("_Z") && (name.contains("__throw_") || name.contains("__glibcxx_assert_fail") ||
-                                     name.contains("__libcpp_verbose_abort")));
+  return name == builtin::fail || name == builtin::fail_with || name == builtin::note_line ||
+         is_contained({"__assert_fail", "abort", "_ZSt9terminatev"}, name) ||
+         name.contains("__glibcxx_assert_fail") || name.contains("__libcpp_verbose_abort");
 }
 
 bool is_safe_to_call(const Function &callee) {
@@ -79,14 +79,16 @@ private:
     if (!call) return {};
     if (call->isInlineAsm()) return "it has inline assembly";
     const Function *callee = call->getCalledFunction();
-    if (!callee) return "it calls a virtual function, or through a function pointer";
+    if (!callee || callee->getName() == builtin::virtual_function ||
+        callee->getName() == builtin::member_function)
+      return "it calls a virtual function, or through a function pointer";
     const StringRef name = callee->getName();
     if (name == builtin::for_each_item) return visit(*cast<Function>(call->getArgOperand(1)));
     if (!callee->isDeclaration()) return visit(*callee);
     if (is_safe_to_call(*callee)) return {};
     if (name.starts_with("falx_stdpar_") || name.starts_with("__falx_kernel"))
       return "it calls a parallel algorithm";
-    if (name == "__cxa_allocate_exception") return "it throws an exception";
+    if (name == builtin::table_offset) return "it uses a virtual base class";
     return "it calls '" + demangle(name) + "'";
   }
 

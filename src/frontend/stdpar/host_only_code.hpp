@@ -6,7 +6,7 @@
 namespace falx::frontend {
 
 // Why a device must not run what `entry` reaches, or nothing. The program did not ask for a kernel, so this
-// allows only what means the same on a device as on the host: no printing, heap, exceptions or indirect
+// allows only what means the same on a device as on the host: no printing, heap, handlers or indirect
 // calls.
 std::string why_host_only(const llvm::Module &host, const llvm::Function &entry);
 
