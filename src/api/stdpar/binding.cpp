@@ -18,6 +18,12 @@ bool read_memory(std::byte *to, const std::byte *from, size_t bytes) {
     std::copy_n(static_cast<const volatile std::byte *>(from), bytes, to);
     return true;
   }
+  if (const auto found = runtime::find_usm(from);
+      found && found->kind == memory_kind::device && found->owner == chosen_target().device) {
+    session::own().copy(to, from, bytes);
+    session::wait();
+    return true;
+  }
   const iovec local{to, bytes}, remote{const_cast<std::byte *>(from), bytes};
   const int error_number = errno;
   const bool has_read = process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == static_cast<ssize_t>(bytes);

@@ -120,6 +120,11 @@ void session::launch(const kernel_launch &kernel, const void *block) {
   submit([&](void *group) { return calls::falx_group_launch(group, &call); });
 }
 
+void session::copy(void *to, const void *from, size_t bytes) {
+  submit(
+      [&](void *group) { return calls::falx_group_copy(group, {to, nullptr}, {from, nullptr}, bytes, {}); });
+}
+
 void session::prefetch(const void *start, size_t bytes) {
   submit([&](void *group) { return calls::falx_group_hint(group, start, bytes, nullptr); });
 }

@@ -25,6 +25,7 @@ public:
 
   // These need a device, and throw its errors.
   void launch(const kernel_launch &kernel, const void *block);
+  void copy(void *to, const void *from, size_t bytes);
   void prefetch(const void *start, size_t bytes);
   void *scratch(size_t bytes, size_t zeroed);
   void *result();

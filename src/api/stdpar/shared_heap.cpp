@@ -45,15 +45,15 @@ struct shared_heap {
 
   // The mutex is not held while the driver is called, which may wait for kernels.
   void *take_from_device(const target &from, size_t size, size_t alignment, uint8_t mark) {
-    if (const std::scoped_lock lock(mutex); size > from.heap_limit - bytes)
-      return nullptr;
-    else
-      bytes += size;
+    std::unique_lock lock(mutex);
+    if (size > from.heap_limit - bytes) return nullptr;
+    bytes += size;
+    lock.unlock();
     void *memory = nullptr;
     run_or_report([&] {
       memory = runtime::allocate_usm(from.heap_kind, size, alignment, *from.device, from.context.get());
     });
-    std::unique_lock lock(mutex);
+    lock.lock();
     if (memory && pages.set(memory, size, mark)) {
       blocks[static_cast<std::byte *>(memory)] = {size};
       return memory;

@@ -80,9 +80,9 @@ bool is_costly(const Function &item) {
 algorithm_plan make_plan(Module &host, Function &entry, kernel_description &kernel) {
   algorithm_plan plan{.functor_bytes = kernel.functor_size, .refusal = why_host_only(host, entry)};
   const bool is_range = kernel.kind == launch_kind::range;
-  Function *item = nullptr;
-  if (plan.refusal.empty() && (!flatten(entry) || (is_range && !flatten(*(item = item_function_of(entry))))))
-    plan.refusal = "its code is too large";
+  const bool is_flat = plan.refusal.empty() && flatten(entry);
+  Function *item = is_flat && is_range ? item_function_of(entry) : nullptr;
+  if (plan.refusal.empty() && (!is_flat || (item && !flatten(*item)))) plan.refusal = "its code is too large";
   if (is_range && (!plan.refusal.empty() || is_costly(*item))) plan.flags |= plan_flag::is_costly;
   if (!plan.refusal.empty()) return plan;
   plan_pointers(host, entry, item, kernel, plan);

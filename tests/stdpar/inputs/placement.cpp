@@ -1,5 +1,7 @@
 // Ordinary C++ that a device may or may not be able to run. The results must be right wherever it runs, and
 // the trace says where that is. Each case prints its name before its line of the trace.
+#include <sycl/sycl.hpp>
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -82,6 +84,15 @@ void reachable_memory() {
   std::iota(grown + 10, grown + size, 1);
   SAME(c_allocation, [grown](int i) { return grown[i]; })
   std::free(grown);
+
+  CASE(device_usm)
+  sycl::queue queue;
+  int *usm = sycl::malloc_device<int>(11, queue), *scale = sycl::malloc_device<int>(1, queue);
+  queue.fill(scale, 3, 1).wait();
+  std::generate_n(par_unseq, usm, 11, [scale] { return *scale; });
+  EXPECT(std::reduce(par_unseq, usm, usm + 11) == 33);
+  sycl::free(usm, queue);
+  sycl::free(scale, queue);
 }
 
 void unreachable_memory() {
@@ -91,7 +102,7 @@ void unreachable_memory() {
   const std::vector<numbers> rows(1000, numbers{1, 2, 3});
   SAME(nested, [&](int i) { return rows[i % 1000][i % 3]; })
   char *foreign = strdup(std::string(size, 'x').c_str());
-  SAME(foreign, [foreign](int i) { return foreign[i]; })
+  SAME(foreign, [foreign](int i) { return foreign[i] == 'x' ? i : 0; })
   std::free(foreign);
 
   CASE(counter)
