@@ -45,12 +45,12 @@ template <class Named = void, class Kernel> kernel_launch launch_of(const Kernel
 }
 
 // These are for a kernel that has work-groups, or is one of several.
-template <class Kernel> bool is_accepted(const call &work, const Kernel &kernel) {
-  const kernel_launch launch = stdpar::launch_of(kernel, 1);
+template <class Named = void, class Kernel> bool is_accepted(const call &work, const Kernel &kernel) {
+  const kernel_launch launch = stdpar::launch_of<Named>(kernel, 1);
   return falx_stdpar_accepts(&work, &launch);
 }
-template <class Kernel> bool launch_accepted(const Kernel &kernel, std::size_t count) {
-  const kernel_launch launch = stdpar::launch_of(kernel, count);
+template <class Named = void, class Kernel> bool launch_accepted(const Kernel &kernel, std::size_t count) {
+  const kernel_launch launch = stdpar::launch_of<Named>(kernel, count);
   return falx_stdpar_launch(nullptr, &launch);
 }
 

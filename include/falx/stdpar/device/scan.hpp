@@ -129,10 +129,13 @@ template <class T, class Steps> struct scan_kernel {
   Steps steps;
 };
 
+// The kernel's name, without the types of all its steps.
+template <class T> struct scan_of {};
+
 // Returns whether the device has started it.
 template <class T, class Steps> bool scan_on_device(const call &work, const Steps &steps) {
   scan_kernel<T, Steps> kernel{work.count, nullptr, {}, steps};
-  if (!stdpar::is_accepted(work, kernel)) return false;
+  if (!stdpar::is_accepted<scan_of<T>>(work, kernel)) return false;
   constexpr std::size_t counter_words = 16;
   const std::size_t tiles = divide_up(work.count, kernel.tile_size);
   const std::size_t bytes = (counter_words + tiles * kernel.records.words) * sizeof(uint64_t);
@@ -140,7 +143,7 @@ template <class T, class Steps> bool scan_on_device(const call &work, const Step
   if (!scratch) return false;
   kernel.counter = static_cast<uint32_t *>(scratch);
   kernel.records.all = static_cast<uint64_t *>(scratch) + counter_words;
-  return stdpar::launch_accepted(kernel, tiles);
+  return stdpar::launch_accepted<scan_of<T>>(kernel, tiles);
 }
 
 } // namespace falx::stdpar
