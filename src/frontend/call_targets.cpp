@@ -132,7 +132,9 @@ private:
   }
 
   bool can_call(const Function &function) const {
-    return !function.isVarArg() &&
+    // The linker may give a weak function's address to another one.
+    const Function *original = source_.getFunction(function.getName());
+    return !function.isVarArg() && !(original && original->hasWeakAnyLinkage()) &&
            (!function.isDeclaration() || devices_have(function.getName()) ||
             (roots_.imports.contains(function.getName()) && !may_be_virtual(function)));
   }

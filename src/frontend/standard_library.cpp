@@ -89,7 +89,9 @@ bool is_from_standard_library(const GlobalValue &global) {
   return scope.starts_with("S") || scope.starts_with("9__gnu_cxx");
 }
 
-bool is_from_sycl(const GlobalValue &global) { return scope_of(global).starts_with("4sycl"); }
+bool is_from_sycl(const GlobalValue &global) {
+  return scope_of(global).starts_with("4sycl") || scope_of(global).starts_with("4falx6stdpar");
+}
 
 void adapt_standard_library(Module &device) {
   lower_throws(device);

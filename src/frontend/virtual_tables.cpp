@@ -44,8 +44,13 @@ bool is_constructor_or_destructor(const GlobalValue &function) {
 } // namespace
 
 bool is_virtual_table(const Value &value) {
-  return isa<GlobalVariable>(value) &&
-         (value.getName().starts_with("_ZTV") || value.getName().starts_with("_ZTC"));
+  const auto *variable = dyn_cast<GlobalVariable>(&value);
+  if (!variable || (!value.getName().starts_with("_ZTV") && !value.getName().starts_with("_ZTC")))
+    return false;
+  // The experimental relative form holds distances.
+  const Type *word = variable->getValueType();
+  while (word->getNumContainedTypes() > 0) word = word->getContainedType(0);
+  return word->isPointerTy();
 }
 
 SmallVector<Constant *> words_of(const GlobalVariable &table) {

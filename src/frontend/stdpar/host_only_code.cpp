@@ -3,7 +3,10 @@
 #include "abi/builtin_table.hpp"
 #include "abi/device_library.hpp"
 #include "frontend/long_double.hpp"
+#include "frontend/offers.hpp"
+#include "frontend/virtual_tables.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -52,6 +55,19 @@ bool catches(const Function *on_host) {
          });
 }
 
+// An algorithm's image has no call targets, so such an address would mean nothing outside its kernel.
+bool has_code_address(const Use &use) {
+  SmallSetVector<const Value *, 4> parts;
+  if (isa<Function>(use) && !takes_address(use)) return false;
+  parts.insert(use);
+  for (size_t next = 0; next < parts.size(); ++next) {
+    if (isa<Function>(parts[next]) || is_virtual_table(*parts[next])) return true;
+    if (const auto *constant = dyn_cast<Constant>(parts[next]))
+      parts.insert_range(constant->operand_values());
+  }
+  return false;
+}
+
 class finder {
 public:
   explicit finder(const Module &host) : host_(host) {}
@@ -75,6 +91,8 @@ private:
     if (const auto *variable = dyn_cast<AllocaInst>(&instruction);
         variable && !isa<Constant>(variable->getArraySize()))
       return "it has an array of variable length";
+    if (any_of(instruction.operands(), [](const Use &each) { return has_code_address(each); }))
+      return "it makes a polymorphic object, or takes a function's address";
     const auto *call = dyn_cast<CallBase>(&instruction);
     if (!call) return {};
     if (call->isInlineAsm()) return "it has inline assembly";

@@ -1,5 +1,6 @@
 #include "codegen/cpu/vectoriser/vectorise.hpp"
 
+#include "abi/failures.hpp"
 #include "codegen/cpu/vectoriser/full_gangs.hpp"
 #include "codegen/cpu/vectoriser/legality.hpp"
 #include "codegen/cpu/vectoriser/normal_form.hpp"
@@ -84,7 +85,14 @@ void vectoriser::check() {
   const bool orders_lanes = device_.request().kernel.kind != launch_kind::range &&
                             !calls_of(device_.module(), builtin::lane_order).empty();
   // On the scalar path these would suspend at each step, or stride through their range.
-  if (!layout().in_lock_step && !orders_lanes && range_width_ == 0) check_profitability(analysis(), unit());
+  const bool gains_anyway = layout().in_lock_step || orders_lanes || range_width_ > 0;
+  if (!gains_anyway) check_profitability(analysis(), unit());
+  // Containers, choices among targets and the tests that lead to failures make very many small blocks. Their
+  // masks are all live at once, and LLVM then takes minutes to allocate registers.
+  const size_t most_blocks = gains_anyway ? 500 : 250;
+  if (item().size() > most_blocks && std::ranges::count(device_.request().arguments.constants,
+                                                        failure_channel_key, &placed_constant::key) > 0)
+    throw not_vectorised("it has too many branches");
 }
 
 void vectoriser::copy_regions() {
