@@ -302,11 +302,16 @@ void dispatch_calls(kernel_module &kernel, Function &entry) {
     flatten_everywhere(kernel, entry);
 
   const call_targets targets(module);
-  for (CallInst *call : indirect_calls(module)) expand_call(*call, targets.choices_of(*call));
+  bool multiplies = false;
+  for (CallInst *call : indirect_calls(module)) {
+    const choices all = targets.choices_of(*call);
+    multiplies |= all.values.size() > 1;
+    expand_call(*call, all);
+  }
   for (CallInst *lookup : offset_lookups(module)) expand_offset(*lookup, targets);
   if (GlobalVariable *list = module.getNamedGlobal(target_list)) list->eraseFromParent();
   fold_branches(kernel);
-  share_large_functions(kernel, entry);
+  if (multiplies) share_large_functions(kernel, entry);
   flatten_everywhere(kernel, entry);
   fold_branches(kernel);
 }

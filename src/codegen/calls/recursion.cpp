@@ -23,10 +23,20 @@ SmallVector<Function *> roots_of(Module &module, Function &entry) {
   return roots;
 }
 
+// In a kernel that was huge from the start, those that reach no builtin stay plain calls.
+SmallVector<Function *> inlined_callees_of(const Function &function) {
+  SmallVector<Function *> callees = callees_of(function);
+  erase_if(callees, [](const Function *each) {
+    return !each->hasFnAttribute(Attribute::AlwaysInline) && !each->hasFnAttribute(is_shared);
+  });
+  return callees;
+}
+
 SetVector<Function *> reached_from(Function &root) {
   SetVector<Function *> reached;
   reached.insert(&root);
-  for (size_t next = 0; next < reached.size(); ++next) reached.insert_range(callees_of(*reached[next]));
+  for (size_t next = 0; next < reached.size(); ++next)
+    reached.insert_range(inlined_callees_of(*reached[next]));
   return reached;
 }
 
@@ -34,7 +44,8 @@ SetVector<Function *> reached_from(Function &root) {
 uint64_t inlined_size(Function &function, DenseMap<Function *, uint64_t> &sizes) {
   if (const auto [known, is_new] = sizes.try_emplace(&function, 0); !is_new) return known->second;
   uint64_t size = function.getInstructionCount();
-  for (Function *callee : callees_of(function)) size = SaturatingAdd(size, inlined_size(*callee, sizes));
+  for (Function *callee : inlined_callees_of(function))
+    size = SaturatingAdd(size, inlined_size(*callee, sizes));
   return sizes[&function] = size;
 }
 
@@ -80,11 +91,14 @@ void share_large_functions(kernel_module &kernel, Function &entry) {
   constexpr uint64_t most_growth = 8;
   constexpr unsigned small = 40;
   Module &module = kernel.module();
+  mark_builtin_users(entry);
   DenseMap<Function *, uint64_t> sizes;
   uint64_t total = 0;
   const SmallVector<Function *> roots = roots_of(module, entry);
   for (Function *root : roots) total = SaturatingAdd(total, inlined_size(*root, sizes));
-  if (total < large || total < most_growth * module.getInstructionCount()) return;
+  uint64_t once = 0;
+  for (const auto &[function, size] : sizes) once += function->getInstructionCount();
+  if (total < large || total < most_growth * once) return;
   for (Function &function : module)
     if (sizes.lookup(&function) > small && !is_contained(roots, &function)) {
       function.addFnAttr(is_shared);

@@ -109,14 +109,18 @@ void request_inlining(kernel_module &kernel, Function &item) {
   }
 }
 
+void mark_builtin_users(Function &item) {
+  for (Function *function : users_of(*item.getParent(), is_reserved_name))
+    if (function != &item && !function->isDeclaration() && !function->hasFnAttribute(stays_a_call))
+      function->addFnAttr(Attribute::AlwaysInline);
+}
+
 static void flatten(kernel_module &kernel, Function &item, bool everywhere) {
   Module &module = kernel.module();
   kernel.export_only(&item);
   mark_synchronisation(module);
   allow_undefined_exchanges(module);
-  for (Function *function : users_of(module, is_reserved_name))
-    if (function != &item && !function->isDeclaration() && !function->hasFnAttribute(stays_a_call))
-      function->addFnAttr(Attribute::AlwaysInline);
+  mark_builtin_users(item);
 
   // Each iteration can turn a call through a function pointer into a direct one.
   constexpr int most_iterations = 16;

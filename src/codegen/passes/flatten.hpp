@@ -17,6 +17,9 @@ void stop_inlining(llvm::Function &function);
 // Has `flatten` inline all calls that have bodies, unless the kernel is huge.
 void request_inlining(kernel_module &kernel, llvm::Function &item);
 
+// Marks for inlining all that reach a builtin, which is the first step of `flatten`.
+void mark_builtin_users(llvm::Function &item);
+
 // Afterwards only `item`, such functions, recursive ones and those whose address is taken call builtins.
 // Barriers and collectives are convergent.
 void flatten(kernel_module &kernel, llvm::Function &item);

@@ -89,9 +89,10 @@ void vectoriser::check() {
   if (!gains_anyway) check_profitability(analysis(), unit());
   // Containers, choices among targets and the tests that lead to failures make very many small blocks. Their
   // masks are all live at once, and LLVM then takes minutes to allocate registers.
-  const size_t most_blocks = gains_anyway ? 500 : 250;
-  if (item().size() > most_blocks && std::ranges::count(device_.request().arguments.constants,
-                                                        failure_channel_key, &placed_constant::key) > 0)
+  const argument_layout &arguments = device_.request().arguments;
+  const size_t most_blocks = gains_anyway && arguments.targets.empty() ? 1000 : 250;
+  if (item().size() > most_blocks &&
+      std::ranges::count(arguments.constants, failure_channel_key, &placed_constant::key) > 0)
     throw not_vectorised("it has too many branches");
 }
 
