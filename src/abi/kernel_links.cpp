@@ -164,6 +164,7 @@ private:
       return;
     }
     if (wanted.kind == lookup_kind::member_pointer) {
+      if (std::ranges::count(table->points, wanted.class_key, &address_point::class_key) == 0) return;
       for (int64_t offset = 0; const table_word *word = table->word_at(offset); offset += table_word_bytes)
         if (word->function != table_word::no_function)
           if (const auto found = definition_of({*table.home, word->function});

@@ -46,7 +46,8 @@ void add_lookups(const CallInst &call, std::set<lookup> &lookups) {
   const auto *source = dyn_cast<CallInst>(call.getCalledOperand());
   const StringRef how = source ? source->getCalledOperand()->getName() : "";
   if (how == builtin::member_function)
-    lookups.insert({lookup_kind::member_pointer, signature_of(*call.getFunctionType())});
+    lookups.insert({lookup_kind::member_pointer, signature_of(*call.getFunctionType()),
+                    key_in(source->getArgOperand(1))});
   if (how != builtin::virtual_function)
     lookups.insert({lookup_kind::function_pointer, signature_of(*call.getFunctionType())});
 }

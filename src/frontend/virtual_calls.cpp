@@ -7,6 +7,7 @@
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -54,6 +55,18 @@ void erase_test(CallInst &test) {
 
 using class_keys = DenseMap<const Metadata *, uint64_t>;
 
+// It stands for all classes that only this file knows, as no other file derives from them.
+uint64_t key_of_local_classes(const Module &device) { return xxh3_64bits(device.getSourceFileName()); }
+
+// The mangled class is the shortest start of the rest that is a whole type, and that a function type follows.
+uint64_t class_of_member_pointer(StringRef type) {
+  type.consume_front("_ZTSM");
+  for (size_t end = 0; (end = type.find_first_of("FKVD", end + 1)) != StringRef::npos;)
+    if (const std::string name = "_ZTS" + type.take_front(end).str(); demangle(name) != name)
+      return xxh3_64bits(name);
+  return 0;
+}
+
 // A class that only this file knows has no name, and takes one from the first table that lists it. If two
 // classes get one key, calls only have more targets to test.
 class_keys number_classes(Module &device) {
@@ -69,9 +82,13 @@ class_keys number_classes(Module &device) {
       const uint64_t key = keys.try_emplace(type, name ? xxh3_64bits(name->getString())
                                                        : xxh3_64bits(table.getName()) + position)
                                .first->second;
-      table.addTypeMetadata(
-          mdconst::extract<ConstantInt>(note->getOperand(0))->getZExtValue(),
-          ConstantAsMetadata::get(ConstantInt::get(Type::getInt64Ty(device.getContext()), key)));
+      const uint64_t offset = mdconst::extract<ConstantInt>(note->getOperand(0))->getZExtValue();
+      const auto add = [&](uint64_t class_key) {
+        table.addTypeMetadata(offset, ConstantAsMetadata::get(ConstantInt::get(
+                                          Type::getInt64Ty(device.getContext()), class_key)));
+      };
+      add(key);
+      if (!name) add(key_of_local_classes(device));
     }
   }
   return keys;
@@ -107,12 +124,13 @@ void lower_virtual_call(Value &table, uint64_t class_key) {
 }
 
 // The callee becomes the address of a function, or that of its place in the table.
-void lower_member_call(Value &table) {
+void lower_member_call(Value &table, uint64_t class_key) {
   for (LoadInst *load : loads_from(table)) {
     for (User *user : load->users())
       if (auto *callee = dyn_cast<PHINode>(user)) {
         IRBuilder<> builder(callee->getParent(), callee->getParent()->getFirstInsertionPt());
-        CallInst *lookup = call_lookup(builder, builtin::member_function, callee->getType(), callee);
+        CallInst *lookup = call_lookup(builder, builtin::member_function, callee->getType(),
+                                       {callee, builder.getInt64(class_key)});
         callee->replaceUsesWithIf(lookup, [&](const Use &use) { return use.getUser() != lookup; });
       }
     replace(*load, load->getPointerOperand());
@@ -160,7 +178,8 @@ void lower_table_reads(Module &device) {
     const Metadata *type = cast<MetadataAsValue>(test->getArgOperand(1))->getMetadata();
     const auto *name = dyn_cast<MDString>(type);
     if (auto *slot = dyn_cast<GetElementPtrInst>(test->getArgOperand(0)))
-      lower_member_call(*slot->getPointerOperand());
+      lower_member_call(*slot->getPointerOperand(),
+                        name ? class_of_member_pointer(name->getString()) : key_of_local_classes(device));
     else
       lower_virtual_call(*test->getArgOperand(0), name ? xxh3_64bits(name->getString()) : keys.lookup(type));
     erase_test(*test);

@@ -86,7 +86,7 @@ TEST_P(failures, a_handler_is_never_entered) {
     return failure_of(queue);
   };
   EXPECT_THAT(run(-1),
-              AllOf(HasSubstr(at_line(__LINE__ - 8)),
+              AllOf(HasSubstr(at_line(__LINE__ - 9)),
                     HasSubstr("it throws std::domain_error (\"below 0%zu\"), and kernels cannot catch")));
   EXPECT_EQ(value[0], -1);
   EXPECT_EQ(run(1), "no failure");

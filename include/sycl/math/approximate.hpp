@@ -19,7 +19,8 @@ inline float sin(float x) { return __builtin_sinf(x); }
 inline float tan(float x) { return __builtin_tanf(x); }
 inline float exp(float x) { return __builtin_expf(x); }
 inline float exp2(float x) { return __builtin_exp2f(x); }
-inline float exp10(float x) { return __builtin_exp10f(x); }
+// Clang gives that permission to __builtin_exp10f only without -O.
+inline float exp10(float x) { return __builtin_exp2f(x * 3.32192809F); }
 inline float log(float x) { return __builtin_logf(x); }
 inline float log2(float x) { return __builtin_log2f(x); }
 inline float log10(float x) { return __builtin_log10f(x); }

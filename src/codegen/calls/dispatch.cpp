@@ -98,8 +98,9 @@ public:
       if (calls(*found.subject, builtin::member_function)) {
         found.subject = lookup->getArgOperand(0);
         for (const auto &[address, words] : tables_)
-          for (int64_t offset = 0; Constant *word = word_at(*words, offset); offset += table_word_bytes)
-            add(word, at_offset(cast<Constant>(address), offset));
+          if (!points_of(*words, lookup->getArgOperand(1)).empty())
+            for (int64_t offset = 0; Constant *word = word_at(*words, offset); offset += table_word_bytes)
+              add(word, at_offset(cast<Constant>(address), offset));
       }
       SmallVector<const Value *> sources;
       getUnderlyingObjects(found.subject, sources);
@@ -114,13 +115,7 @@ public:
   void for_each_word(const Value *class_key, int64_t distance,
                      function_ref<void(Constant *, Constant *)> use) const {
     for (const auto &[address, words] : tables_) {
-      SmallVector<MDNode *> notes;
-      words->getMetadata(LLVMContext::MD_type, notes);
-      SmallSetVector<int64_t, 4> points;
-      for (const MDNode *note : notes)
-        if (!class_key || mdconst::extract<ConstantInt>(note->getOperand(1)) == class_key)
-          points.insert(mdconst::extract<ConstantInt>(note->getOperand(0))->getSExtValue());
-      for (const int64_t point : points)
+      for (const int64_t point : points_of(*words, class_key))
         if (Constant *word = word_at(*words, point + distance))
           use(word, at_offset(cast<Constant>(address), point));
     }
@@ -147,6 +142,16 @@ public:
   }
 
 private:
+  static SmallSetVector<int64_t, 4> points_of(const GlobalVariable &words, const Value *class_key) {
+    SmallVector<MDNode *> notes;
+    words.getMetadata(LLVMContext::MD_type, notes);
+    SmallSetVector<int64_t, 4> points;
+    for (const MDNode *note : notes)
+      if (!class_key || mdconst::extract<ConstantInt>(note->getOperand(1)) == class_key)
+        points.insert(mdconst::extract<ConstantInt>(note->getOperand(0))->getSExtValue());
+    return points;
+  }
+
   static Constant *word_at(GlobalVariable &words, int64_t offset) {
     return offset < 0 ? nullptr : words.getInitializer()->getAggregateElement(offset / table_word_bytes);
   }
