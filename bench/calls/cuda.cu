@@ -2,11 +2,11 @@
 #include "../cuda/device.hpp"
 #include "problems.hpp"
 
-template <class Problem> __global__ void make(bench::material *objects) {
+template <class Problem> __global__ void make(bench::object_bytes *objects) {
   Problem::make(objects, blockIdx.x * block + threadIdx.x);
 }
 
-template <class Problem> __global__ void compute(const bench::material *objects, float *out) {
+template <class Problem> __global__ void compute(const bench::object_bytes *objects, float *out) {
   const unsigned i = blockIdx.x * block + threadIdx.x;
   out[i] = Problem::compute(objects, i);
 }
@@ -16,7 +16,7 @@ int main() {
     using Problem = decltype(problem);
     const gpu_array<bench::object_bytes> room(Problem::count);
     const gpu_array<float> results(Problem::count);
-    auto *objects = reinterpret_cast<bench::material *>(room.get());
+    auto *objects = room.get();
     make<Problem><<<blocks_for(Problem::count), block>>>(objects);
     time_launch(problem,
                 [&] { compute<Problem><<<blocks_for(Problem::count), block>>>(objects, results.get()); });

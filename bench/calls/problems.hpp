@@ -25,7 +25,12 @@ template <int Kind> struct material_of_kind : material {
   }
 };
 
-template <int Kinds> BENCH_BOTH void make_material(material *place, unsigned kind, float weight) {
+// The memory of one object.
+struct alignas(material) object_bytes {
+  char bytes[sizeof(material)];
+};
+
+template <int Kinds> BENCH_BOTH void make_material(void *place, unsigned kind, float weight) {
   if (kind == Kinds - 1)
     (new (place) material_of_kind<Kinds - 1>)->weight = weight;
   else if constexpr (Kinds > 1)
@@ -39,13 +44,14 @@ template <int Kinds, bool Sorted, int Calls> struct virtual_calls : problem {
       Calls == 1 ? "one_call"
                  : (Sorted ? (Kinds == 4 ? "sorted_4" : "sorted_32") : (Kinds == 4 ? "mixed_4" : "mixed_32"));
 
-  BENCH_BOTH static void make(material *objects, unsigned i) {
+  BENCH_BOTH static void make(object_bytes *objects, unsigned i) {
     make_material<Kinds>(objects + i, (Sorted ? i / 1024 : i * 2654435761U >> 16) % Kinds,
                          static_cast<float>(i % 7) / 8);
   }
-  BENCH_BOTH static float compute(const material *objects, unsigned i) {
+  BENCH_BOTH static float compute(const object_bytes *objects, unsigned i) {
     float light = 1;
-    for (unsigned call = 0; call < Calls; ++call) light = objects[(i + call * 1024) % count].shade(light);
+    for (unsigned call = 0; call < Calls; ++call)
+      light = reinterpret_cast<const material *>(objects + (i + call * 1024) % count)->shade(light);
     return light;
   }
 };
@@ -60,8 +66,8 @@ struct recursive_calls : problem {
     if (depth == 0) return middle * middle * (to - from);
     return integral(from, middle, depth - 1) + integral(middle, to, depth - 1);
   }
-  BENCH_BOTH static void make(material *, unsigned) {}
-  BENCH_BOTH static float compute(const material *, unsigned i) {
+  BENCH_BOTH static void make(object_bytes *, unsigned) {}
+  BENCH_BOTH static float compute(const object_bytes *, unsigned i) {
     return integral(0, static_cast<float>(i % 100) / 50, static_cast<int>(4 + i / 32 % 4));
   }
 };
@@ -75,14 +81,9 @@ template <class Measure> void for_each_call_problem(Measure measure) {
   measure(recursive_calls());
 }
 
-// The memory of one object.
-struct alignas(material) object_bytes {
-  char bytes[sizeof(material)];
-};
-
 template <class Problem> void check_calls(const std::vector<float> &results) {
   std::vector<object_bytes> room(Problem::count);
-  auto *objects = reinterpret_cast<material *>(room.data());
+  auto *objects = room.data();
   for (unsigned i = 0; i < Problem::count; ++i) Problem::make(objects, i);
   check_elements(Problem::name, results, 1e-4, [&](size_t i) { return Problem::compute(objects, i); });
 }

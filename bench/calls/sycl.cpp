@@ -8,7 +8,7 @@ int main() {
     using Problem = decltype(problem);
     const device_array<bench::object_bytes> room(queue, Problem::count);
     const device_array<float> results(queue, Problem::count);
-    auto *objects = reinterpret_cast<bench::material *>(room.get());
+    auto *objects = room.get();
     queue.parallel_for(Problem::count, [=](size_t i) { Problem::make(objects, i); });
     time_on(queue, problem, [&] {
       queue.parallel_for(Problem::count,

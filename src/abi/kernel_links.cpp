@@ -148,9 +148,10 @@ private:
 
   void add_slot(const entry &table, int64_t offset) {
     node &added = nodes_[add_node(table)];
-    const table_word *word = added.definition ? (*added.definition)->word_at(offset) : nullptr;
+    const entry definition = added.definition.value_or(table);
+    const table_word *word = definition->word_at(offset);
     if (!word || word->function == table_word::no_function) return;
-    const entry function(*added.definition->home, word->function);
+    const entry function(*definition.home, word->function);
     const uint32_t position = add_node(definition_of(function).value_or(function));
     added.linked.words[offset / table_word_bytes].function = position;
     if (!nodes_[position].definition) add_named(function);

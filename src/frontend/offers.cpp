@@ -47,13 +47,10 @@ std::vector<offer> find_offers(const Module &host, const StringSet<> &imports) {
   };
   for (const GlobalValue &global : host.global_values()) {
     const auto *function = dyn_cast<Function>(&global);
-    if (function && is_offered_by_address(*function, imports))
+    const bool is_own = !global.isDeclarationForLinker() && !is_from_library(global);
+    if (function ? is_offered_by_address(*function, imports) : is_own && is_virtual_table(global))
       add(global, true);
-    else if (global.isDeclarationForLinker() || is_from_library(global))
-      continue;
-    else if (is_virtual_table(global))
-      add(global, true);
-    else if (!global.isDiscardableIfUnused() && is_virtual(global))
+    else if (is_own && !global.isDiscardableIfUnused() && is_virtual(global))
       add(global, false);
   }
   return offers;

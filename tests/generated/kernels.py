@@ -100,7 +100,11 @@ class Kernel(Context):
             f"  return kept[0] + kept[{self.pick('1', 'a % 2')}];",
         ]
         self.counters.pop()
-        return [f"{{ const u32 got = recur({levels}, [&](auto &again, u32 {name}) -> u32 {{", *body, "}); b += got; }"]
+        return [
+            f"{{ const u32 got = recur({levels}, [&](auto &again, u32 {name}) -> u32 {{",
+            *body,
+            "}); b += got; }",
+        ]
 
     def _call(self, depth: int, together: Together) -> list[str]:
         outer, self.in_function = self.in_function, True

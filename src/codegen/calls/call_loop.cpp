@@ -305,7 +305,8 @@ private:
     uint64_t bytes = 0;
     for (AllocaInst *variable : member.variables) {
       const uint64_t offset =
-          append(bytes, *variable->getAllocationSize(module_.getDataLayout()), variable->getAlign());
+          append(bytes, variable->getAllocationSize(module_.getDataLayout()).value_or(TypeSize::getZero()),
+                 variable->getAlign());
       replace_each_use(*variable, [&](Instruction &before) {
         builder_.SetInsertPoint(&before);
         return in_frame(offset);
