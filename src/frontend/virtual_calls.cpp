@@ -123,6 +123,24 @@ void lower_virtual_call(Value &table, uint64_t class_key) {
   }
 }
 
+// -fsanitize=cfi and -fvirtual-function-elimination test and read a table in one step.
+void split_checked_loads(Module &device) {
+  Function *checked = Intrinsic::getDeclarationIfExists(&device, Intrinsic::type_checked_load);
+  if (!checked) return;
+  for (User *user : make_early_inc_range(checked->users())) {
+    auto &call = cast<CallInst>(*user);
+    IRBuilder<> builder(&call);
+    Value *table = call.getArgOperand(0);
+    builder.CreateIntrinsic(Intrinsic::type_test, {table, call.getArgOperand(2)});
+    // For a pointer to a member, that is already the place in the table.
+    Value *place = isa<GetElementPtrInst>(table) ? table : builder.CreatePtrAdd(table, call.getArgOperand(1));
+    Value *function = builder.CreateLoad(builder.getPtrTy(), place);
+    for (User *part : make_early_inc_range(call.users()))
+      replace(cast<Instruction>(*part), part->getType()->isPointerTy() ? function : builder.getTrue());
+    call.eraseFromParent();
+  }
+}
+
 // The callee becomes the address of a function, or that of its place in the table.
 void lower_member_call(Value &table, uint64_t class_key) {
   for (LoadInst *load : loads_from(table)) {
@@ -174,6 +192,7 @@ CallInst *call_lookup(IRBuilder<> &builder, StringRef name, Type *result, ArrayR
 
 void lower_table_reads(Module &device) {
   const class_keys keys = number_classes(device);
+  split_checked_loads(device);
   for (CallInst *test : type_tests(device)) {
     const Metadata *type = cast<MetadataAsValue>(test->getArgOperand(1))->getMetadata();
     const auto *name = dyn_cast<MDString>(type);

@@ -3,7 +3,8 @@
 // RUN: falx dump %t ir --kernel=known --after=place-private-globals | FileCheck --check-prefix=KNOWN --implicit-check-not=__falx_fail --implicit-check-not=__falx_arguments --implicit-check-not=alloca %s
 // RUN: falx dump %t ir --kernel=open --after=place-private-globals | FileCheck --check-prefix=OPEN --implicit-check-not=54321 %s
 // RUN: env FALX_TRACE=kernels FALX_SPECIALIZE=0 FALX_CACHE_LIMIT=0 %t 2>&1 | FileCheck --check-prefix=RESULT %s
-// RUN: env FALX_STACK_SIZE=1m %t | FileCheck --check-prefix=DEEP %s
+// RUN: falx++ -flto -fuse-ld=lld -fvirtual-function-elimination -fvisibility=hidden %s -o %t.lto
+// RUN: env FALX_STACK_SIZE=1m %t.lto | FileCheck --check-prefix=DEEP %s
 #include <sycl/sycl.hpp>
 
 #include <memory>

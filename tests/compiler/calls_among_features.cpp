@@ -1,5 +1,5 @@
 // Calls work across files, with the parse for devices, in fused kernels and graphs, and where they multiply.
-// RUN: falx++ -c -DOTHER_FILE -fno-rtti %s -o %t.o
+// RUN: falx++ -c -DOTHER_FILE %s -o %t.o
 // RUN: falx++ %s %t.o -o %t && env FALX_SPECIALIZE=wait FALX_SPECULATE=0 %t | FileCheck %s
 #include <sycl/sycl.hpp>
 
@@ -108,6 +108,12 @@ int main() {
   queue.ext_oneapi_graph(graph.finalize()).wait();
   // CHECK-NEXT: 1107
   std::cout << more[5] << '\n';
+
+  struct both : external, operation {};
+  operation *part = new (room + 52) both;
+  queue.single_task([=] { *out = dynamic_cast<void *>(part) == room + 52; }).wait();
+  // CHECK-NEXT: whole 1
+  std::cout << "whole " << *out << '\n';
 
   make_layers<6>(room, room + 24);
   const auto mix = [=](unsigned i) {

@@ -62,9 +62,7 @@ struct bottom final : left, right {
 
 int survey(right &object, int (right::*member)() const) {
   top &base = object;
-  return base.level() + 3 * base.self()->a + 5 * object.list({1, 2, 3, 4})[3] + 7 * (object.*member)() +
-         11 * static_cast<int>(reinterpret_cast<uintptr_t>(&object) -
-                               reinterpret_cast<uintptr_t>(dynamic_cast<void *>(&object)));
+  return base.level() + 3 * base.self()->a + 5 * object.list({1, 2, 3, 4})[3] + 7 * (object.*member)();
 }
 
 } // namespace

@@ -217,46 +217,62 @@ Value *is_equal(IRBuilder<> &builder, Value *subject, Constant *value) {
   return builder.CreateICmpEQ(subject, value);
 }
 
-void expand_call(CallInst &call, const choices &all) {
-  Function &caller = *call.getFunction();
-  BasicBlock *before = call.getParent();
-  BasicBlock *after = before->splitBasicBlock(&call);
+// Replaces the instruction with what `make` gives for the case that `subject` is one of, or for none. Each
+// test is a branch of its own, as LLVM takes minutes over a long chain of selects.
+template <class Case>
+void expand(CallInst &old, Value *subject, const MapVector<Case *, SmallVector<Constant *>> &cases,
+            function_ref<Value *(IRBuilder<> &, Case *)> make) {
+  BasicBlock *before = old.getParent();
+  BasicBlock *after = before->splitBasicBlock(&old);
   before->getTerminator()->eraseFromParent();
-  IRBuilder<> builder(&call);
-  PHINode *result = call.getType()->isVoidTy() || all.values.empty()
-                        ? nullptr
-                        : builder.CreatePHI(call.getType(), all.values.size());
-  builder.SetInsertPoint(before);
-  for (const auto &[callee, values] : all.values) {
-    SmallVector<Value *> tests;
-    for (Constant *value : values) tests.push_back(is_equal(builder, all.subject, value));
-    BasicBlock *chosen = BasicBlock::Create(call.getContext(), "", &caller, after);
-    BasicBlock *next = BasicBlock::Create(call.getContext(), "", &caller, after);
-    builder.CreateCondBr(builder.CreateOr(tests), chosen, next);
-    builder.SetInsertPoint(chosen);
-    Value *own = call_directly(builder, call, *callee);
-    if (result) result->addIncoming(own, chosen);
+  const auto new_block = [&] { return BasicBlock::Create(old.getContext(), "", old.getFunction(), after); };
+  IRBuilder<> builder(&old);
+  PHINode *result = old.getType()->isVoidTy() ? nullptr : builder.CreatePHI(old.getType(), cases.size());
+  const auto fill = [&](BasicBlock *block, Case *which) {
+    builder.SetInsertPoint(block);
+    Value *own = make(builder, which);
+    if (block->getTerminator()) return;
+    if (result) result->addIncoming(own, block);
     builder.CreateBr(after);
-    builder.SetInsertPoint(next);
+  };
+  for (const auto &[which, values] : cases) {
+    BasicBlock *chosen = new_block();
+    fill(chosen, which);
+    for (Constant *value : values) {
+      builder.SetInsertPoint(std::exchange(before, new_block()));
+      builder.CreateCondBr(is_equal(builder, subject, value), chosen, before);
+    }
   }
-  fail_here(builder, all.otherwise);
-  replace(call, result || call.getType()->isVoidTy() ? static_cast<Value *>(result)
-                                                     : PoisonValue::get(call.getType()));
+  fill(before, nullptr);
+  replace(old, result);
+  if (result && pred_empty(after)) {
+    result->replaceAllUsesWith(PoisonValue::get(result->getType()));
+    result->eraseFromParent();
+  }
+}
+
+void expand_call(CallInst &call, const choices &all) {
+  expand<Function>(call, all.subject, all.values, [&](IRBuilder<> &builder, Function *callee) -> Value * {
+    if (callee) return call_directly(builder, call, *callee);
+    fail_here(builder, all.otherwise);
+    return nullptr;
+  });
 }
 
 // The list leaves out the tables in which all offsets to the top are zero.
 void expand_offset(CallInst &lookup, const call_targets &targets) {
-  IRBuilder<> builder(&lookup);
-  Value *result = builder.getInt64(0);
-  Value *is_found = builder.getInt1(calls(lookup, builtin::table_offset) &&
-                                    number_in(lookup.getArgOperand(1)) == offset_to_top);
-  targets.for_each_offset(lookup, [&](Constant *offset, Constant *point) {
-    Value *is_here = builder.CreateICmpEQ(lookup.getArgOperand(0), point);
-    result = builder.CreateSelect(is_here, offset, result);
-    is_found = builder.CreateOr(is_here, is_found);
-  });
-  fail_if(builder, builder.CreateNot(is_found), unknown_class);
-  replace(lookup, result);
+  MapVector<Constant *, SmallVector<Constant *>> points;
+  targets.for_each_offset(lookup,
+                          [&](Constant *offset, Constant *point) { points[offset].push_back(point); });
+  Constant *zero = Constant::getNullValue(lookup.getType());
+  const bool is_to_top =
+      calls(lookup, builtin::table_offset) && number_in(lookup.getArgOperand(1)) == offset_to_top;
+  if (is_to_top) points.erase(zero);
+  expand<Constant>(lookup, lookup.getArgOperand(0), points,
+                   [&](IRBuilder<> &builder, Constant *offset) -> Value * {
+                     if (!offset && !is_to_top) fail_here(builder, unknown_class);
+                     return offset ? offset : zero;
+                   });
 }
 
 SmallVector<CallInst *> offset_lookups(const Module &module) {
