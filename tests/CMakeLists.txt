@@ -105,10 +105,11 @@ add_subdirectory(sanitized)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS compatibility/*.cpp compiler/*.cpp faults/*.cpp fuzz/*.cpp generated/*.cpp
      tools/*.cpp ../examples/tutorial/*.cpp)
 add_library(compiler_test_sources OBJECT EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(compiler_test_sources PRIVATE falx falx_command_line falx_runtime)
+find_package(Eigen3 REQUIRED NO_MODULE)
+target_link_libraries(compiler_test_sources PRIVATE falx falx_command_line falx_runtime Eigen3::Eigen)
 target_include_directories(compiler_test_sources PRIVATE ${PROJECT_SOURCE_DIR}/include/falx/mkl)
 target_compile_definitions(compiler_test_sources PRIVATE FACTOR=1)
-target_compile_options(compiler_test_sources PRIVATE -Wno-deprecated-this-capture)
+target_compile_options(compiler_test_sources PRIVATE -Wno-deprecated-this-capture -Wno-deprecated-declarations)
 
 # Falx's own headers stay out of these, as Clang would take them for system headers and hide their warnings.
 set(standard_headers <algorithm> <bitset> <chrono> <functional> <iostream> <memory> <mutex> <numeric> <optional> <sstream>

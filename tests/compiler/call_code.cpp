@@ -40,14 +40,14 @@ int main() {
   queue.single_task<class known>([=] { *out = area_of(square(), apply(scaled, *out)); }).wait();
 
   const shape *figure = new (sycl::malloc_shared<pair_of_shapes>(1, queue)) square;
-  const pair_of_shapes elsewhere;
-  const unrelated other;
+  [[maybe_unused]] const pair_of_shapes elsewhere;
+  [[maybe_unused]] const unrelated other;
   // OPEN-DAG: mul nsw i32 {{.*}}, 1001
   // OPEN-DAG: mul nsw i32 {{.*}}, 1002
   queue.single_task<class open>([=] { *out = area_of(*figure, *out % 1000); }).wait();
   // RESULT: kernel 'open' {{.*}}ahead of time
   // RESULT: 6012
-  std::cout << *out << std::endl;
+  std::cout << *out << '\n' << std::flush;
 
   try {
     queue

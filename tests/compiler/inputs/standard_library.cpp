@@ -58,7 +58,7 @@ template <class Part> void check(std::string_view name, Part part) {
       if (wrong++ < 3) std::printf("result %d for seed %u is %.17g, not %.17g\n", i, seed, y, x);
     }
   }
-  std::printf("%s: %s\n", name.data(), wrong == 0 ? "ok" : "wrong");
+  std::printf("%s: %s\n", std::string(name).c_str(), wrong == 0 ? "ok" : "wrong");
   failures += wrong;
   sycl::free(found, queue);
 }
@@ -265,6 +265,7 @@ void check_text() {
     const unsigned long long without = std::strtoull(text, &end, bases[seed / 16]);
     out(without >> 32, without & 0xffffffff, end - text, errno == ERANGE);
     const int number = static_cast<int>(seed) - 20;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): it is what is tested
     out(std::atoi(numerals[seed % 8]), std::div(number, 7).rem, std::lldiv(number, -3).quot,
         std::imaxabs(number), ffs(number));
   });
