@@ -105,7 +105,6 @@ add_subdirectory(sanitized)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS compatibility/*.cpp compiler/*.cpp faults/*.cpp fuzz/*.cpp generated/*.cpp
      tools/*.cpp ../examples/tutorial/*.cpp)
 add_library(compiler_test_sources OBJECT EXCLUDE_FROM_ALL ${sources})
-find_package(Eigen3 REQUIRED NO_MODULE)
 target_link_libraries(compiler_test_sources PRIVATE falx falx_command_line falx_runtime Eigen3::Eigen)
 target_include_directories(compiler_test_sources PRIVATE ${PROJECT_SOURCE_DIR}/include/falx/mkl)
 target_compile_definitions(compiler_test_sources PRIVATE FACTOR=1)
